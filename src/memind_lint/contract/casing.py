@@ -1,0 +1,56 @@
+"""Naming styles: whether a name follows one, and how it would be spelt in it."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+_WORDS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z0-9]*[A-Z][0-9]*(?![a-z])|[A-Z]?[a-z0-9]+").findall
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+").sub
+
+
+class Casing:
+    def __init__(self, name: str, pattern: str, join: Callable[[list[str]], str]) -> None:
+        self.name = name
+        self.allows: Callable[[str], object] = re.compile(pattern).fullmatch
+        self._join = join
+        self.respell = lru_cache(maxsize=None)(self._respell)
+
+    def _respell(self, name: str) -> str | None:
+        """The name in this style, or None where that would lose letters or still not conform."""
+        words = [word.lower() for word in _WORDS(name)]
+        spelt = self._join(words) if words and name.isascii() else ""
+        return spelt if self.allows(spelt) else None
+
+    def suffix(self, word: str) -> str:
+        """How a lower-case word is written at the end of a longer name: `At`, `_at`."""
+        return self._join(["x", word])[1:]
+
+    def advice(self, name: str) -> str:
+        """The end of a message about a name that is not in this style."""
+        spelt = self.respell(name)
+        return f'is not {self.name}; use "{spelt}"' if spelt else f"is not {self.name}; rename it"
+
+
+def _camel(words: list[str]) -> str:
+    return words[0] + "".join(word.capitalize() for word in words[1:])
+
+
+_STYLES: dict[str, tuple[str, Callable[[list[str]], str]]] = {
+    "camelCase": (r"[a-z][a-zA-Z0-9]*", _camel),
+    "PascalCase": (r"[A-Z][a-zA-Z0-9]*", lambda words: _camel(["", *words])),
+    "snake_case": (r"[a-z][a-z0-9]*(_[a-z0-9]+)*", "_".join),
+    "lower_snake_case": (r"[a-z0-9]+(_[a-z0-9]+)*", "_".join),
+    "UPPER_SNAKE_CASE": (r"[A-Z0-9]+(_[A-Z0-9]+)*", lambda words: "_".join(words).upper()),
+    "kebab-case": (r"[a-z0-9]+(-[a-z0-9]+)*", "-".join),
+}
+CASING_NAMES = tuple(_STYLES)
+
+
+def casing(name: str) -> Casing:
+    return Casing(name, *_STYLES[name])
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """A name without its casing, so that `page_size` and `pageSize` compare equal."""
+    return _NOT_ALPHANUMERIC("", name).lower()

@@ -1,0 +1,117 @@
+"""A profile's values, ready for rules to use."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from memind_lint.contract.casing import Casing, casing, fold
+from memind_lint.contract.paging import Paging
+from memind_lint.contract.scope import Scope
+from memind_lint.contract.shapes import build_shapes
+from memind_lint.contract.wire import Wire
+from memind_lint.core.words import nearest, quote
+
+
+class Contract:
+    """Whatever a profile leaves out is None or empty, and the rules that need it have nothing to say."""
+
+    def __init__(self, profile: Mapping[str, Any], exclude_paths: Sequence[str] = ()) -> None:
+        self.profile = profile
+        self.name: str = profile.get("name", "")
+        self.scope = Scope(profile.get("prefixes", ()), exclude_paths)
+
+        styles = profile.get("casing", {})
+        self.field_case = _style(styles.get("fields"))
+        self.parameter_case = _style(styles.get("parameters"))
+        self.enum_case = _style(styles.get("enums"))
+        naming = profile.get("naming", {})
+        self.bare_identifier: str | None = naming.get("bare-identifier")
+        self.list_names = self._names(naming.get("list-name"), naming.get("list-suffix"))
+        self.timestamp_names = self._names(naming.get("timestamp-name"), naming.get("timestamp-suffix"))
+
+        self.shapes = build_shapes(profile.get("shapes", {}))
+        self.success = self.shapes.get("success")
+        self.error = self.shapes.get("error")
+        self.meta = self.shapes.get("meta")
+        self.page = self.shapes.get("page")
+        self.accepted = self.shapes.get("accepted")
+        self.business_codes: list[str] = profile.get("business-codes", [])
+        self.request_id_header: str | None = profile.get("request-id-header")
+
+        self.error_code_route: list[str] = profile["error-code-at"].split(".") if "error-code-at" in profile else []
+        self.error_codes: dict[str, int] = profile.get("error-codes", {})
+        self.required_statuses = [str(status) for status in profile.get("required-statuses", ())]
+        self.version_checks: list[str] = profile.get("version-checks", [])
+
+        self.pagination = Paging(profile.get("pagination", {}), self.page)
+        self._async: Mapping[str, Any] = profile.get("async", {})
+        self.async_extension: str | None = self._async.get("extension")
+
+    def _names(self, whole: str | None, last_word: str | None) -> "NamePattern":
+        return NamePattern(whole, (self.field_case or casing("camelCase")).suffix(last_word) if last_word else None)
+
+    @property
+    def payload_key(self) -> str | None:
+        """The success envelope's member that holds the result; None where bodies are not wrapped."""
+        return self.success.payload if self.success else None
+
+    def is_async(
+        self, method: str, path: str, *, answers_202: bool, flagged: bool, name: str | None, payloads: Iterable[Wire]
+    ) -> bool:
+        """Whether an endpoint accepts work for later. A GET must say so outright, since polling answers 200."""
+        if answers_202 or flagged or name in self._async.get("operation-ids", ()):
+            return True
+        if method in ("get", "head", "options"):
+            return False
+        return self._async.get("path-segment") in path.split("/") or any(map(self.is_accepted_work, payloads))
+
+    def is_accepted_work(self, wire: Wire) -> bool:
+        if not (self.accepted and self.accepted.has_members(wire)):
+            return False
+        for name, member in self.accepted.members.items():
+            declared = wire.fields[name].schema.enum if name in wire.fields else None
+            if member.values and declared and not _folded(member.values) & _folded(declared):
+                return False
+        return True
+
+    def is_error_envelope(self, wire: Wire) -> bool:
+        """Stricter than resembling it: a job's record may well have a field called `error`."""
+        error, fields = self.error, wire.fields
+        if not error or not error.resembles(wire) or self.payload_key in fields:
+            return False
+        payload = error.members.get(error.payload or "")
+        if payload and payload.name not in fields:
+            return False
+        if payload and payload.shape and error.has_members(wire):
+            return True
+        if payload and payload.shape and not payload.shape.resembles(fields[payload.name].schema):
+            return False
+        return all(name in error.members for name in fields)
+
+    def unknown_code_message(self, code: object) -> str | None:
+        """What to say about an error code, or None if it is in the table or there is no table."""
+        if not self.error_codes or (isinstance(code, str) and code in self.error_codes):
+            return None
+        text = str(code)
+        by_status = [known for known, status in self.error_codes.items() if str(status) == text]
+        match = by_status[0] if by_status else nearest(text, self.error_codes, cutoff=0.5)
+        advice = f"use {quote(match)}" if match else "use one from the table, or add it under [contract.error-codes]"
+        return f"Error code {quote(code)} is not in the contract; {advice}"
+
+
+class NamePattern:
+    """A whole name, or the ending of a longer one."""
+
+    def __init__(self, whole: str | None, ending: str | None) -> None:
+        self._whole = whole
+        self._endings = (ending,) if ending else ()
+
+    def __contains__(self, name: str) -> bool:
+        return name == self._whole or (name.endswith(self._endings) and name not in self._endings)
+
+
+def _style(name: str | None) -> Casing | None:
+    return casing(name) if name else None
+
+
+def _folded(values: Iterable[object]) -> set[str]:
+    return {fold(str(value)) for value in values}

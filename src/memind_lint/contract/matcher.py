@@ -1,0 +1,86 @@
+"""The one shape matcher: what is wrong with a schema or a type that should have a shape, and where to say so."""
+
+from collections.abc import Container
+
+from memind_lint.contract.casing import fold
+from memind_lint.contract.shapes import Member, Shape
+from memind_lint.contract.wire import Wire, WireField
+from memind_lint.core.address import Address
+from memind_lint.core.problem import Problem, Problems
+from memind_lint.core.words import article, joined, quote, quoted
+
+
+def shape_problems(wire: Wire, shape: Shape, place: Address, subject: str, leave: Container[str] = ()) -> Problems:
+    """Judge each branch. What is not the shape at all is reported at `place`, and called `subject` there.
+
+    `leave` holds the keys of inner shapes that another rule judges.
+    """
+    for branch in wire.branches:
+        if not branch.known:
+            continue
+        if shape.resembles(branch):
+            yield from member_problems(branch, shape, leave)
+        else:
+            yield Problem(place, f"{subject} is not {shape.title}; make it {shape.outline}")
+
+
+def member_problems(wire: Wire, shape: Shape, leave: Container[str] = ()) -> Problems:
+    """Judge something that is meant to be the shape."""
+    fields = wire.fields
+    missing = [name for name in shape.needed if name not in fields]
+    optional = [name for name in shape.needed if name in fields and not fields[name].required]
+    if missing or optional:
+        yield _lacking(wire, shape, missing, optional)
+    for name in shape.forbidden:
+        if name in fields:
+            yield Problem(fields[name], f"{quote(name)} does not belong in {shape.title}; remove it")
+    for name, member in shape.members.items():
+        if name in fields and not (member.shape and member.shape.key in leave):
+            yield from field_problems(fields[name], member, leave)
+
+
+def field_problems(field: WireField, member: Member, leave: Container[str] = ()) -> Problems:
+    """Judge one member that is there."""
+    for branch in field.schema.branches:
+        if not branch.known:
+            continue
+        if demand := _unmet_demand(branch, member):
+            yield Problem(field, f"{quote(member.name)} must {demand}")
+        elif member.shape:
+            yield from member_problems(branch, member.shape, leave)
+
+
+def _lacking(wire: Wire, shape: Shape, missing: list[str], optional: list[str]) -> Problem:
+    named = wire.named_parts
+    home = next((part for part in named if shape.resembles(part)), named[-1] if named and wire.fields else wire)
+    faults = [f"lacks {quoted(missing)}"] if missing else []
+    faults += [f"does not require {quoted(optional)}"] if optional else []
+    owner = quote(home.name) if home.name else "The schema"
+    return Problem(home, f"{owner} {joined(faults)}; {shape.title} requires {shape.outline}", (*missing, *optional))
+
+
+def _unmet_demand(wire: Wire, member: Member) -> str | None:
+    if not _has_type(wire, member):
+        wanted = "date-time string" if member.type == "date-time" else member.type
+        outline = f" {member.shape.outline}" if member.shape else ""
+        return f"be {article(wanted)}{outline}"
+    # Values that differ only in casing are left to the naming rules.
+    expected = {fold(str(value)) for value in member.values}
+    declared = None if wire.enum is None else {fold(str(value)) for value in wire.enum}
+    if member.exact and declared != expected:
+        return f"be an enum of exactly {quoted(member.values)}"
+    if declared is not None and not expected <= declared:
+        return f"allow {quoted(member.values)}"
+    bounds = (("minimum", member.minimum, wire.minimum), ("maximum", member.maximum, wire.maximum))
+    wrong = [f"a {name} of {wanted}" for name, wanted, actual in bounds if wanted is not None and actual != wanted]
+    return f"have {joined(wrong)}" if wrong else None
+
+
+def _has_type(wire: Wire, member: Member) -> bool:
+    if member.type == "any":
+        return True
+    if member.type == "date-time":
+        return wire.types == {"string"} and wire.format == "date-time"
+    if member.type == "number":
+        return bool(wire.types) and wire.types <= {"number", "integer"}
+    return wire.types == {member.type}

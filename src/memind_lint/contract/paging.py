@@ -1,0 +1,66 @@
+"""What counts as paging. Documents and code are both judged here."""
+
+from collections.abc import Container, Iterable, Mapping
+from typing import Any
+
+from memind_lint.contract.casing import fold
+from memind_lint.contract.shapes import Shape
+from memind_lint.contract.wire import Wire
+
+# An object with more than this many fields of its own is a record that happens to hold a list and a count.
+_MOST_OTHER_FIELDS = 2
+
+
+class Paging:
+    def __init__(self, spec: Mapping[str, Any], shape: Shape | None) -> None:
+        self.shape = shape
+        self.page_parameter: str | None = spec.get("page-parameter")
+        self.size_parameter: str | None = spec.get("size-parameter")
+        self.first_page: int | None = spec.get("first-page")  # None where pages are not numbered, as with cursors
+        self.max_size: int | None = spec.get("max-size")
+        self.default_size: int | None = spec.get("default-size")
+        self.figures: dict[str, str] = spec.get("figures", {})
+        own = [name for name in (self.page_parameter, self.size_parameter) if name]
+        self.signals = _folded([*spec.get("signals", ()), *own])
+        self.page_spellings = _folded([*spec.get("page-spellings", ()), self.page_parameter or ""])
+        self.size_spellings = _folded([*spec.get("size-spellings", ()), self.size_parameter or ""])
+        self.counts = _folded(spec.get("counts", ()))
+
+    def is_asked_for(self, input_names: Iterable[str]) -> bool:
+        """Whether an endpoint with these inputs takes a page, in any spelling."""
+        return any(fold(name) in self.signals for name in input_names)
+
+    def is_page_like(self, wire: Wire, envelope_names: Container[str] = ()) -> bool:
+        """Whether it is the page shape, or one array beside a count or a page number."""
+        fields = wire.fields
+        if not any(fold(name) in self.counts for name in fields):
+            return bool(self.shape and len(self.shape.needed) > 1 and self.shape.has_members(wire))
+        arrays = [name for name, field in fields.items() if field.schema.types == {"array"}]
+        if len(arrays) != 1 or not any(self._is_count(name, field.schema) for name, field in fields.items()):
+            return False
+        paging_words = ("page", "total", "count", "size", "limit", "offset", "next", "prev", "more", "cursor")
+        others = [
+            name
+            for name in fields
+            if name != arrays[0] and name not in envelope_names and not any(word in fold(name) for word in paging_words)
+        ]
+        is_record = len(others) > _MOST_OTHER_FIELDS or any(
+            name == "id" or name.endswith(("Id", "_id")) for name in others
+        )
+        return not is_record
+
+    def _is_count(self, name: str, wire: Wire) -> bool:
+        if fold(name) not in self.counts:
+            return False
+        return "integer" in wire.types or any(fold(inner) in self.counts for inner in wire.fields)
+
+    def is_bare_list(self, wire: Wire) -> bool:
+        """Whether it is an array, or an object that holds only the page's list."""
+        if wire.types == {"array"}:
+            return True
+        key = self.shape.payload if self.shape else None
+        return key is not None and list(wire.fields) == [key] and wire.fields[key].schema.types == {"array"}
+
+
+def _folded(names: Iterable[str]) -> frozenset[str]:
+    return frozenset(fold(name) for name in names if name)

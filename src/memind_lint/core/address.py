@@ -1,0 +1,51 @@
+"""Where something is written, without reference to lines."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Key = str | int
+Route = tuple[Key, ...]
+Span = tuple[int, int]
+
+
+def pointer(route: Route) -> str:
+    """A route as a JSON pointer."""
+    text = ""
+    for key in route:
+        if type(key) is str and ("/" in key or "~" in key):
+            key = key.replace("~", "~0").replace("/", "~1")
+        text = f"{text}/{key}"
+    return text
+
+
+class File:
+    """A text that findings can point into. Each format knows how to turn its addresses into offsets."""
+
+    def __init__(self, path: str, name: str, text: str) -> None:
+        self.path = path  # absolute, with symlinks resolved
+        self.name = name  # as shown to the user
+        self.text = text
+
+    def spans(self, addresses: Sequence["Address"]) -> list[Span]:
+        """The start and end in `text` of each address. Asked once, for all that is reported."""
+        raise NotImplementedError
+
+    def stable_route(self, route: Route) -> Route:
+        """The route with list positions replaced by what they hold, so that it survives reordering."""
+        return route
+
+
+class Address(NamedTuple):
+    """A file and the keys that lead to a place in it. It points at the last key unless `on_value` is set."""
+
+    file: File
+    route: Route
+    on_value: bool = False
+
+    def at(self, *keys: Key) -> "Address":
+        """The address of a key further in."""
+        return Address(self.file, self.route + keys)
+
+    def value_at(self, *keys: Key) -> "Address":
+        """The address of the value under a key further in."""
+        return Address(self.file, self.route + keys, True)

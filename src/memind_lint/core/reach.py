@@ -1,0 +1,35 @@
+"""The operations that a finding affects."""
+
+from collections.abc import Iterator, Sequence
+
+
+class Reach:
+    """A subset of a document's operations, such as `GET /items`, held as one bit each.
+
+    A shared schema can affect hundreds of operations and have hundreds of findings, so no list is built per finding.
+    """
+
+    __slots__ = ("bits", "labels")
+
+    def __init__(self, labels: Sequence[str], bits: int) -> None:
+        self.labels = labels
+        self.bits = bits
+
+    def __len__(self) -> int:
+        return self.bits.bit_count()
+
+    def __iter__(self) -> Iterator[str]:
+        rest = self.bits
+        while rest:
+            lowest = rest & -rest
+            yield self.labels[lowest.bit_length() - 1]
+            rest ^= lowest
+
+    def __or__(self, other: "Reach") -> "Reach":
+        if self.labels is other.labels:
+            return Reach(self.labels, self.bits | other.bits)
+        labels = list(dict.fromkeys([*self, *other]))
+        return Reach(labels, (1 << len(labels)) - 1)
+
+    def __repr__(self) -> str:
+        return f"Reach({list(self)!r})"

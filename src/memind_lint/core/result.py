@@ -1,0 +1,46 @@
+"""All that a run found, and what it looked at."""
+
+import os
+from collections import Counter
+from typing import NamedTuple
+
+from memind_lint.core.finding import Finding, Severity
+
+
+class RuleHelp(NamedTuple):
+    """What reports say about a rule."""
+
+    id: str
+    severity: Severity
+    summary: str
+    why: str
+
+
+class Result:
+    """Findings in file and line order, with the counts that show what was and was not checked.
+
+    The keys of `checked` and `skipped` are phrases for `words.counted`.
+    """
+
+    def __init__(self, root: str) -> None:
+        self.root = root  # the git work tree, or else the current folder
+        self.findings: list[Finding] = []
+        self.rules: dict[str, RuleHelp] = {}  # those that ran
+        self.checked: Counter[str] = Counter()
+        self.skipped: Counter[str] = Counter()
+        self.notes: list[str] = []
+        self.operations: list[str] = []  # those held to the contract, as `GET /items`
+        self.files: set[str] = set()  # absolute paths of all that was examined
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity == severity for finding in self.findings)
+
+    def fails(self, fail_on: str = "error") -> bool:
+        """Whether there is a finding at or above `error` or `warning`; `never` never fails."""
+        if fail_on == "warning":
+            return bool(self.findings)
+        return fail_on == "error" and any(finding.severity == "error" for finding in self.findings)
+
+    def project_path(self, path: str) -> str:
+        """An absolute path as seen from the project's root, with forward slashes. One outside stays absolute."""
+        return path.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")

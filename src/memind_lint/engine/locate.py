@@ -1,0 +1,70 @@
+"""Turns hits into findings. Lines are worked out here, last, and only for what is reported."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
+
+from memind_lint.core.address import File
+from memind_lint.core.finding import Finding, Severity
+from memind_lint.core.reach import Reach
+from memind_lint.engine.run import Hit
+
+# A minified document is one line, so an excerpt is a window on it.
+_EXCERPT_BEFORE = 100
+_EXCERPT_AFTER = 120
+
+
+def locate(
+    hits: Iterable[Hit], severities: Mapping[str, Severity], labels: Sequence[str]
+) -> Iterator[tuple[Hit, Finding]]:
+    """Each hit with its finding, in line order within each file."""
+    by_file: dict[File, list[Hit]] = {}
+    for hit in hits:
+        by_file.setdefault(hit.problem.address.file, []).append(hit)
+    for file, found in by_file.items():
+        yield from _locate_in(file, found, severities, labels)
+
+
+def _locate_in(
+    file: File, hits: list[Hit], severities: Mapping[str, Severity], labels: Sequence[str]
+) -> Iterator[tuple[Hit, Finding]]:
+    text = file.text
+    newline = "\n" if "\n" in text else "\r"
+    spans = file.spans([hit.problem.address for hit in hits])
+    line, line_start, passed = 1, 0, 0
+    here: dict[tuple[str, str], Finding] = {}
+    for (start, end), hit in sorted(zip(spans, hits, strict=True), key=itemgetter(0)):
+        if start != passed:
+            here.clear()
+            if breaks := text.count(newline, passed, start):
+                line += breaks
+                line_start = text.rfind(newline, passed, start) + 1
+            passed = start
+        problem, rule = hit.problem, hit.rule.id
+        # YAML aliases give one written place several routes.
+        if twin := here.get((rule, problem.message)):
+            twin.operations |= Reach(labels, hit.reach)
+            continue
+        window_start = line_start if start - line_start < _EXCERPT_BEFORE else start - _EXCERPT_BEFORE
+        window_end = text.find(newline, start, start + _EXCERPT_AFTER)
+        excerpt = text[window_start : window_end if window_end >= 0 else start + _EXCERPT_AFTER].rstrip("\r")
+        shown_end = window_start + len(excerpt)
+        if end > shown_end:
+            end = shown_end
+
+        finding = here[rule, problem.message] = Finding()
+        finding.rule = rule
+        finding.severity = severities[rule]
+        finding.message = problem.message
+        finding.file = file.name
+        finding.path = file.path
+        finding.line = line
+        finding.column = start - line_start + 1
+        finding.end_column = (end if end > start else start + 1) - line_start + 1
+        finding.route = problem.address.route
+        finding.stable_route = file.stable_route(finding.route)
+        finding.parts = problem.parts
+        finding.operations = Reach(labels, hit.reach)
+        finding.excerpt = excerpt
+        finding.excerpt_column = window_start - line_start + 1
+        finding.fixable = None
+        yield hit, finding

@@ -1,0 +1,75 @@
+"""Hands subjects to the rules that take them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from memind_lint.core.address import pointer
+from memind_lint.core.errors import LintError
+from memind_lint.core.problem import Problem
+from memind_lint.engine.rule import Rule
+
+
+class Subjects(Protocol):
+    """Something to check: a document, scanned code, or the changes between two versions.
+
+    Each subject has an `address`, and a `reach`: one bit for each of `labels` that it affects.
+    """
+
+    @property
+    def labels(self) -> Sequence[str]: ...
+
+    def subjects(self, rule: Rule) -> Iterable[Any]:
+        """The subjects of the rule's type; none if that type is not among them."""
+
+
+class Hit:
+    """A problem, with the rule and the first subject that raised it."""
+
+    __slots__ = ("problem", "reach", "rule", "subject")
+
+    def __init__(self, rule: Rule, subject: Any, problem: Problem) -> None:
+        self.rule = rule
+        self.subject = subject
+        self.problem = problem
+        self.reach: int = subject.reach
+
+
+def run_rules(rules: Iterable[Rule], source: Subjects, contract: object) -> list[Hit]:
+    """One hit for each fault, however many subjects lead to it."""
+    hits = {rule: _run_rule(rule, source, contract) for rule in rules}
+    for specific, found in list(hits.items()):
+        if specific.replaces and found:
+            taken = {hit.problem.address[:2] for hit in found}
+            for general in hits:
+                if general.id in specific.replaces:
+                    hits[general] = [hit for hit in hits[general] if hit.problem.address[:2] not in taken]
+    return [hit for found in hits.values() for hit in found]
+
+
+def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
+    hits: dict[object, Hit] = {}
+    check, takes_contract = rule.check, rule.takes_contract
+    for subject in source.subjects(rule):
+        try:
+            for problem in (check(subject, contract) if takes_contract else check(subject)) or ():
+                hit = Hit(rule, subject, problem)
+                first = hits.setdefault((problem.address, problem.message), hit)
+                if first is not hit:
+                    first.reach |= hit.reach
+        except LintError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise LintError(_crash_message(rule, subject, error)) from error
+    return list(hits.values())
+
+
+def _crash_message(rule: Rule, subject: Any, error: BaseException) -> str:
+    from traceback import extract_tb
+
+    frames = extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == rule.check.__code__.co_filename] or frames
+    file, route, _ = subject.address
+    return (
+        f"rule {rule.id} crashed on {type(subject).__name__} at {file.name}#{pointer(route)}: "
+        f"{type(error).__name__}: {error} ({own[-1].filename}:{own[-1].lineno})"
+    )

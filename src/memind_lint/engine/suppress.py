@@ -1,0 +1,39 @@
+"""Applies suppressions, for documents and source alike."""
+
+from collections.abc import Iterable
+
+from memind_lint.core.address import Address, File, Route
+from memind_lint.engine.run import Hit
+
+
+class Suppression:
+    """Silences one rule at `scope` and at all that is written below it. Without a reason it silences nothing."""
+
+    reach = 0
+
+    def __init__(self, rule: str, reason: str, scope: Address, address: Address) -> None:
+        self.rule = rule
+        self.reason = reason
+        self.scope = scope
+        self.address = address  # where the suppression itself is written
+        self.used = False
+
+
+def unsuppressed(hits: list[Hit], suppressions: Iterable[Suppression]) -> list[Hit]:
+    """The hits that no suppression covers. Those that cover one are marked as used."""
+    by_rule: dict[str, dict[tuple[File, Route], Suppression]] = {}
+    for suppression in suppressions:
+        if suppression.reason:
+            by_rule.setdefault(suppression.rule, {})[suppression.scope[:2]] = suppression
+    if not by_rule:
+        return hits
+    return [hit for hit in hits if hit.rule.always or not _covered(hit.problem.address, by_rule.get(hit.rule.id))]
+
+
+def _covered(address: Address, scopes: dict[tuple[File, Route], Suppression] | None) -> bool:
+    if scopes:
+        for depth in range(len(address.route), -1, -1):
+            if innermost := scopes.get((address.file, address.route[:depth])):
+                innermost.used = True
+                return True
+    return False

@@ -1,0 +1,1 @@
+"""Reads and writes files: JSON and YAML as plain values that can say where they were written."""

@@ -1,0 +1,79 @@
+"""From a path to a parsed file."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import BinaryIO
+
+from memind_lint.core.errors import LintError
+from memind_lint.load.data_file import DataFile
+from memind_lint.load.json_file import JsonFile
+from memind_lint.load.limits import MAX_BYTES, too_large
+
+_OPENS_LIKE_JSON = re.compile(r"\s*+[{\[]").match
+
+
+class Reader:
+    """Reads files from disk, or from `buffers` (text by absolute path) where an editor or a test holds them."""
+
+    def __init__(self, buffers: Mapping[str, str | bytes] | None = None) -> None:
+        self.buffers = {os.path.realpath(path): content for path, content in (buffers or {}).items()}
+        self._here = os.path.join(os.path.realpath(os.getcwd()), "")
+
+    def name(self, path: str) -> str:
+        """An absolute path as it is shown: from the current folder if it lies below, with forward slashes."""
+        return path.removeprefix(self._here).replace(os.sep, "/")
+
+    def resolve(self, path: str) -> str:
+        """The absolute path, with symlinks followed."""
+        return os.path.realpath(path)
+
+    def exists(self, path: str) -> bool:
+        return path in self.buffers or os.path.isfile(path)
+
+    def content(self, path: str) -> bytes:
+        if (buffer := self.buffers.get(path)) is not None:
+            return buffer if isinstance(buffer, bytes) else buffer.encode(errors="replace")
+        try:
+            with open(path, "rb") as stream:
+                size = os.fstat(stream.fileno()).st_size
+                if size > MAX_BYTES:
+                    raise too_large(self.name(path))
+                return stream.read() if size else read_stream(stream, self.name(path))
+        except OSError as error:
+            raise LintError(f"cannot read {self.name(path)}: {error.strerror}") from None
+
+    def load(self, path: str) -> DataFile:
+        return parse(path, self.name(path), self.content(path))
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    """All of a pipe, whose size is not known beforehand."""
+    content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise too_large(name)
+    return content
+
+
+def parse(path: str, name: str, content: bytes) -> DataFile:
+    """Parse JSON as JSON and anything else as YAML."""
+    encoding = json.detect_encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        file = JsonFile(path, name, content.decode(encoding, "replace"), encoding)
+        offset = len(error.object[: error.start].decode(error.encoding, "replace"))
+        file.fail(f"This is not {error.encoding.upper()} text; save the file as UTF-8", offset)
+        return file
+    extension = os.path.splitext(path)[1].lower()
+    if _OPENS_LIKE_JSON(text) or (extension == ".json" and text.strip()):
+        file = JsonFile(path, name, text, encoding)
+        file.parse(content if encoding == "utf-8" else text.encode())
+        if not file.syntax_error or extension not in (".yaml", ".yml"):
+            return file
+    from memind_lint.load.yaml_file import YamlFile
+
+    yaml_file = YamlFile(path, name, text, encoding)
+    yaml_file.parse()
+    return yaml_file

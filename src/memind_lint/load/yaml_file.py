@@ -1,0 +1,203 @@
+"""Builds plain values from libyaml's events, and remembers where each was written."""
+
+from collections.abc import Sequence
+from sys import intern
+from typing import Any, NoReturn
+
+import yaml
+from yaml.cyaml import CParser
+from yaml.events import AliasEvent, DocumentStartEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent
+
+from memind_lint.core.address import Address, Key, Span
+from memind_lint.core.words import quote
+from memind_lint.load.data_file import DataFile, TextAddress
+from memind_lint.load.limits import MAX_BYTES, MAX_DEPTH, too_deep, too_large
+from memind_lint.load.yaml_masks import mask, unmask
+from memind_lint.load.yaml_scalars import plain_value, tagged_value
+
+# Where the key starts and ends, and where the value does. In a list, the key is the value's first token.
+Entry = tuple[int, int, int, int]
+
+
+class YamlFile(DataFile):
+    def parse(self) -> None:
+        # By the id of each mapping and list, so that an alias leads to the place of its anchor.
+        self.entries: dict[int, Any] = {}
+        self._start = 0
+        builder = _Builder(self)
+        try:
+            self.value, self._start = builder.document()
+        except yaml.MarkedYAMLError as error:
+            offset = error.problem_mark.index if error.problem_mark else 0
+            self.fail(f"This is not valid YAML: {_explain(error, self.text, offset)}", offset)
+        except yaml.reader.ReaderError as error:
+            offset = len(builder.text.encode()[: error.position].decode(errors="ignore"))
+            self.fail(f"This is not valid YAML: remove the control character U+{error.character:04X}", offset)
+
+    def _spans(self, addresses: Sequence[Address]) -> list[Span]:
+        spans = []
+        for _, route, on_value in addresses:
+            value = self.value
+            entry = (self._start, self._start + 1, self._start, self._start + 1)
+            for key in route:
+                try:
+                    entry, value = self.entries[id(value)][key], value[key]
+                except (LookupError, TypeError):
+                    break
+            on_value = on_value and entry[3] > entry[2] and not isinstance(value, (dict, list))
+            spans.append(entry[2:] if on_value else entry[:2])
+        return spans
+
+
+class _Builder:
+    def __init__(self, file: YamlFile) -> None:
+        self.file = file
+        self.text = mask(file.text)
+        self.masked = self.text is not file.text
+        self.next_event: Any = CParser(self.text).get_event
+        self.plain: dict[str, Any] = {}  # also makes equal scalars share one object
+        self.anchors: dict[str, tuple[Any, int, int]] = {}  # the value, and its size and height once expanded
+        self.expansion = 0  # the characters that aliases have added
+        self.deepest = 0
+        self.route: list[Key] = []
+        self.discarded: list[Any] = []  # kept alive, so that no other value takes their ids
+
+    def document(self) -> tuple[Any, int]:
+        found: tuple[Any, int] = (None, 0)
+        while event := self.next_event():
+            if type(event) is DocumentStartEvent:
+                first = self.next_event()
+                value, _ = self.node(first)
+                if value is not None and found[0] is not None:
+                    _refuse("a second document starts here; keep one document in a file", event)
+                if value is not None:
+                    found = (value, first.start_mark.index)
+        return found
+
+    def node(self, event: Any) -> tuple[Any, int]:
+        """The value that opens with this event, and where it ends."""
+        kind = type(event)
+        if kind is AliasEvent:
+            return self.alias(event), event.end_mark.index
+        anchor = event.anchor
+        if anchor is not None:
+            self.anchors.pop(anchor, None)
+            expansion, deepest, self.deepest = self.expansion, self.deepest, len(self.route)
+        if kind is MappingStartEvent:
+            value, end = self.mapping()
+        elif kind is SequenceStartEvent:
+            value, end = self.sequence()
+        else:
+            value, end = self.scalar(event), event.end_mark.index
+        if anchor is not None:
+            size = end - event.start_mark.index + self.expansion - expansion
+            self.anchors[anchor] = (value, size, self.deepest - len(self.route))
+            self.deepest = max(deepest, self.deepest)
+        return value, end
+
+    def scalar(self, event: Any) -> Any:
+        text = event.value
+        if self.masked:
+            text = unmask(text, event.style == '"')
+        if event.tag is not None:
+            return tagged_value(text, event.tag)
+        if event.style:
+            return text
+        try:
+            return self.plain[text]
+        except KeyError:
+            value = self.plain[text] = plain_value(text)
+            return value
+
+    def alias(self, event: Any) -> Any:
+        if event.anchor not in self.anchors:
+            _refuse(f"the alias {quote(event.anchor)} has no finished anchor before it", event)
+        value, size, height = self.anchors[event.anchor]
+        self.expansion += size
+        if len(self.text) + self.expansion > MAX_BYTES:
+            raise too_large(self.file.name, "has YAML aliases that multiply it past")
+        self.reach_depth(len(self.route) + height)
+        return value
+
+    def reach_depth(self, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise too_deep(self.file.name)
+        self.deepest = max(self.deepest, depth)
+
+    def sequence(self) -> tuple[Any, int]:
+        items: list[Any] = []
+        entries = self.file.entries[id(items)] = []
+        route = self.route
+        route.append(0)
+        if len(route) > self.deepest:
+            self.reach_depth(len(route))
+        while type(event := self.next_event()) is not yaml.SequenceEndEvent:
+            route[-1] = len(items)
+            value, end = self.node(event)
+            start = event.start_mark.index
+            entries.append((start, end, start, end))
+            items.append(value)
+        route.pop()
+        return items, event.end_mark.index
+
+    def mapping(self) -> tuple[Any, int]:
+        members: dict[str, Any] = {}
+        entries: dict[str, Entry] = {}
+        self.file.entries[id(members)] = entries
+        next_event, route, merged = self.next_event, self.route, None
+        route.append("")
+        if len(route) > self.deepest:
+            self.reach_depth(len(route))
+        while type(head := next_event()) is not yaml.MappingEndEvent:
+            if type(head) is ScalarEvent and head.anchor is None and not self.masked:
+                key = route[-1] = intern(head.value)
+            else:
+                key = route[-1] = self.unusual_key(head)
+            event = next_event()
+            if type(event) is ScalarEvent and event.anchor is None:
+                value, end = self.scalar(event), event.end_mark.index
+            else:
+                value, end = self.node(event)
+            entry = (head.start_mark.index, head.end_mark.index, event.start_mark.index, end)
+            if key == "<<" and type(head) is ScalarEvent and not head.style:
+                merged = [*(merged or ()), *self.merge_sources(value, event)]
+                continue
+            if key in members:
+                self.discarded.append(members[key])
+                self.file.repeated_keys.append(TextAddress(self.file, tuple(route), entry[:2]))
+            members[key] = value
+            entries[key] = entry
+        route.pop()
+        for source in merged or ():
+            for key in source:
+                if key not in members:
+                    members[key], entries[key] = source[key], self.file.entries[id(source)][key]
+        return members, head.end_mark.index
+
+    def unusual_key(self, event: Any) -> str:
+        """Keys are strings in OpenAPI, so `200` and `"200"` are one key."""
+        value, _ = self.node(event)
+        if isinstance(value, (dict, list)):
+            _refuse("a key must be text; quote it if it holds braces or brackets", event)
+        return value if isinstance(value, str) else getattr(event, "value", str(value))
+
+    def merge_sources(self, value: Any, event: Any) -> list[dict[str, Any]]:
+        self.discarded.append(value)
+        sources = value if isinstance(value, list) else [value]
+        if not all(isinstance(source, dict) for source in sources):
+            _refuse('"<<" merges a mapping or a list of mappings', event)
+        return sources
+
+
+def _refuse(problem: str, event: Any) -> NoReturn:
+    raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+
+
+def _explain(error: yaml.MarkedYAMLError, text: str, offset: int) -> str:
+    if text.startswith("<<<<<<< ") or "\n<<<<<<< " in text:
+        return "a merge conflict is still marked in it"
+    if text[offset : offset + 1] == "\t":
+        return "indent with spaces, not tabs"
+    if error.context and error.context_mark:
+        return f"{error.problem} ({error.context} from line {error.context_mark.line + 1})"
+    return str(error.problem)

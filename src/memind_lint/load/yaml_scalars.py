@@ -1,0 +1,33 @@
+"""YAML 1.2 scalars. PyYAML's own constructors follow 1.1, in which `NO` is false and `1e2` is text."""
+
+import re
+from typing import Any
+
+_WORDS: dict[str, Any] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_NUMBER = re.compile(
+    r"([-+]?[0-9]{1,4000})|(0x[0-9a-fA-F]{1,3000}|0o[0-7]{1,3000})"
+    r"|([-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
+    r"|([-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))"
+).fullmatch
+_TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
+
+
+def plain_value(text: str) -> Any:
+    """What an unquoted scalar stands for."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in "0123456789+-." or not (number := _NUMBER(text)):
+        return text
+    if number[1]:
+        return int(text)
+    if number[2]:
+        return int(text, 0)
+    return float(text if number[3] else text.replace(".", ""))
+
+
+def tagged_value(text: str, tag: str) -> Any:
+    return plain_value(text) if tag in _TYPED_TAGS else text
