@@ -12,7 +12,7 @@ class Member:
     """One member of a shape. `type` is one of `MEMBER_TYPES`; a member that names another shape is an object."""
 
     def __init__(self, name: str, spec: str | Mapping[str, Any], shapes: Mapping[str, "Shape"]) -> None:
-        details = {"type": spec} if isinstance(spec, str) else spec
+        details: Mapping[str, Any] = {"type": spec} if isinstance(spec, str) else spec
         declared = details.get("type", "any")
         self.name = name
         self.shape = None if declared in MEMBER_TYPES else shapes[declared]

@@ -1,7 +1,7 @@
 """What a rule yields."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Any, Protocol
 
 from memind_lint.core.address import Address
 
@@ -16,14 +16,18 @@ class Problem:
 
     `parts` names the items of a message that lists several, such as missing statuses,
     so that a baseline can tell a further one from those it knows.
+    `about` is the operation or schema concerned, where that is not the rule's subject.
     """
 
-    __slots__ = ("address", "message", "parts")
+    __slots__ = ("about", "address", "message", "parts")
 
-    def __init__(self, place: Address | Addressed, message: str, parts: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, place: Address | Addressed, message: str, parts: tuple[str, ...] = (), about: Any = None
+    ) -> None:
         self.address = place if isinstance(place, Address) else place.address
         self.message = message
         self.parts = parts
+        self.about = about
 
 
 Problems = Iterator[Problem]

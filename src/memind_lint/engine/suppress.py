@@ -1,6 +1,6 @@
 """Applies suppressions, for documents and source alike."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from memind_lint.core.address import Address, File, Route
 from memind_lint.engine.run import Hit
@@ -8,8 +8,6 @@ from memind_lint.engine.run import Hit
 
 class Suppression:
     """Silences one rule at `scope` and at all that is written below it. Without a reason it silences nothing."""
-
-    reach = 0
 
     def __init__(self, rule: str, reason: str, scope: Address, address: Address) -> None:
         self.rule = rule
@@ -37,3 +35,16 @@ def _covered(address: Address, scopes: dict[tuple[File, Route], Suppression] | N
                 innermost.used = True
                 return True
     return False
+
+
+class IdleSuppression:
+    """A suppression that silenced nothing, as a subject for the rule that says so."""
+
+    reach = 0
+
+    def __init__(self, suppression: Suppression, rule_ran: bool, known_rules: Collection[str]) -> None:
+        self.address = suppression.address
+        self.rule = suppression.rule
+        self.reason = suppression.reason
+        self.rule_ran = rule_ran
+        self.known_rules = known_rules

@@ -20,6 +20,8 @@ class Reader:
     def __init__(self, buffers: Mapping[str, str | bytes] | None = None) -> None:
         self.buffers = {os.path.realpath(path): content for path, content in (buffers or {}).items()}
         self._here = os.path.join(os.path.realpath(os.getcwd()), "")
+        self.opened: set[str] = set()  # what `content` has read: the inputs of the run
+        self._real_folders: dict[str, str] = {}
 
     def name(self, path: str) -> str:
         """An absolute path as it is shown: from the current folder if it lies below, with forward slashes."""
@@ -27,12 +29,21 @@ class Reader:
 
     def resolve(self, path: str) -> str:
         """The absolute path, with symlinks followed."""
-        return os.path.realpath(path)
+        folder, name = os.path.split(os.path.abspath(path))
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        path = os.path.join(self._real_folders[folder], name)
+        return os.path.realpath(path) if os.path.islink(path) else path
 
     def exists(self, path: str) -> bool:
         return path in self.buffers or os.path.isfile(path)
 
     def content(self, path: str) -> bytes:
+        self.opened.add(path)
+        return self.peek(path)
+
+    def peek(self, path: str) -> bytes:
+        """The bytes of a file, without counting it as an input."""
         if (buffer := self.buffers.get(path)) is not None:
             return buffer if isinstance(buffer, bytes) else buffer.encode(errors="replace")
         try:

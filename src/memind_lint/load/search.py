@@ -103,7 +103,7 @@ def documents_below(folder: str, reader: Reader) -> list[str]:
 def is_root_document(path: str, reader: Reader) -> bool:
     """Whether a file has a top-level `openapi` or `swagger` version, even if the rest does not parse."""
     try:
-        content = reader.content(path)
+        content = reader.peek(path)
     except LintError:
         return _opens_like_document(path)
     return names_version(content.decode(json.detect_encoding(content), "replace"))

@@ -5,8 +5,8 @@ from sys import intern
 from typing import Any, NoReturn
 
 import yaml
-from yaml.cyaml import CParser
-from yaml.events import AliasEvent, DocumentStartEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent
+from yaml._yaml import CParser
+from yaml.events import AliasEvent, DocumentStartEvent, MappingStartEvent, SequenceStartEvent
 
 from memind_lint.core.address import Address, Key, Span
 from memind_lint.core.words import quote
@@ -17,6 +17,9 @@ from memind_lint.load.yaml_scalars import plain_value, tagged_value
 
 # Where the key starts and ends, and where the value does. In a list, the key is the value's first token.
 Entry = tuple[int, int, int, int]
+_SCALAR: Any = yaml.ScalarEvent
+_SEQUENCE_END: Any = yaml.SequenceEndEvent
+_MAPPING_END: Any = yaml.MappingEndEvent
 
 
 class YamlFile(DataFile):
@@ -131,7 +134,7 @@ class _Builder:
         route.append(0)
         if len(route) > self.deepest:
             self.reach_depth(len(route))
-        while type(event := self.next_event()) is not yaml.SequenceEndEvent:
+        while type(event := self.next_event()) is not _SEQUENCE_END:
             route[-1] = len(items)
             value, end = self.node(event)
             start = event.start_mark.index
@@ -148,18 +151,18 @@ class _Builder:
         route.append("")
         if len(route) > self.deepest:
             self.reach_depth(len(route))
-        while type(head := next_event()) is not yaml.MappingEndEvent:
-            if type(head) is ScalarEvent and head.anchor is None and not self.masked:
+        while type(head := next_event()) is not _MAPPING_END:
+            if type(head) is _SCALAR and head.anchor is None and not self.masked:
                 key = route[-1] = intern(head.value)
             else:
                 key = route[-1] = self.unusual_key(head)
-            event = next_event()
-            if type(event) is ScalarEvent and event.anchor is None:
+            event: Any = next_event()
+            if type(event) is _SCALAR and event.anchor is None:
                 value, end = self.scalar(event), event.end_mark.index
             else:
                 value, end = self.node(event)
             entry = (head.start_mark.index, head.end_mark.index, event.start_mark.index, end)
-            if key == "<<" and type(head) is ScalarEvent and not head.style:
+            if key == "<<" and type(head) is _SCALAR and not head.style:
                 merged = [*(merged or ()), *self.merge_sources(value, event)]
                 continue
             if key in members:

@@ -1,0 +1,4 @@
+from memind_lint.cli import run
+
+if __name__ == "__main__":
+    run()

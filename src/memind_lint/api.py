@@ -1,0 +1,22 @@
+"""All that a rule imports, whether it is built in or a team's."""
+
+from memind_lint.contract.contract import Contract
+from memind_lint.contract.matcher import field_problems, member_problems, shape_problems
+from memind_lint.contract.shapes import Shape
+from memind_lint.core.address import Address
+from memind_lint.core.problem import Problem, Problems
+from memind_lint.core.words import quote, quoted
+from memind_lint.engine.rule import rule
+from memind_lint.model.body import Body
+from memind_lint.model.document import Document
+from memind_lint.model.example import ABSENT, Example
+from memind_lint.model.operation import Operation
+from memind_lint.model.parameter import Parameter
+from memind_lint.model.response import Response
+from memind_lint.model.schema import Field, Schema
+
+__all__ = [
+    "ABSENT", "Address", "Body", "Contract", "Document", "Example", "Field", "Operation", "Parameter", "Problem",
+    "Problems", "Response", "Schema", "Shape", "field_problems", "member_problems", "quote", "quoted", "rule",
+    "shape_problems",
+]  # fmt: skip

@@ -1,0 +1,1 @@
+"""The one entry point that the command, the language server and library users all call."""

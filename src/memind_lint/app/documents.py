@@ -1,0 +1,58 @@
+"""Opens and checks one document."""
+
+from memind_lint.app.examine import examine
+from memind_lint.app.outcome import Outcome
+from memind_lint.app.plan import Plan
+from memind_lint.core.words import quoted
+from memind_lint.model.document import Document, UnreadableDocument
+from memind_lint.model.suppressions import suppressions_in
+
+
+def open_document(path: str, plan: Plan) -> Document | UnreadableDocument | None:
+    """None if a hook passed changed files, and none of them is part of this document."""
+    contract = plan.policy(path).contract
+    file = plan.reader.load(path)
+    if plan.changed is not None and path not in plan.changed and not _may_reference_files(file.text):
+        return None
+    document = UnreadableDocument(file) if file.syntax_error else Document(file, plan.reader, contract)
+    paths = document.wanted_paths if isinstance(document, Document) else {path}
+    return None if plan.changed is not None and plan.changed.isdisjoint(paths) else document
+
+
+def _may_reference_files(text: str) -> bool:
+    return text.count("$ref") > sum(text.count(local) for local in ('"$ref": "#', '"$ref":"#', "$ref: '#", '$ref: "#'))
+
+
+def check_document(document: Document | UnreadableDocument, plan: Plan) -> Outcome:
+    policy = plan.policy(document.file.path)
+    if isinstance(document, UnreadableDocument):
+        outcome = examine(document, (), policy, plan)
+        outcome.skipped["document(s) with a syntax error"] = 1
+        return outcome
+    outcome = examine(document, suppressions_in(document), policy, plan)
+    outcome.files |= {file.path for file in document.files}
+    outcome.operations = [operation.label for operation in document.operations]
+    _count(document, outcome)
+    prefixes = policy.contract.scope.prefixes
+    if prefixes and document.operations and not document.has_prefixed_paths:
+        outcome.notes.append(
+            f"Where no path lies under {quoted((prefix.replace('{n}', '<n>') for prefix in prefixes), 'or')}, "
+            "the contract was applied to every path."
+        )
+    return outcome
+
+
+def _count(document: Document, outcome: Outcome) -> None:
+    checked, skipped = outcome.checked, outcome.skipped
+    checked["document"] = 1
+    checked["referenced file"] = len(document.files) - 1
+    checked["operation"] = len(document.operations)
+    checked["schema"] = len(document.schemas)
+    for operation in document.all_operations:
+        if operation.path_item.excluded:
+            skipped["operation(s) in exclude-paths"] += 1
+        elif not operation.in_scope:
+            skipped["operation(s) outside the contract's prefixes"] += 1
+        elif not operation.answers_json:
+            skipped["operation(s) exempt from body rules"] += 1
+    skipped["invalid or unresolved schema"] = len(document.nodes("schema")) - len(document.schemas)

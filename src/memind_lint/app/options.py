@@ -1,0 +1,37 @@
+"""What a caller asks for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from memind_lint.core.finding import Finding
+from memind_lint.engine.run import Hit, Subjects
+
+STANDARD_INPUT = "<stdin>"
+
+
+class Options(NamedTuple):
+    paths: Sequence[str] = ()
+    sources: Sequence[str] = ()
+    against: str | None = None
+    profile: str | None = None
+    config: str | None = None
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    baseline: str | None = None
+    update_baseline: bool = False
+    # `paths` are files that changed: check the documents and sources that they are part of, if any.
+    changed: bool = False
+    # Text by path, read in the place of the file on disk.
+    buffers: Mapping[str, str | bytes] | None = None
+    # Whether the settings' baseline is used when `baseline` names none.
+    settings_baseline: bool = True
+    # Whether a team's Python rules may be run.
+    python_rules: bool = True
+    # Whether to work out `Finding.fixable`.
+    mark_fixable: bool = False
+    # Whether documents may be spread over processes.
+    parallel: bool = False
+    # Told what is being done, how many documents are finished, and how many there are.
+    progress: Callable[[str, int, int], None] | None = None
+    # Shown what was checked with each hit and its finding, while the model is still at hand.
+    observe: Callable[[Subjects, list[tuple[Hit, Finding]]], None] | None = None

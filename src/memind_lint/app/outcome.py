@@ -1,0 +1,58 @@
+"""What checking one thing gave, and how several such outcomes make a result."""
+
+from collections import Counter
+from collections.abc import Iterable
+from operator import attrgetter
+
+from memind_lint.core.address import Route
+from memind_lint.core.finding import Finding
+from memind_lint.core.result import Result
+
+UNUSED_SUPPRESSION = "lint/unused-suppression"
+
+
+class Outcome:
+    """Plain data, so that it can come back from another process."""
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        self.checked: Counter[str] = Counter()
+        self.skipped: Counter[str] = Counter()
+        self.notes: list[str] = []
+        self.operations: list[str] = []
+        self.files: set[str] = set()
+        self.used_suppressions: set[tuple[str, Route]] = set()
+
+
+def gather(outcomes: Iterable[Outcome], root: str) -> Result:
+    result = Result(root)
+    used: set[tuple[str, Route]] = set()
+    is_shared = False
+    for outcome in outcomes:
+        is_shared = is_shared or not result.files.isdisjoint(outcome.files)
+        result.findings += outcome.findings
+        result.checked += outcome.checked
+        result.skipped += outcome.skipped
+        result.notes += outcome.notes
+        result.operations += outcome.operations
+        result.files |= outcome.files
+        used |= outcome.used_suppressions
+    result.notes = list(dict.fromkeys(result.notes))
+    if is_shared:
+        result.findings = _once_each(result.findings, used)
+    result.findings.sort(key=attrgetter("file", "line", "column"))
+    return result
+
+
+def _once_each(findings: list[Finding], used: set[tuple[str, Route]]) -> list[Finding]:
+    """A file that several documents share has each fault once, and a suppression that any of them needs is in use."""
+    distinct: dict[object, Finding] = {}
+    for finding in findings:
+        if finding.rule == UNUSED_SUPPRESSION and (finding.path, finding.route) in used:
+            continue
+        first = distinct.setdefault(
+            (finding.path, finding.line, finding.column, finding.rule, finding.message), finding
+        )
+        if first is not finding:
+            first.operations |= finding.operations
+    return list(distinct.values())

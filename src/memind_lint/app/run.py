@@ -1,0 +1,96 @@
+"""A whole run, from options to a result."""
+
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from memind_lint.app.documents import check_document, open_document
+from memind_lint.app.options import Options
+from memind_lint.app.outcome import Outcome, gather
+from memind_lint.app.plan import Plan
+from memind_lint.core.result import Result, RuleHelp
+from memind_lint.model.document import Document
+
+# Starting workers costs more than it saves below this many bytes of documents.
+_WORTH_WORKERS = 1_500_000
+
+
+def run(options: Options) -> Result:
+    return carry_out(Plan(options))
+
+
+def carry_out(plan: Plan) -> Result:
+    with _collector_paused():
+        together = plan.sources or plan.options.against
+        result = gather(_check_together(plan) if together else _check_apart(plan), plan.root)
+        for policy in plan.policies.values():
+            for rule in policy.rules:
+                result.rules[rule.id] = RuleHelp(rule.id, policy.severities[rule.id], rule.summary, rule.why)
+        if plan.baseline or plan.options.update_baseline:
+            from memind_lint.app.baseline import apply_baseline
+
+            apply_baseline(result, plan)
+    return result
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A run makes millions of objects and frees few, so the cyclic collector would double its time for nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _check_together(plan: Plan) -> Iterator[Outcome]:
+    """Code and earlier versions are compared with the documents, so those stay open."""
+    documents = []
+    for path in _with_progress(plan):
+        if document := open_document(path, plan):
+            yield check_document(document, plan)
+            documents += [document] if isinstance(document, Document) else []
+    if plan.options.against:
+        from memind_lint.app.against import check_changes
+
+        yield from check_changes(documents, plan)
+    if plan.sources:
+        from memind_lint.app.sources import check_sources
+
+        yield from check_sources(documents, plan)
+
+
+def _check_apart(plan: Plan) -> Iterator[Outcome]:
+    paths, options = plan.documents, plan.options
+    for path in paths:
+        plan.policy(path)  # bad settings are refused before any work is done
+    if (
+        options.parallel
+        and len(paths) > 1
+        and not options.buffers
+        and sum(map(os.path.getsize, paths)) > _WORTH_WORKERS
+    ):
+        from memind_lint.app.workers import in_workers
+
+        outcomes = in_workers(check_path, paths, plan)
+    else:
+        outcomes = (check_path(path, plan) for path in paths)
+    for _ in _with_progress(plan):
+        yield next(outcomes)
+
+
+def check_path(path: str, plan: Plan) -> Outcome:
+    if len(plan.documents) > 1:
+        gc.collect(0)  # the last document's model, which is full of cycles
+    document = open_document(path, plan)
+    return check_document(document, plan) if document else Outcome()
+
+
+def _with_progress(plan: Plan) -> Iterator[str]:
+    for done, path in enumerate(plan.documents):
+        if plan.options.progress:
+            plan.options.progress(plan.reader.name(path), done, len(plan.documents))
+        yield path

@@ -1,0 +1,82 @@
+"""Runs a case through the same entry point as the command."""
+
+import json
+import os
+from collections.abc import Mapping
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from memind_lint.app.options import Options
+from memind_lint.app.plan import Plan
+from memind_lint.app.run import run
+from memind_lint.cases.case import Case
+from memind_lint.cases.shorthand import describes_document, expand
+from memind_lint.contract.contract import Contract
+from memind_lint.core.errors import LintError
+from memind_lint.core.finding import Finding
+from memind_lint.core.words import counted, quote
+from memind_lint.load.search import is_within
+from memind_lint.load.write import write_atomically
+
+# Rules skip what is broken, so a typo in a case would make it pass for the wrong reason.
+_SOUNDNESS = ("openapi/syntax", "openapi/structure", "openapi/unresolved-ref", "source/syntax")
+_ROOT_NAMES = ("openapi.json", "openapi.yaml")
+
+
+def failure_of(case: Case, config: str | None = None) -> str | None:
+    """How the case goes against its verdict, or None if it holds. Without `config`, no settings apply."""
+    with TemporaryDirectory() as folder:
+        findings = run(lay_out(case, os.path.realpath(folder), config)).findings
+    unsound = [finding for finding in findings if finding.rule in _SOUNDNESS and finding.rule != case.rule]
+    if unsound and not case.is_invalid:
+        return f"the example itself is faulty: {unsound[0].message} (at {unsound[0].pointer or unsound[0].line})"
+    return _compare(case, [finding for finding in findings if finding.rule == case.rule])
+
+
+def lay_out(case: Case, folder: str, config: str | None = None) -> Options:
+    """Write the case's files below an empty folder, and return the options that check them."""
+    if config is None:
+        write_atomically(config := os.path.join(folder, "memind-lint.toml"), [])
+    options = Options(config=config, profile=case.profile, settings_baseline=False)
+    contract = Plan(options).policy().contract
+    paths = _write(case.content, os.path.join(folder, "now"), contract)
+    earlier = (
+        _write(case.content["before"], os.path.join(folder, "before"), contract) if "before" in case.content else []
+    )
+    return options._replace(
+        paths=_roots(paths),
+        sources=[os.path.join(folder, "now")] if any(path.endswith((".py", ".java")) for path in paths) else [],
+        against=next(iter(_roots(earlier)), None),
+        select=[case.rule, *case.other_rules, "openapi/structure", "openapi/unresolved-ref"],
+    )
+
+
+def _write(content: Mapping[str, Any], folder: str, contract: Contract) -> list[str]:
+    files = dict(content.get("files", {}))
+    if describes_document(content) or not files:
+        files[_ROOT_NAMES[0]] = json.dumps(expand(content, contract), indent=2, ensure_ascii=False)
+    paths = [os.path.normpath(os.path.join(folder, name)) for name in files]
+    for path, (name, text) in zip(paths, files.items(), strict=True):
+        if not is_within(path, folder) or not isinstance(text, str):
+            raise LintError(f"an example's file {quote(name)} must have a relative name, and text as its content")
+        write_atomically(path, [text.encode()])
+    return paths
+
+
+def _roots(paths: list[str]) -> list[str]:
+    return [path for path in paths if os.path.basename(path) in _ROOT_NAMES]
+
+
+def _compare(case: Case, findings: list[Finding]) -> str | None:
+    messages = " | ".join(finding.message for finding in findings)
+    if case.verdict != "fail":
+        return f"expected no finding, but got: {messages}" if findings else None
+    if not findings:
+        return "expected a finding, but got none"
+    if case.lines and len(case.lines) != len(findings):
+        return f"expected {counted(len(case.lines), 'finding')}, but got {len(findings)}: {messages}"
+    for text, finding in zip(case.lines, findings, strict=False):
+        if text not in finding.excerpt:
+            return f"expected a finding on a line with {quote(text)}, but it is on {quote(finding.excerpt.strip())}"
+    unsaid = [text for text in case.says if text not in messages]
+    return f"expected a message with {quote(unsaid[0])}, but got: {messages}" if unsaid else None

@@ -1,0 +1,86 @@
+"""How fields, parameters and enum values are named."""
+
+from collections.abc import Iterator
+
+from memind_lint.api import Contract, Document, Field, Parameter, Problem, Problems, Schema, quote, rule
+from memind_lint.model.error_codes import ErrorCodes
+from memind_lint.model.operation import is_spread
+
+
+@rule("naming/field-case")
+def field_case(field: Field, contract: Contract) -> Problems:
+    """Field names are camelCase.
+
+    One style lets every client map names by rule rather than by hand.
+    """
+    style = contract.field_case
+    if style and not style.allows(field.name):
+        yield Problem(field.address, f"Field {quote(field.name)} {style.advice(field.name)}")
+
+
+@rule("naming/parameter-case")
+def parameter_case(parameter: Parameter, contract: Contract) -> Problems:
+    """Query and path parameters are camelCase.
+
+    They become argument names in generated clients. Headers and cookies follow HTTP's own habits.
+    """
+    style = contract.parameter_case
+    if style and _has_api_name(parameter) and not style.allows(parameter.name):
+        yield Problem(parameter, f"Parameter {quote(parameter.name)} {style.advice(parameter.name)}")
+
+
+def _has_api_name(parameter: Parameter) -> bool:
+    """`formData` is how Swagger 2.0 writes the fields of a form."""
+    return parameter.location in ("query", "path", "formData") and not is_spread(parameter)
+
+
+@rule("naming/enum-case")
+def enum_case(document: Document, contract: Contract) -> Problems:
+    """Enum values are lower_snake_case.
+
+    Internal constants such as `TOOL_USE` are translated at the API's boundary. Error codes have their own rule.
+    """
+    style = contract.enum_case
+    if not style:
+        return
+    error_codes = set(_error_code_schemas(document, contract)) if contract.error_codes else set()
+    for schema in document.schemas:
+        if ("enum" in schema.raw or "const" in schema.raw) and schema.in_scope and schema not in error_codes:
+            for value, address in schema.written_values(
+                lambda value: isinstance(value, str) and not style.allows(value)
+            ):
+                yield Problem(address, f"Enum value {quote(value)} {style.advice(value)}", about=schema)
+
+
+def _error_code_schemas(document: Document, contract: Contract) -> Iterator[Schema]:
+    found: set[ErrorCodes] = {codes for response in document.responses for codes in response.error_codes}
+    return (layer for codes in found for schema in codes.schemas for layer in schema.layers)
+
+
+@rule("naming/identifier", severity="warning")
+def identifier(document: Document, contract: Contract) -> Problems:
+    """Identifiers say what they identify: `itemId`, not `id`.
+
+    A bare `id` is ambiguous as soon as it leaves its object, in a path, a log line or a joined result.
+    """
+    bare = contract.bare_identifier
+    if not bare:
+        return
+    example = "item" + (contract.field_case.suffix(bare) if contract.field_case else bare.title())
+    advice = f"does not say what it identifies; name the resource, as in {quote(example)}"
+    for schema in document.schemas:
+        if "properties" in schema.raw and schema.in_scope and (field := schema.written_fields.get(bare)):
+            yield Problem(field, f"Field {quote(bare)} {advice}", about=field)
+    for parameter in document.nodes("parameter"):
+        if parameter.name == bare and parameter.in_scope and _has_api_name(parameter):
+            yield Problem(parameter, f"Parameter {quote(bare)} {advice}", about=parameter)
+
+
+@rule("naming/collection", severity="warning")
+def collection(field: Field, contract: Contract) -> Problems:
+    """Collections have plural names, not `list` or `…List`.
+
+    The schema already says that it is an array; the name says what is in it.
+    """
+    if field.name in contract.list_names and field.schema.types == {"array"}:
+        yield Problem(field, f'Array {quote(field.name)} is named after its type; use a plural such as "items"')

@@ -1,0 +1,75 @@
+"""What list endpoints answer."""
+
+from typing import Any
+
+from memind_lint.api import Contract, Operation, Problem, Problems, Response, quote, rule, shape_problems
+
+
+@rule("pagination/page-result")
+def page_result(operation: Operation, contract: Contract) -> Problems:
+    """A paginated operation returns `data{items, page}`.
+
+    One page shape lets clients share their paging code. An operation is paginated if it takes `page`, `pageSize`,
+    `pageNo`, `perPage`, `offset` or `cursor` in any casing, or returns one array beside a count or a page number.
+    """
+    if contract.page and operation.is_paginated:
+        for response in operation.successes:
+            for payload in response.payloads if response.status not in ("202", "204") else ():
+                if not payload.is_erased:
+                    yield from shape_problems(payload, contract.page, response.address, "The paginated result")
+
+
+@rule("pagination/bare-list")
+def bare_list(operation: Operation, contract: Contract) -> Problems:
+    """A GET that returns a list is paginated.
+
+    A list grows, and paging cannot be added later without breaking its clients.
+    """
+    page, paging, key = contract.page, contract.pagination, contract.payload_key
+    if not page or operation.method != "get" or operation.is_paginated or not operation.parameters_known:
+        return
+    for response in operation.successes:
+        is_wrapped = not key or any(key in branch.fields for branch in response.branches())
+        if is_wrapped and any(map(paging.is_bare_list, response.payloads)):
+            yield Problem(response, f"The result is a list without paging; return {page.title} {page.outline}")
+
+
+@rule("pagination/example")
+def example(response: Response, contract: Contract) -> Problems:
+    """The figures in a page example agree with each other.
+
+    `totalPages` is `totalItems / pageSize` rounded up, and the two flags follow from the page number.
+    Readers learn the rules of paging from the example.
+    """
+    paging = contract.pagination
+    wrapper = [contract.payload_key] if contract.payload_key else []
+    routes = {figure: [*wrapper, *route.split(".")] for figure, route in paging.figures.items()}
+    for body in response.json_bodies if response.is_success and response.operation.is_paginated else ():
+        for shown in (*body.examples, *body.schema_examples):
+            figures = {figure: shown.find(*route) for figure, route in routes.items()}
+            wrong = {
+                figure: expected
+                for figure, expected in _implied(figures, paging.first_page or 0).items()
+                if type(figures.get(figure)) is type(expected) and figures[figure] != expected
+            }
+            if wrong:
+                changes = " and ".join(
+                    f"{quote(routes[figure][-1])} to {quote(value)}" for figure, value in wrong.items()
+                )
+                address = shown.address.value_at(*routes[next(iter(wrong))])
+                yield Problem(address, f"The page's figures contradict each other; set {changes}")
+
+
+def _implied(figures: dict[str, Any], first_page: int) -> dict[str, int | bool]:
+    page, size, items, pages = (
+        value if type(value := figures.get(figure)) is int else None
+        for figure in ("page", "size", "total-items", "total-pages")
+    )
+    implied: dict[str, int | bool] = {}
+    if size and size > 0 and items is not None:
+        pages = implied["total-pages"] = -(-items // size)
+    if page is not None:
+        implied["has-previous"] = page > first_page
+        if pages is not None:
+            implied["has-next"] = page - first_page + 1 < pages
+    return implied

@@ -1,0 +1,74 @@
+"""How schemas describe time, variants and null."""
+
+from memind_lint.api import Contract, Document, Problem, Problems, Schema, quote, rule
+from memind_lint.model.schema import UNION_KEYWORDS
+
+
+@rule("schema/timestamp", severity="warning")
+def timestamp(document: Document, contract: Contract) -> Problems:
+    """Timestamps are ISO-8601 strings in UTC.
+
+    A field called `timestamp` or `…At` has `type: string` and `format: date-time`, and its examples end in `Z`.
+    An epoch number leaves its unit to guesswork, and a local time its zone.
+    """
+    names = contract.timestamp_names
+    for field in document.fields:
+        if field.name in names and field.schema.known and not all(map(_may_be_moment, field.schema.branches)):
+            advice = 'give it "type: string" and "format: date-time"'
+            yield Problem(field, f"Timestamp {quote(field.name)} is not a date-time string; {advice}", about=field)
+    for example in document.examples:
+        for route, moment in example.verdict.moments if example.holder.in_scope else ():
+            if not moment.endswith(("Z", "z", "+00:00", "+0000", "+00")):
+                message = f'The example time {quote(moment)} is not in UTC; write it with "Z"'
+                yield Problem(example.address.value_at(*route), message, about=example)
+
+
+def _may_be_moment(schema: Schema) -> bool:
+    """A field without a type is most often an override that only adds a description."""
+    return not schema.known or not schema.types or (schema.types == {"string"} and schema.format == "date-time")
+
+
+@rule("schema/discriminator", having=UNION_KEYWORDS)
+def discriminator(schema: Schema, contract: Contract) -> Problems:
+    """Object variants use `oneOf` with a discriminator.
+
+    Without one, clients must try each variant in turn and may pick the wrong one. `X or null` and unions of scalars
+    need none. The discriminator may stand on a parent that every variant extends.
+    """
+    for keyword in UNION_KEYWORDS:
+        options = schema.options(keyword)
+        if len(options) < 2 or not all(option.known for option in options):
+            continue
+        variants = [option for option in options if any(branch.fields for branch in option.branches)]
+        # The error envelope beside a result is a fault of its own, and a discriminator would not mend it.
+        if len(variants) < 2 or 0 < sum(map(contract.is_error_envelope, variants)) == len(variants) - 1:
+            continue
+        if not _is_discriminated(schema, variants):
+            advice = 'add a "discriminator"' if keyword == "oneOf" else 'use "oneOf" with a "discriminator"'
+            yield Problem(schema.at(keyword), f"{len(variants)} object variants cannot be told apart; {advice}")
+        elif keyword == "anyOf":
+            yield Problem(schema.at(keyword), 'Discriminated variants exclude each other; use "oneOf", not "anyOf"')
+
+
+def _is_discriminated(schema: Schema, variants: list[Schema]) -> bool:
+    holder = schema.parent if schema.route[-2:-1] == ("allOf",) else None
+    wrappers = [schema, holder] if isinstance(holder, Schema) else [schema]
+    return any(wrapper.has("discriminator") for wrapper in wrappers) or all(
+        variant.has("discriminator") for variant in variants
+    )
+
+
+@rule("schema/nullable")
+def nullable(document: Document) -> Problems:
+    """From OpenAPI 3.1 on, null is written in `type`, not as `nullable: true`.
+
+    The keyword was dropped in 3.1, so validators and generators treat such a field as never null.
+    """
+    for schema in document.schemas if document.version >= (3, 1) else ():
+        if schema.raw.get("nullable") is True and "type" in schema.raw and schema.in_scope:
+            written = schema.raw["type"]
+            types = written if isinstance(written, list) else [written]
+            advice = "remove it" if "null" in types else f'write "type": {quote([*types, "null"])}'
+            yield Problem(
+                schema.at("nullable"), f'"nullable" has no effect in OpenAPI 3.1 or later; {advice}', about=schema
+            )

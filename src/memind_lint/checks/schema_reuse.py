@@ -1,0 +1,57 @@
+"""Inline objects that should be components."""
+
+import json
+from collections import Counter
+
+from memind_lint.api import Document, Problem, Problems, Schema, quoted, rule
+from memind_lint.model.node import Node
+
+_FEWEST_COPIES = 3
+
+
+@rule("schema/reuse", severity="warning")
+def reuse(document: Document) -> Problems:
+    """An object that is written inline three or more times is declared once, as a component.
+
+    Each inline copy becomes a class of its own in generated clients, and the copies drift apart.
+    """
+    groups = [copies for copies in _copies(document).values() if len(copies) >= _FEWEST_COPIES]
+    # Once the outer object is a component, what its later copies hold goes with them.
+    going = {copy for copies in groups for copy in copies[1:]}
+    for copies in groups:
+        staying = [copy for copy in copies if not _is_inside(copy, going)]
+        if len(staying) >= _FEWEST_COPIES:
+            first = min(staying, key=lambda copy: (copy.file.name, str(copy.file.stable_route(copy.route))))
+            fields = quoted(first.raw["properties"], most=3)
+            message = f"The object with {fields} is written inline {len(staying)} times; declare it as a component"
+            for copy in staying:
+                yield Problem(first, message, about=copy)
+
+
+def _copies(document: Document) -> dict[str, list[Schema]]:
+    inline = [
+        schema
+        for schema in document.schemas
+        if "properties" in schema.raw and len(schema.parts["properties"]) > 1 and schema.in_scope and not schema.name
+    ]
+    names = [frozenset(schema.raw["properties"]) for schema in inline]
+    uses = Counter(names)
+    copies: dict[str, list[Schema]] = {}
+    settled: set[Schema] = set()  # copies past the third, whose insides can no longer change the verdict
+    for schema, own in zip(inline, names, strict=True):
+        if uses[own] >= _FEWEST_COPIES and not _is_inside(schema, settled):
+            content = json.dumps([schema.raw["properties"], sorted(schema.raw.get("required", ()))], sort_keys=True)
+            same = copies.setdefault(content, [])
+            same.append(schema)
+            if len(same) > _FEWEST_COPIES:
+                settled.add(schema)
+    return copies
+
+
+def _is_inside(schema: Node, outer: set[Schema]) -> bool:
+    parent = schema.parent
+    while isinstance(parent, Schema) and parent.target is None:
+        if parent in outer:
+            return True
+        parent = parent.parent
+    return False

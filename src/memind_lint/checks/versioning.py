@@ -1,0 +1,56 @@
+"""Version prefixes and deprecation."""
+
+import re
+
+from memind_lint.api import Contract, Document, Operation, Problem, Problems, quote, quoted, rule
+from memind_lint.model.node import Node
+
+_OPENS_WITH_DEPRECATED = re.compile(r"[\W_]{0,12}deprecated(?![a-z])", re.IGNORECASE).match
+
+
+@rule("versioning/path-prefix", severity="warning")
+def path_prefix(document: Document, contract: Contract) -> Problems:
+    """Every path lies under one of the contract's versioned prefixes.
+
+    The major version is part of the address. No other contract rule looks at a path outside these prefixes.
+    The rule is silent if no path at all lies under them: the contract then applies to every path.
+    """
+    prefixes = quoted((prefix.replace("{n}", "1") for prefix in contract.scope.prefixes or [""]), "or")
+    operations: dict[str, list[Operation | None]] = {}
+    for operation in document.all_operations:
+        operations.setdefault(operation.path, []).append(operation)
+    for item in document.paths:
+        if not item.in_scope and not item.excluded:
+            message = f"Path {quote(item.path)} is not checked; move it under {prefixes}, or list it in exclude-paths"
+            for affected in operations.get(item.path, [None]):
+                yield Problem(item.node, message, about=affected)
+
+
+@rule("versioning/deprecated-flag", severity="warning")
+def deprecated_flag(document: Document) -> Problems:
+    """What is described as deprecated is marked `deprecated: true`.
+
+    Generators and reference pages read the flag, not the prose.
+    """
+    kinds = ("operation",) if document.version < (3, 0) else ("operation", "parameter", "header", "schema")
+    for kind in kinds:
+        for node in document.schemas if kind == "schema" else document.nodes(kind):
+            description = node.raw.get("description")
+            if (
+                type(description) is str
+                and _OPENS_WITH_DEPRECATED(description)
+                and node.in_scope
+                and not _is_settled(node)
+            ):
+                message = 'The description says "Deprecated"; add "deprecated: true"'
+                yield Problem(node.at("description"), message, about=node)
+
+
+def _is_settled(node: Node) -> bool:
+    """A parameter and its schema are one thing, and generators repeat the description on both."""
+    holder = node.parent if node.parent and node.parent.kind in ("parameter", "header") else None
+    if holder and holder.text("description") == node.text("description"):
+        return True
+    return any(
+        part and part.raw.get("deprecated") is True for part in (node, holder, node.target, node.parts.get("schema"))
+    )

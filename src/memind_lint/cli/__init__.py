@@ -1,0 +1,65 @@
+"""The command line: arguments and exit codes, and nothing else. Each command is a module with a `command`."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from memind_lint.core.errors import LintError
+
+COMMANDS = ("check", "rules", "explain", "init", "test", "routes", "lsp")
+_COULD_NOT_RUN = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def run() -> NoReturn:
+    """The console script. It leaves without freeing the model, which on a large document takes a tenth of the run."""
+    gc.disable()
+    status = main(sys.argv[1:])
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        status = _dispatch(arguments)
+        sys.stdout.flush()
+        return status
+    except LintError as error:
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("there is not enough memory for this run")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    except OSError as error:
+        return _refuse(str(error))
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    import click
+
+    named = bool(arguments) and arguments[0] in COMMANDS
+    name = arguments[0] if named else "check"
+    command: click.Command = import_module(f"{__name__}.{name}").command
+    program = f"memind-lint {name}" if named else "memind-lint"
+    try:
+        with command.make_context(program, list(arguments[named:]), help_option_names=["-h", "--help"]) as context:
+            return int(command.invoke(context) or 0)
+    except click.exceptions.Exit as finished:
+        return finished.exit_code
+    except click.ClickException as error:
+        error.show()
+        return _COULD_NOT_RUN
+
+
+def _refuse(cause: str) -> int:
+    from memind_lint.report.escaping import printable
+
+    for line in cause.split("\n"):
+        print(f"memind-lint: {printable(line)}", file=sys.stderr)
+    return _COULD_NOT_RUN

@@ -1,0 +1,114 @@
+"""`memind-lint [PATH]...`"""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from memind_lint.core.version import VERSION
+from memind_lint.report import FORMATS
+
+_COMMANDS = """\b
+Other commands (each has its own --help):
+  rules    List the rules.
+  explain  Say what a rule checks and why, with examples.
+  init     Write the settings for this project.
+  test     Run the examples of your own rules.
+  routes   List the endpoints found in code.
+  lsp      Serve an editor over standard input and output.
+
+\b
+Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 the run could not be done.
+"""
+
+
+def _reports(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[tuple[str, str]]:
+    reports = [(format, path) for format, _, path in (one.partition("=") for one in given)]
+    for format, path in reports:
+        if format not in FORMATS or not path:
+            raise click.BadParameter(f"write FORMAT=FILE, where FORMAT is one of {', '.join(FORMATS)}")
+    return reports
+
+
+@click.command(epilog=_COMMANDS)
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--source", "sources", multiple=True, metavar="PATH", help="Python or Java to scan. Repeatable.")
+@click.option("--against", metavar="FILE|GITREF", help="Report breaking changes since that version.")
+@click.option("--profile", metavar="NAME|FILE", help="The contract: memind-v1 (default), operations-v2, or your own.")
+@click.option("--config", metavar="FILE", help="The settings file, in the place of the nearest one.")
+@click.option("--select", multiple=True, metavar="RULE", help="Run only these rules or groups. Commas allowed.")
+@click.option("--ignore", multiple=True, metavar="RULE", help="Leave out these rules or groups. Commas allowed.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["error", "warning", "never"]),
+    default="error",
+    help="What exits with 1. Default: error.",
+)
+@click.option(
+    "--format",
+    type=click.Choice(FORMATS),
+    default="text",
+    metavar="FORMAT",
+    help=f"One of {', '.join(FORMATS)}. Default: text.",
+)
+@click.option("--output", metavar="FILE", help="Write the report here, not to standard output.")
+@click.option(
+    "--report", "reports", multiple=True, metavar="FORMAT=FILE", callback=_reports, help="A further report. Repeatable."
+)
+@click.option("--baseline", metavar="FILE", help="Leave out the findings that this file records.")
+@click.option("--update-baseline", is_flag=True, help="Record the current findings in the baseline.")
+@click.option("--fix", is_flag=True, help="Apply the fixes that change neither the wire format nor client names.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: the other fixes too.")
+@click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
+@click.option("--changed", is_flag=True, help="Take each PATH as a changed file, and check what it is part of.")
+@click.version_option(VERSION, message="memind-lint %(version)s")
+def command(
+    paths: tuple[str, ...],
+    fail_on: str,
+    format: str,
+    output: str | None,
+    reports: list[tuple[str, str]],
+    fix: bool,
+    unsafe_fixes: bool,
+    diff: bool,
+    **given: Any,
+) -> int:
+    """Hold an API to its contract.
+
+    Each PATH is an OpenAPI document, a folder to search, or - for standard input. With none, the settings' documents
+    and sources are checked, or else the current folder is searched.
+    """
+    from memind_lint.app.options import STANDARD_INPUT, Options
+    from memind_lint.app.plan import Plan
+    from memind_lint.app.run import carry_out
+    from memind_lint.cli.output import deliver
+    from memind_lint.cli.progress import progress_display
+    from memind_lint.load.read import read_stream
+
+    if unsafe_fixes and not (fix or diff):
+        raise click.UsageError("--unsafe-fixes goes with --fix or --diff.")
+    buffers = {os.path.abspath(STANDARD_INPUT): read_stream(sys.stdin.buffer, STANDARD_INPUT)} if "-" in paths else None
+    destinations = [(format, None if output == "-" else output), *reports]
+    with progress_display() as progress:
+        options = Options(
+            paths=[STANDARD_INPUT if path == "-" else path for path in paths],
+            buffers=buffers,
+            mark_fixable=any(name in ("text", "markdown", "html") for name, _ in destinations),
+            parallel=True,
+            progress=progress,
+            **given,
+        )
+        plan = Plan(options)
+        if fix or diff:
+            from memind_lint.app.fixing import fix_files
+
+            result, patch = fix_files(plan, unsafe=unsafe_fixes, write=not diff)
+        else:
+            result, patch = carry_out(plan), b""
+    if diff:
+        from memind_lint.cli.patch import show_patch
+
+        return show_patch(patch, result)
+    deliver(result, destinations, plan)
+    return int(result.fails(fail_on))

@@ -1,0 +1,41 @@
+"""`memind-lint explain RULE`"""
+
+from collections.abc import Iterator
+from textwrap import fill
+
+import click
+
+from memind_lint.app.options import Options
+from memind_lint.app.plan import Plan
+from memind_lint.cases.manual import examples
+from memind_lint.cli.output import show
+from memind_lint.core.errors import LintError
+from memind_lint.core.words import quote, suggestion
+from memind_lint.engine.rule import Rule
+from memind_lint.report.escaping import printable
+
+_WIDTH = 100
+
+
+@click.command()
+@click.argument("rule")
+@click.option("--profile", metavar="NAME|FILE", help="Show the severity under this contract.")
+@click.option("--config", metavar="FILE", help="The settings file, in the place of the nearest one.")
+def command(rule: str, profile: str | None, config: str | None) -> None:
+    """Say what a rule checks and why, with an example that fails and one that passes."""
+    plan = Plan(Options(profile=profile, config=config))
+    rules = plan.catalogue.rules
+    if rule not in rules:
+        raise LintError(f"there is no rule {quote(rule)}{suggestion(rule, rules, 0.4)}")
+    show(_page(rules[rule], plan.policy().severity_of(rules[rule]) or "off"))
+
+
+def _page(rule: Rule, level: str) -> Iterator[tuple[str, str]]:
+    yield rule.id, "bold"
+    yield f" ({level})\n", "dim"
+    for paragraph in filter(None, (rule.summary, *rule.why.split("\n\n"))):
+        yield f"\n{fill(printable(paragraph), _WIDTH)}\n", ""
+    for heading, pieces in examples(rule):
+        yield f"\n{heading}:\n", "bold red" if heading == "Fails" else "bold green"
+        for _, text in pieces:
+            yield "\n" + "".join(f"    {printable(line)}".rstrip() + "\n" for line in text.split("\n")), ""

@@ -1,0 +1,74 @@
+"""Sends reports to standard output and to files."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from memind_lint.app.plan import Plan
+from memind_lint.core.errors import LintError
+from memind_lint.core.result import Result
+from memind_lint.load.search import is_root_document
+from memind_lint.load.write import write_atomically
+from memind_lint.report import render
+from memind_lint.report.escaping import printable
+from memind_lint.report.summary import verdict
+
+
+def deliver(result: Result, destinations: Sequence[tuple[str, str | None]], plan: Plan) -> None:
+    """Each destination is a format, and a path or None for standard output."""
+    files = [(format, path) for format, path in destinations if path]
+    _refuse_clashes([path for _, path in files], result, plan)
+    for format, file in files:
+        write_atomically(file, _encoded(render(format, result)))
+    if len(files) == len(destinations):
+        print(printable(f"{verdict(result)} Wrote {', '.join(path for _, path in files)}."), file=sys.stderr)
+    if any(format == "sarif" for format, _ in destinations):
+        from memind_lint.report.sarif_format import overflow_warning
+
+        if warning := overflow_warning(result):
+            print(warning, file=sys.stderr)
+    for format, path in destinations:
+        if path is None and format == "text":
+            from memind_lint.report.text_format import styled
+
+            show(styled(result))
+        elif path is None:
+            sys.stdout.buffer.writelines(_encoded(render(format, result)))
+
+
+def show(pieces: Iterable[tuple[str, str]]) -> None:
+    """Print styled text: in colour on a terminal, and plain anywhere else."""
+    wants_colour = (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")) and not os.environ.get("NO_COLOR")
+    if not wants_colour:
+        sys.stdout.buffer.writelines(_encoded(text for text, _ in pieces))
+        return
+    from rich.console import Console
+    from rich.segment import Segment, Segments
+    from rich.style import Style
+
+    segments = [Segment(text, Style.parse(style) if style else None) for text, style in pieces]
+    Console(soft_wrap=True).print(Segments(segments), end="")
+
+
+def _encoded(pieces: Iterable[str]) -> Iterator[bytes]:
+    remaining = iter(pieces)
+    while batch := list(islice(remaining, 512)):
+        yield "".join(batch).encode(errors="backslashreplace")
+
+
+def _refuse_clashes(paths: list[str], result: Result, plan: Plan) -> None:
+    inputs = {*result.files, *plan.reader.opened, *plan.documents}
+    if plan.baseline:
+        inputs.add(os.path.realpath(plan.baseline))
+    taken = set()
+    for path in paths:
+        target = os.path.realpath(path)
+        if os.path.isfile(target) and (
+            any(os.path.isfile(one) and os.path.samefile(one, target) for one in inputs)
+            or is_root_document(target, plan.reader)
+        ):
+            raise LintError(f"{path} is an input, and a report is never written over one")
+        if target in taken:
+            raise LintError(f"two reports would both be written to {path}")
+        taken.add(target)

@@ -1,0 +1,1 @@
+"""Settings and profiles: finding them, reading them, and merging a profile with its overrides."""

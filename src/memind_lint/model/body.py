@@ -1,0 +1,71 @@
+"""One media type of a request or a response."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from memind_lint.core.address import Address
+from memind_lint.core.lazy import lazy
+from memind_lint.model.error_codes import ErrorCodes
+from memind_lint.model.example import Example, examples_in
+from memind_lint.model.node import Node
+from memind_lint.model.schema import Schema
+
+
+@lru_cache(maxsize=256)
+def essence(media_type: str) -> str:
+    """A media type in lower case, without its parameters."""
+    return media_type.partition(";")[0].strip().lower()
+
+
+def is_json(media_type: str) -> bool:
+    return (name := essence(media_type)) in ("application/json", "*/*") or name.endswith("+json")
+
+
+class Body:
+    """`holder` is the media type object; in Swagger 2.0, the response or the body parameter."""
+
+    def __init__(self, media_type: str, site: Node) -> None:
+        self.media_type = essence(media_type)
+        self.holder = holder = site.core
+        self.known = not holder.broken
+        self.schema_site: Schema | None = holder.parts.get("schema")
+        self.schema = self.schema_site.core if self.schema_site else None
+
+    @property
+    def address(self) -> Address:
+        return self.holder.address
+
+    @lazy
+    def is_json(self) -> bool:
+        """Whether body rules apply: its media type is JSON, and its schema is not a file's."""
+        return is_json(self.media_type) and not (self.schema and _is_binary(self.schema))
+
+    @lazy
+    def examples(self) -> list[Example]:
+        """Those written on the media type."""
+        return examples_in(self.holder, self.schema)
+
+    @lazy
+    def schema_examples(self) -> list[Example]:
+        """Those written on its schema, or on one of its branches."""
+        branches = self.schema.branches if self.schema else []
+        layers = dict.fromkeys(layer for branch in branches for layer in branch.layers)
+        return [example for layer in layers for example in examples_in(layer, layer)]
+
+    _error_codes: ErrorCodes | None = None
+
+    def error_codes(self, route: Sequence[str]) -> ErrorCodes:
+        """Worked out once, since many operations share a body."""
+        if self._error_codes is None:
+            self._error_codes = ErrorCodes(self.schema, self.examples, route)
+        return self._error_codes
+
+
+def _is_binary(schema: Schema) -> bool:
+    types = schema.declared_types or frozenset()
+    if types <= {"string", "file"}:
+        return (
+            "file" in types or schema.format in ("binary", "byte") or schema.has("contentMediaType", "contentEncoding")
+        )
+    # springdoc describes `byte[]` as an array of such strings.
+    return types == {"array"} and schema.items is not None and schema.items.format in ("binary", "byte")

@@ -1,0 +1,229 @@
+"""Whether a schema accepts a value, by OpenAPI's reading of JSON Schema.
+
+The descent is ours, because OpenAPI changes it: `nullable`, `readOnly` and `writeOnly`, discriminators, and parts
+that are unknown. It costs the size of the value, not that of all the schema reaches. The keywords that judge a single
+value are left to the JSON Schema library, through `assertions`.
+"""
+
+from typing import Any
+
+from memind_lint.core.address import Route
+from memind_lint.core.words import article, joined, quote, quoted
+from memind_lint.model import assertions
+from memind_lint.model.json_types import has_type, json_type
+from memind_lint.model.schema import Schema
+
+Fault = tuple[Route, str]  # where in the value, and what is wrong as the end of a sentence
+
+_HIDDEN_BY = {"request": ("readOnly",), "response": ("writeOnly",), None: ("readOnly", "writeOnly")}
+_OBJECT_KEYWORDS = frozenset(
+    ("additionalProperties", "patternProperties", "unevaluatedProperties", "propertyNames", "dependentSchemas")
+)
+_ARRAY_KEYWORDS = frozenset(("prefixItems", "contains"))
+_LOGIC_KEYWORDS = frozenset(("not", "if"))
+
+
+class Verdict:
+    __slots__ = ("faults", "moments", "unsure")
+
+    def __init__(self) -> None:
+        self.faults: list[Fault] = []
+        self.moments: list[tuple[Route, str]] = []  # the date-time strings in the value
+        self.unsure = False  # some part could not be judged
+
+
+def judge(value: Any, schema: Schema, direction: str | None = None) -> Verdict:
+    """`direction` is `request`, `response`, or None where the value may travel either way."""
+    verdict = Verdict()
+    try:
+        _Judge(direction).check(value, schema, (), verdict)
+    except RecursionError:
+        verdict.faults.clear()
+        verdict.unsure = True
+    return verdict
+
+
+class _Demands:
+    """What a flattened schema asks of a value, gathered once."""
+
+    def __init__(self, schema: Schema) -> None:
+        layers = schema.layers
+        self.known = schema.known
+        self.nothing = any(layer.allows_nothing for layer in layers)
+        self.types = schema.declared_types
+        self.assertions = [found for layer in layers if (found := assertions.of(layer.raw))]
+        self.is_moment = schema.format == "date-time"
+        self.special = [layer for layer in layers if layer.parts and not _SPECIAL.isdisjoint(layer.parts)]
+        self.unions = schema.unions
+
+
+_SPECIAL = _OBJECT_KEYWORDS | _ARRAY_KEYWORDS | _LOGIC_KEYWORDS
+
+
+class _Judge:
+    def __init__(self, direction: str | None) -> None:
+        self.direction = direction
+        self.trials: dict[tuple[Route, Schema], Verdict] = {}
+
+    def check(self, value: Any, schema: Any, route: Route, verdict: Verdict) -> None:
+        try:
+            demands = schema.demands
+        except AttributeError:
+            demands = schema.demands = _Demands(schema)
+        if not demands.known:
+            verdict.unsure = True
+            return
+        if value is None:
+            if not schema.nullable:
+                verdict.faults.append((route, "is null, but its schema is not nullable"))
+            return
+        if demands.nothing:
+            verdict.faults.append((route, "is not allowed"))
+            return
+        if demands.types is not None and not has_type(value, demands.types):
+            wanted = joined(map(article, sorted(demands.types) or ["null"]), "or")
+            verdict.faults.append((route, f"is {article(json_type(value))}, but must be {wanted}"))
+            return
+        for assertion in demands.assertions:
+            if fault := assertion.fault(value):
+                verdict.faults.append((route, fault))
+                return
+        kind = type(value)
+        if kind is dict:
+            self.check_members(value, schema, route, verdict)
+        elif kind is list:
+            self.check_items(value, schema, route, verdict)
+        elif demands.is_moment and kind is str:
+            verdict.moments.append((route, value))
+        for layer in demands.special:
+            self.check_logic(value, layer, route, verdict)
+            if kind is dict:
+                self.check_other_members(value, schema, layer, route, verdict)
+        for layer, keyword in demands.unions:
+            self.check_union(value, layer, keyword, route, verdict)
+
+    def check_members(self, value: dict[str, Any], schema: Schema, route: Route, verdict: Verdict) -> None:
+        fields = schema.fields
+        if not value.keys() >= schema.required:
+            missing = [name for name in sorted(schema.required) if name not in value and not self.excused(schema, name)]
+            if missing:
+                verdict.faults.append((route, f"lacks the required {quoted(missing)}"))
+        for name, member in value.items():
+            if (field := fields.get(name)) is not None:
+                self.check(member, field.schema, (*route, name), verdict)
+        for keyword in _HIDDEN_BY[self.direction] if self.direction else ():
+            for name in _fields_marked(schema, keyword):
+                if name in value:
+                    verdict.faults.append(((*route, name), f"is {keyword}, so a {self.direction} does not carry it"))
+
+    def excused(self, schema: Schema, name: str) -> bool:
+        """A required member may be absent if it does not travel this way, or can only be null: FastAPI drops those."""
+        if not (field := schema.fields.get(name)):
+            return False
+        if not field.schema.known or any(layer.is_null for layer in field.schema.layers):
+            return True
+        return any(field.schema.get(keyword) is True for keyword in _HIDDEN_BY[self.direction])
+
+    def check_other_members(self, value: Any, schema: Schema, layer: Schema, route: Route, verdict: Verdict) -> None:
+        parts = layer.parts
+        declared, patterns = parts.get("properties", ()), parts.get("patternProperties", {})
+        for name, member in value.items():
+            applying = [rule for pattern, rule in patterns.items() if assertions.matches(pattern, name) is not False]
+            if not applying and name not in declared:
+                if "additionalProperties" in parts:
+                    applying = [parts["additionalProperties"]]
+                elif "unevaluatedProperties" in parts and _is_unevaluated(name, schema):
+                    applying = [parts["unevaluatedProperties"]]
+            for rule in applying:
+                self.check(member, rule.core, (*route, name), verdict)
+            if "propertyNames" in parts and self.trial(name, parts["propertyNames"], (*route, name, "")).faults:
+                verdict.faults.append(((*route, name), "has a name that its schema does not allow"))
+            if dependent := parts.get("dependentSchemas", {}).get(name):
+                _adopt(self.trial(value, dependent, route), verdict)
+
+    def check_items(self, value: list[Any], schema: Schema, route: Route, verdict: Verdict) -> None:
+        prefix = next((layer.parts["prefixItems"] for layer in schema.layers if "prefixItems" in layer.parts), ())
+        for index, item in enumerate(value):
+            if rule := prefix[index].core if index < len(prefix) else schema.items:
+                self.check(item, rule, (*route, index), verdict)
+
+    def check_logic(self, value: Any, layer: Schema, route: Route, verdict: Verdict) -> None:
+        parts = layer.parts
+        if "not" in parts and not (trial := self.trial(value, parts["not"], route)).faults and not trial.unsure:
+            verdict.faults.append((route, 'matches what its schema rules out with "not"'))
+        if "if" in parts and not (trial := self.trial(value, parts["if"], route)).unsure:
+            outcome = parts.get("else" if trial.faults else "then")
+            if outcome:
+                _adopt(self.trial(value, outcome, route), verdict)
+        if "contains" in parts and type(value) is list:
+            trials = [self.trial(item, parts["contains"], (*route, index)) for index, item in enumerate(value)]
+            matching = sum(not trial.faults for trial in trials)
+            if not layer.raw.get("minContains", 1) <= matching <= layer.raw.get("maxContains", matching):
+                verdict.faults.append((route, f'has {matching} items that match "contains"'))
+
+    def check_union(self, value: Any, layer: Schema, keyword: str, route: Route, verdict: Verdict) -> None:
+        options = _discriminated(value, layer, keyword) or layer.options(keyword)
+        trials = [self.trial(value, option, route) for option in options]
+        passed = [trial for trial in trials if not trial.faults]
+        if passed:
+            _adopt(passed[0], verdict)
+            if keyword == "oneOf" and sum(not trial.unsure for trial in passed) > 1:
+                verdict.faults.append((route, 'matches more than one variant of "oneOf"'))
+            return
+        near = [trial for trial, option in zip(trials, options, strict=True) if _may_be(value, option)]
+        if len(near) == 1:
+            _adopt(near[0], verdict)
+        else:
+            verdict.faults.append((route, f'matches no variant of "{keyword}"'))
+
+    def trial(self, value: Any, schema: Schema, route: Route) -> Verdict:
+        """Judge apart from the rest. Remembered, or nested unions would take exponential time."""
+        key = (route, schema.core)
+        if key not in self.trials:
+            self.trials[key] = under_way = Verdict()
+            under_way.unsure = True  # a union may lead back to itself
+            verdict = Verdict()
+            self.check(value, schema.core, route, verdict)
+            self.trials[key] = verdict
+        return self.trials[key]
+
+
+def _adopt(trial: Verdict, verdict: Verdict) -> None:
+    verdict.faults += trial.faults
+    verdict.moments += trial.moments
+    verdict.unsure |= trial.unsure
+
+
+def _fields_marked(schema: Any, keyword: str) -> list[str]:
+    marked: dict[str, list[str]] = schema.__dict__.setdefault("marked_fields", {})
+    if keyword not in marked:
+        marked[keyword] = [name for name, field in schema.fields.items() if field.schema.get(keyword) is True]
+    return marked[keyword]
+
+
+def _is_unevaluated(name: str, schema: Schema) -> bool:
+    may_evaluate = ("additionalProperties", "patternProperties", "if", "dependentSchemas")
+    return not any(name in branch.fields or branch.has(*may_evaluate) for branch in schema.branches)
+
+
+def _may_be(value: Any, option: Schema) -> bool:
+    return not option.types or has_type(value, option.types)
+
+
+def _discriminated(value: Any, layer: Schema, keyword: str) -> list[Schema]:
+    """The variant that the value's discriminating property names, if it names one."""
+    discriminator = layer.raw.get("discriminator")
+    tag = value.get(discriminator.get("propertyName")) if type(value) is type(discriminator) is dict else None
+    if not isinstance(tag, str):
+        return []
+    mapped = layer.mapped.get(("mapping", tag))
+    return [option for option in layer.options(keyword) if (option is mapped.core if mapped else option.name == tag)]
+
+
+def describe(fault: Fault, subject: str) -> str:
+    """`In the example, "data.itemId" is null, ...`."""
+    route, what = fault
+    if not route:
+        return f"The {subject} {what}"
+    steps = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in route)
+    return f"In the {subject}, {quote(steps.removeprefix('.'))} {what}"

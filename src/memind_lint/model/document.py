@@ -1,0 +1,250 @@
+"""A root document with all the files that it references, and the subjects that it offers to rules."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from memind_lint.contract.contract import Contract
+from memind_lint.core.address import Address
+from memind_lint.core.errors import LintError
+from memind_lint.core.lazy import lazy
+from memind_lint.core.words import quote
+from memind_lint.engine.rule import Rule
+from memind_lint.load.data_file import DataFile
+from memind_lint.load.read import Reader
+from memind_lint.model import grammar
+from memind_lint.model.body import is_json
+from memind_lint.model.example import Example, examples_in
+from memind_lint.model.node import Node
+from memind_lint.model.operation import Operation, path_item_layers
+from memind_lint.model.parameter import Parameter
+from memind_lint.model.references import Resolver
+from memind_lint.model.response import Response
+from memind_lint.model.schema import Field, Schema
+from memind_lint.model.structure import find_breaches
+from memind_lint.model.survey import Survey
+from memind_lint.model.walk import Walk
+
+_VERSIONS = {"openapi": ((3, 0), (3, 1), (3, 2)), "swagger": ((2, 0),)}
+
+
+class Fault:
+    """Something that loading found wrong, as a subject for the rule that reports it."""
+
+    def __init__(self, node: Node | None, address: Address, message: str) -> None:
+        self.address = address
+        self.message = message
+        self.reach = node.reach if node else 0
+
+
+class SyntaxFault(Fault): ...
+
+
+class RepeatedKey(Fault): ...
+
+
+class StructureFault(Fault): ...
+
+
+class ReferenceFault(Fault): ...
+
+
+class UnreadableDocument:
+    """A root file that does not parse. Its one subject is that fault."""
+
+    labels = ()
+
+    def __init__(self, file: DataFile) -> None:
+        self.file = file
+
+    def subjects(self, rule: Rule) -> list[SyntaxFault]:
+        return _syntax_faults([self.file]) if rule.subject is SyntaxFault else []
+
+
+class Document:
+    reach = 0
+
+    def __init__(self, file: DataFile, reader: Reader, contract: Contract) -> None:
+        self.file = file
+        self.contract = contract
+        self.version = _version(file)
+        self.raw: dict[str, Any] = file.value
+        self._resolver = Resolver(file, reader, has_identifiers=self.version >= (3, 1))
+        self._walk = Walk(self._resolver, self.version)
+        survey = Survey(self._walk, contract.scope)
+        self.root = survey.root
+        self.bases = survey.bases
+        self.paths = survey.paths
+        self.has_prefixed_paths = survey.has_prefixed_paths
+        self.components_node = survey.components
+        self.all_operations = list(self._operations())  # those outside the contract too
+        self.operations = [operation for operation in self.all_operations if operation.in_scope]
+        self.labels = [operation.label for operation in self.all_operations]
+        self._breaches = find_breaches(self._walk)
+        self._subjects: dict[tuple[type, bool], list[Any]] = {}
+
+    def _operations(self) -> Iterator[Operation]:
+        count = 0
+        for item in self.paths:
+            sites: dict[str, Node] = {}
+            for layer in reversed(path_item_layers(item.node)):
+                sites.update({key: part for key, part in layer.parts.items() if key in grammar.METHODS})
+                sites.update(layer.parts.get("additionalOperations", {}))
+            for method, site in sites.items():
+                if site.core.broken:
+                    continue  # unresolved, or not a mapping
+                operation = Operation(item, method, site.core, self.root, self.contract, 1 << count)
+                count += 1
+                for node in (site.core, *operation.parameter_sites):
+                    node.own_reach |= operation.reach
+                yield operation
+
+    @property
+    def address(self) -> Address:
+        return self.root.at("openapi" if "openapi" in self.raw else "swagger")
+
+    def where(self, key: str) -> Address:
+        """The address of a top-level key, or of the version if there is no such key."""
+        return self.root.at(key) if key in self.raw else self.address
+
+    @property
+    def files(self) -> list[DataFile]:
+        return list(self._resolver.files.values())
+
+    @property
+    def wanted_paths(self) -> set[str]:
+        """The absolute path of each file that it is made of, or that it names and misses."""
+        return {*self._resolver.files, *self._resolver.missing}
+
+    @property
+    def is_whole(self) -> bool:
+        """False if a referenced file could not be read, so that some of the document is unseen."""
+        return not self._resolver.missing and not any(file.syntax_error for file in self.files)
+
+    def nodes(self, kind: str) -> list[Any]:
+        """Every written object of a kind in `grammar`, in or out of scope, other than bare references."""
+        return [node for node in self._walk.nodes[kind].values() if node.core is node]
+
+    def all_nodes(self) -> Iterator[Node]:
+        return (node for nodes in self._walk.nodes.values() for node in nodes.values())
+
+    @property
+    def references(self) -> list[Node]:
+        return self._walk.references
+
+    @lazy
+    def components(self) -> dict[str, dict[str, Any]]:
+        """What is written under each name of each section. Swagger 2.0's sections go by their 3.x names."""
+        parts = self.components_node.parts
+        return {grammar.SWAGGER_SECTIONS.get(section, section): named for section, named in parts.items()}
+
+    @lazy
+    def responses(self) -> list[Response]:
+        """Those of the operations under the contract."""
+        return _responses(self.operations)
+
+    @lazy
+    def schemas(self) -> list[Schema]:
+        """Every valid schema object, in or out of scope."""
+        return [node for node in self._walk.nodes["schema"].values() if node.core is node and not node.broken]  # type: ignore[misc]
+
+    @lazy
+    def fields(self) -> list[Field]:
+        """Every field that is written in a schema under the contract."""
+        return _fields([schema for schema in self.schemas if "properties" in schema.raw and schema.in_scope])
+
+    @lazy
+    def examples(self) -> list[Example]:
+        """Every example that stands beside a schema that can judge it."""
+        examples: list[Example] = []
+        for schema in self.schemas:
+            if "example" in schema.raw or "examples" in schema.raw:
+                examples += examples_in(schema, schema)
+        for kind in ("media type", "parameter", "header", "response"):
+            for holder in self.nodes(kind):
+                if "schema" in holder.parts and holder.parts["schema"].raw is not holder.raw:
+                    found = examples_in(holder, holder.parts["schema"].core)
+                    examples += [example for example in found if not _may_be_serialised(example)]
+        return examples
+
+    def subjects(self, rule: Rule) -> Iterable[Any]:
+        key = (rule.subject, rule.everywhere)
+        if key not in self._subjects:
+            self._subjects[key] = self._find_subjects(*key)
+        subjects = self._subjects[key]
+        if len(rule.having) == 1:
+            (written,) = rule.having
+            return [subject for subject in subjects if written in subject.raw]
+        if rule.having:
+            isdisjoint = frozenset(rule.having).isdisjoint
+            return [subject for subject in subjects if not isdisjoint(subject.raw)]
+        return subjects
+
+    def _find_subjects(self, kind: type, everywhere: bool) -> list[Any]:
+        operations = self.all_operations if everywhere else self.operations
+        if kind is Document:
+            return [self]
+        if kind is Operation:
+            return operations
+        if kind is Response:
+            return _responses(operations) if everywhere else self.responses
+        if kind is Parameter:
+            named = [node for node in self.nodes("parameter") if node.name and node.location]
+            return [node for node in named if everywhere or node.in_scope]
+        if kind is Schema:
+            return self.schemas if everywhere else [schema for schema in self.schemas if schema.in_scope]
+        if kind is Field:
+            return _fields(self.schemas) if everywhere else self.fields
+        if kind is Example:
+            return [example for example in self.examples if everywhere or example.holder.in_scope]
+        return self._faults(kind)
+
+    def _faults(self, kind: type) -> list[Any]:
+        if kind is SyntaxFault:
+            return _syntax_faults(self.files)
+        if kind is RepeatedKey:
+            return [
+                RepeatedKey(None, address, str(address.route[-1]))
+                for file in self.files
+                for address in file.repeated_keys
+            ]
+        if kind is StructureFault:
+            return [StructureFault(*breach) for breach in self._breaches]
+        if kind is ReferenceFault:
+            return [ReferenceFault(*fault) for fault in self._walk.unresolved]
+        return []
+
+
+def _responses(operations: list[Operation]) -> list[Response]:
+    return [response for operation in operations for response in operation.responses.values()]
+
+
+def _fields(owners: list[Schema]) -> list[Field]:
+    return [field for owner in owners for field in owner.written_fields.values()]
+
+
+def _syntax_faults(files: Iterable[DataFile]) -> list[SyntaxFault]:
+    return [SyntaxFault(None, file.syntax_error[1], file.syntax_error[0]) for file in files if file.syntax_error]
+
+
+def _may_be_serialised(example: Example) -> bool:
+    """Outside JSON, a string may show a value as it travels: `a,b` for a list, or a piece of XML."""
+    holder, schema = example.holder, example.schema
+    if not isinstance(example.value, str) or not schema or "string" in schema.types:
+        return False
+    if holder.kind == "media type":
+        return not is_json(str(holder.route[-1]) if holder.route else "")
+    return holder.kind != "response" and not schema.types.isdisjoint(("array", "object"))
+
+
+def _version(file: DataFile) -> tuple[int, int]:
+    if file.value is None:
+        raise LintError(f"{file.name} is empty, so it is not an OpenAPI document")
+    for key, supported in _VERSIONS.items():
+        if isinstance(file.value, dict) and key in file.value:
+            numbers = re.match(r"\s*v?([0-9]{1,3})(?:\.([0-9]{1,3}))?", str(file.value[key]))
+            if numbers and (version := (int(numbers[1]), int(numbers[2] or 0))) in supported:
+                return version
+            declared = f"{key} {quote(file.value[key])}"
+            raise LintError(f"{file.name} declares {declared}; OpenAPI 3.0, 3.1 and 3.2 and Swagger 2.0 are read")
+    raise LintError(f'{file.name} is not an OpenAPI document: it has no top-level "openapi" key')

@@ -1,0 +1,64 @@
+"""An example, wherever and however it is written."""
+
+from typing import Any
+
+from memind_lint.core.address import Address, Key
+from memind_lint.core.lazy import lazy
+from memind_lint.model.conformance import Verdict, judge
+from memind_lint.model.node import IN_CONTRACT, Node
+from memind_lint.model.schema import Schema
+
+ABSENT: Any = object()
+_DIRECTIONS = {"request body": "request", "response": "response"}
+
+
+class Example:
+    """`value` is `ABSENT` when the example stands in another file or is serialised, and so cannot be examined."""
+
+    def __init__(self, value: Any, address: Address, holder: Node, schema: Schema | None) -> None:
+        # Bundlers put a file's content in the place of a lone `$ref`.
+        self.value = ABSENT if type(value) is dict and len(value) == 1 and "$ref" in value else value
+        self.address = address
+        self.holder = holder
+        self.schema = schema
+
+    @property
+    def reach(self) -> int:
+        return self.holder.reach
+
+    def find(self, *keys: Key) -> Any:
+        """The value under these keys, or `ABSENT`."""
+        value = self.value
+        for key in keys:
+            if not isinstance(value, dict) or key not in value:
+                return ABSENT
+            value = value[key]
+        return value
+
+    @lazy
+    def verdict(self) -> Verdict:
+        holder = self.holder
+        owner = holder.parent if holder.kind == "media type" and holder.parent else holder
+        # In webhooks and callbacks the server sends the request, so no direction is assumed outside the contract.
+        direction = _DIRECTIONS.get(owner.kind) if holder.phase == IN_CONTRACT else None
+        return judge(self.value, self.schema, direction) if self.schema and self.value is not ABSENT else Verdict()
+
+
+def examples_in(holder: Node, schema: Schema | None) -> list[Example]:
+    raw = holder.raw
+    found = [Example(raw["example"], holder.value_at("example"), holder, schema)] if "example" in raw else []
+    written = raw.get("examples")
+    if holder.kind == "schema":
+        members = enumerate(written) if isinstance(written, list) else ()
+        found += [Example(value, holder.value_at("examples", index), holder, schema) for index, value in members]
+    elif holder.kind == "response" and isinstance(written, dict):  # Swagger 2.0 keys them by media type
+        for media_type, value in written.items():
+            address = holder.value_at("examples", media_type)
+            found.append(Example(value if "json" in media_type else ABSENT, address, holder, schema))
+    elif written:
+        for site in holder.parts.get("examples", {}).values():
+            named = site.core
+            key = "dataValue" if "dataValue" in named.raw else "value"
+            if named.broken or not named.raw.keys().isdisjoint((key, "externalValue", "serializedValue")):
+                found.append(Example(named.raw.get(key, ABSENT), named.value_at(key), holder, schema))
+    return found

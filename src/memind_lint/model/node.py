@@ -1,0 +1,96 @@
+"""An object as it is written, with its place and its links to others."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Self
+
+from memind_lint.core.address import Address, Key, Route
+from memind_lint.core.lazy import lazy
+from memind_lint.load.data_file import DataFile
+from memind_lint.model.reach import reach_of
+
+# What first led the walk to a node.
+IN_CONTRACT, OUTSIDE_CONTRACT, UNREACHED = range(3)
+
+NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Node:
+    # The nodes written inside it, by key: one, a list or a mapping, as the grammar says.
+    parts: Mapping[str, Any] = NOTHING
+    target: "Self | None" = None  # what its `$ref` points at
+    other_parents: Sequence["Node"] = ()  # every further node that holds or references it
+    broken = False  # invalid, or a reference that leads nowhere
+    detached = False  # only a reference leads to it: it lies in another file, or where the grammar does not look
+    phase = UNREACHED
+    core: Self  # the end of its chain of bare references
+    own_reach = 0  # an operation's own bits
+
+    def __init__(self, kind: str, raw: dict[str, Any], file: DataFile, route: Route, parent: "Node | None") -> None:
+        self.kind = kind
+        self.raw = raw
+        self.file = file
+        self.route = route
+        self.parent = parent  # the first node that led here
+        self.core = self  # type: ignore[assignment]
+
+    @property
+    def address(self) -> Address:
+        return Address(self.file, self.route)
+
+    def at(self, *keys: Key) -> Address:
+        """The address of a key written in it."""
+        return Address(self.file, self.route + keys)
+
+    def value_at(self, *keys: Key) -> Address:
+        """The address of a value written in it."""
+        return Address(self.file, self.route + keys, True)
+
+    @property
+    def in_scope(self) -> bool:
+        return self.phase != OUTSIDE_CONTRACT
+
+    @lazy
+    def reach(self) -> int:
+        """One bit for each operation that leads here."""
+        return reach_of(self)
+
+    def text(self, key: str) -> str:
+        """A string written in it, or an empty one."""
+        value = self.raw.get(key)
+        return value if isinstance(value, str) else ""
+
+    def security_names(self) -> Iterator[tuple[str, Address]]:
+        """Each scheme that its `security` names, with the address of that name."""
+        written = self.raw.get("security")
+        for index, requirement in enumerate(written if isinstance(written, list) else ()):
+            for name in requirement if isinstance(requirement, dict) else ():
+                yield name, self.at("security", index, name)
+
+    def add_parent(self, parent: "Node") -> None:
+        if isinstance(self.other_parents, list):
+            self.other_parents.append(parent)
+        else:
+            self.other_parents = [parent]
+
+    def children(self) -> Iterator["Node"]:
+        """What is written in it, and what it references."""
+        if self.target:
+            yield self.target
+        for part in self.parts.values():
+            yield from (part,) if isinstance(part, Node) else part.values() if isinstance(part, dict) else part
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.file.name} {self.route}>"
+
+
+def reachable(starts: Iterable[Node]) -> set[Node]:
+    """These nodes and all that they hold or reference."""
+    pending = list(starts)
+    seen = set(pending)
+    while pending:
+        for child in pending.pop().children():
+            if child not in seen:
+                seen.add(child)
+                pending.append(child)
+    return seen

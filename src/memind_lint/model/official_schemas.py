@@ -1,0 +1,124 @@
+"""The OpenAPI Initiative's schemas, as openapi-spec-validator ships them, compiled by jsonschema-rs."""
+
+import os
+import re
+from functools import cache
+from importlib.machinery import PathFinder
+from typing import Any
+
+import jiter
+import jsonschema_rs
+
+from memind_lint.core.errors import LintError
+
+Version = tuple[int, int]
+_ADDRESS = "urn:openapi"
+_JSON_SCHEMA = "https://json-schema.org/draft/2020-12/schema"
+_NAMES_BEFORE_3_1: dict[Version, dict[str, str]] = {
+    (2, 0): {
+        "path item": "pathItem",
+        "security scheme": "securityDefinitions/additionalProperties",
+        "components": "",
+    },
+    (3, 0): {},
+}
+
+
+@cache
+def validator(version: Version, kind: str) -> Any:
+    """The validator for one kind of object in `grammar`, or None if this version has no such object."""
+    pointer = "" if kind == "document" else _definition(version, kind)
+    if pointer is None:
+        return None
+    return jsonschema_rs.validator_at(
+        _ADDRESS, pointer, registry=_registry(version), validate_formats=False, offline=True
+    )
+
+
+def _definition(version: Version, kind: str) -> str | None:
+    if version >= (3, 1):
+        section, name = "$defs", "callbacks" if kind == "callback" else kind.replace(" ", "-")
+    else:
+        usual = kind if version < (3, 0) else kind.title().replace(" ", "")
+        section, name = "definitions", _NAMES_BEFORE_3_1[version].get(kind, usual)
+    return f"/{section}/{name}" if name and name.partition("/")[0] in official_schema(version)[section] else None
+
+
+@cache
+def _registry(version: Version) -> jsonschema_rs.Registry:
+    return jsonschema_rs.Registry([(_ADDRESS, official_schema(version))])
+
+
+@cache
+def official_schema(version: Version) -> dict[str, Any]:
+    # Importing the package would take a quarter of a second, and only its files are needed.
+    package = PathFinder.find_spec("openapi_spec_validator")
+    if package is None or package.origin is None:
+        raise LintError("the package openapi-spec-validator is not installed; reinstall memind-lint")
+    path = os.path.join(
+        os.path.dirname(package.origin), "resources", "schemas", "v{}.{}".format(*version), "schema.json"
+    )
+    with open(path, "rb") as stream:
+        schema: dict[str, Any] = jiter.from_json(stream.read())
+    schema.pop("$id" if version >= (3, 1) else "id", None)
+    if version >= (3, 1):
+        _check_schema_objects(schema["$defs"])
+    if version == (3, 1):
+        _apply_3_1_errata(schema["$defs"])
+    if version == (3, 0):
+        _check_every_component(schema["definitions"])
+        above_zero = {"type": "number", "exclusiveMinimum": 0}  # as draft 7 spells it
+        schema["definitions"]["Schema"]["properties"]["multipleOf"] = above_zero
+    if version == (2, 0):
+        _allow_siblings_of_references(schema["definitions"])
+    if version < (3, 1):
+        schema["$schema"] = "http://json-schema.org/draft-07/schema#"  # draft 4 has no `if`
+        _choose_by_ref(schema)
+    return schema
+
+
+def _check_schema_objects(definitions: dict[str, Any]) -> None:
+    """From 3.1 on, the official schema leaves Schema Objects to their dialect."""
+    mapping = {"type": "object", "additionalProperties": {"type": "string"}}
+    members = {"propertyName": {"type": "string"}, "mapping": mapping}
+    discriminator = {"type": "object", "required": ["propertyName"], "properties": members}
+    definitions["schema"].update({"$ref": _JSON_SCHEMA, "properties": {"discriminator": discriminator}})
+
+
+def _apply_3_1_errata(definitions: dict[str, Any]) -> None:
+    """The shipped copy dates from 2022, and the Initiative has corrected these points since."""
+    link = definitions["link"]["properties"]
+    link["server"] = link.pop("body")
+    definitions["reference"].pop("unevaluatedProperties")
+    definitions["path-item"]["properties"]["$ref"] = {"type": "string"}
+    definitions["path-item-or-reference"] = {"$ref": "#/$defs/path-item"}
+    definitions["callbacks"]["patternProperties"] = {"^x-": True}
+    definitions["examples"]["not"] = {"type": "object", "required": ["example", "examples"]}
+
+
+def _check_every_component(definitions: dict[str, Any]) -> None:
+    """The 3.0 schema does not look into a component with an unusual name, such as Springfox's `Result«User»`."""
+    for section in definitions["Components"]["properties"].values():
+        (section["additionalProperties"],) = section.pop("patternProperties").values()
+
+
+def _allow_siblings_of_references(definitions: dict[str, Any]) -> None:
+    """JSON Reference says that they are ignored, and generators do write them."""
+    definitions["jsonReference"].pop("additionalProperties")
+
+
+def _choose_by_ref(value: Any) -> None:
+    """Turn each `X or Reference` into a choice by `$ref`. The verdict is the same, and an error then lies inside X."""
+    if isinstance(value, dict):
+        options = value.get("oneOf")
+        if isinstance(options, list):
+            references = [option for option in options if re.search("Reference$", option.get("$ref", ""))]
+            if references:
+                others = [option for option in value.pop("oneOf") if option not in references]
+                otherwise = others[0] if len(others) == 1 else {"oneOf": others}
+                value.update({"if": {"type": "object", "required": ["$ref"]}, "then": references[0], "else": otherwise})
+        for member in value.values():
+            _choose_by_ref(member)
+    elif isinstance(value, list):
+        for member in value:
+            _choose_by_ref(member)

@@ -1,0 +1,229 @@
+"""One method of one path."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from memind_lint.contract.casing import fold
+from memind_lint.contract.contract import Contract
+from memind_lint.core.address import Address, Key
+from memind_lint.core.lazy import lazy
+from memind_lint.model.body import Body
+from memind_lint.model.names import Names
+from memind_lint.model.node import Node
+from memind_lint.model.parameter import Parameter
+from memind_lint.model.response import Response
+from memind_lint.model.schema import Field, Schema
+from memind_lint.model.survey import PathItem
+
+Input = Parameter | Field
+
+
+class Operation:
+    def __init__(self, item: PathItem, method: str, node: Node, root: Node, contract: Contract, reach: int) -> None:
+        self.path_item = item
+        self.path = item.path
+        self.method = method.lower()
+        self.node = node
+        self.raw = node.raw
+        self.root = root
+        self.contract = contract
+        self.reach = reach
+        self.in_scope = item.in_scope
+        self.has_body_rules = self.method not in ("head", "options")
+
+    @property
+    def label(self) -> str:
+        """`GET /items`."""
+        return f"{self.method.upper()} {self.path}"
+
+    @property
+    def address(self) -> Address:
+        return self.node.address
+
+    def where(self, key: Key) -> Address:
+        """The address of a key, or of the operation if it has no such key."""
+        return self.node.at(key) if key in self.raw else self.node.address
+
+    @property
+    def id(self) -> str:
+        return self.node.text("operationId")
+
+    @property
+    def summary(self) -> str:
+        return self.node.text("summary")
+
+    @property
+    def description(self) -> str:
+        return self.node.text("description")
+
+    @property
+    def tags(self) -> list[str]:
+        written = self.raw.get("tags")
+        return [tag for tag in written if isinstance(tag, str)] if isinstance(written, list) else []
+
+    @property
+    def deprecated(self) -> bool:
+        return self.raw.get("deprecated") is True
+
+    @lazy
+    def template_names(self) -> list[str]:
+        """The names in braces in its path."""
+        return re.findall(r"\{([^{}]*)\}", self.path)
+
+    @lazy
+    def parameter_sites(self) -> list[Parameter]:
+        """What is written in the path's `parameters` and then in its own, references included."""
+        holders = [*reversed(path_item_layers(self.path_item.node)), self.node]
+        return [site for holder in holders for site in holder.parts.get("parameters", ())]
+
+    @lazy
+    def parameters(self) -> list[Parameter]:
+        """Its own and its path's. Its own override."""
+        cores = (site.core for site in self.parameter_sites)
+        return list({(core.location, core.name): core for core in cores if core.name and core.location}.values())
+
+    @property
+    def parameters_known(self) -> bool:
+        return all(site.core.name and site.core.location for site in self.parameter_sites)
+
+    def _located(self, location: str) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in self.parameters if parameter.location == location}
+
+    @lazy
+    def query(self) -> dict[str, Input]:
+        """Its query parameters by name. An object that is spread over the query gives its fields instead."""
+        inputs: dict[str, Input] = {}
+        for parameter in self.parameters:
+            if parameter.location in ("query", "querystring"):
+                inputs.update(parameter.schema.fields if is_spread(parameter) else {parameter.name: parameter})
+        return inputs
+
+    @lazy
+    def headers(self) -> Names[Parameter]:
+        return Names(self._located("header"))
+
+    @lazy
+    def path_parameters(self) -> dict[str, Parameter]:
+        return self._located("path")
+
+    @lazy
+    def request(self) -> Node | None:
+        """The request body object; in Swagger 2.0, the body parameter."""
+        site: Node | None = self.node.parts.get("requestBody")
+        return site.core if site else next(iter(self._located("body").values()), None)
+
+    @lazy
+    def request_bodies(self) -> list[Body]:
+        return self.bodies_of(self.request, "consumes") if self.request else []
+
+    @lazy
+    def request_fields(self) -> dict[str, Input]:
+        """The top-level fields of its request body, in any media type."""
+        schemas = [body.schema for body in self.request_bodies if body.schema]
+        fields = {name: field for schema in schemas for part in schema.branches for name, field in part.fields.items()}
+        return {**fields, **self._located("formData")}
+
+    def bodies_of(self, holder: Any, swagger_key: str) -> list[Body]:
+        if "schema" in holder.parts:
+            declared = self.raw.get(swagger_key) or self.root.raw.get(swagger_key)
+            media_types = [name for name in declared if isinstance(name, str)] if isinstance(declared, list) else []
+            return [Body(media_type, holder) for media_type in media_types or ["application/json"]]
+        # Kept on the node, since most error responses are shared by many operations.
+        if "bodies" not in holder.__dict__:
+            holder.bodies = [Body(media_type, site) for media_type, site in holder.parts.get("content", {}).items()]
+        return holder.bodies  # type: ignore[no-any-return]
+
+    @lazy
+    def responses(self) -> dict[str, Response]:
+        responses = (Response(self, status, site) for status, site in self.node.parts.get("responses", {}).items())
+        return {response.status: response for response in responses}
+
+    @property
+    def responses_known(self) -> bool:
+        """False if the operation is invalid and has no response, which is then that one fault."""
+        return bool(self.responses) or not self.node.broken
+
+    @property
+    def statuses(self) -> list[str]:
+        return list(self.responses)
+
+    def documents(self, status: str) -> bool:
+        """Whether it has this status, or the range that holds it. `default` does not count."""
+        return status in self.responses or f"{status[0]}XX" in self.responses
+
+    @lazy
+    def successes(self) -> list[Response]:
+        return [response for response in self.responses.values() if response.is_success]
+
+    @lazy
+    def answers_json(self) -> bool:
+        """False for a download or an event stream: it has success bodies, and none of them is JSON."""
+        bodies = [body for response in self.successes for body in response.bodies]
+        return self.has_body_rules and (not bodies or any(body.is_json for body in bodies))
+
+    def payloads(self) -> Iterator[Schema]:
+        return (payload for response in self.successes for payload in response.payloads)
+
+    @lazy
+    def paging_inputs(self) -> dict[str, Input]:
+        """Where paging parameters may stand: the query, and the request body."""
+        signals = self.contract.pagination.signals
+        fields = self.request_fields.items()
+        in_body = {name: field for name, field in fields if fold(name) not in signals or _may_page(name, field.schema)}
+        return {**in_body, **self.query}
+
+    @lazy
+    def is_paginated(self) -> bool:
+        """Whether it takes a paging parameter, or answers with one array beside a count."""
+        contract = self.contract
+        if not self.answers_json:
+            return False
+        if contract.pagination.is_asked_for(self.paging_inputs):
+            return True
+        if self.method not in ("get", "post", "query"):
+            return False
+        envelope = {*(contract.success.members if contract.success else ()), *contract.business_codes, "message", "msg"}
+        answers = [*self.payloads(), *(branch for response in self.successes for branch in response.branches())]
+        return any(contract.pagination.is_page_like(answer, envelope) for answer in answers)
+
+    @lazy
+    def is_async(self) -> bool:
+        return self.contract.is_async(
+            self.method,
+            self.path,
+            answers_202="202" in self.responses,
+            flagged=self.raw.get(self.contract.async_extension or "") is True,
+            name=self.id,
+            payloads=self.payloads(),
+        )
+
+    def __repr__(self) -> str:
+        return f"<Operation {self.label}>"
+
+
+def is_spread(parameter: Parameter) -> bool:
+    """Whether an object's fields are the names in the query, and the parameter's own name never travels."""
+    raw = parameter.raw
+    exploded = "schema" in raw and raw.get("style", "form") == "form" and raw.get("explode", True) is True
+    return parameter.location == "querystring" or (
+        parameter.location == "query" and exploded and bool(parameter.schema.fields)
+    )
+
+
+def path_item_layers(node: Node) -> list[Node]:
+    """A path item, and those that it takes operations from through `$ref`."""
+    layers = [node.core]
+    while target := layers[-1].target:
+        layers.append(target.core)
+    return layers
+
+
+def _may_page(name: str, schema: Schema) -> bool:
+    """In a body, a `page` that is text or an object is the domain's own: a wiki's page, a colour's offset."""
+    return (
+        not schema.types
+        or "integer" in schema.types
+        or "number" in schema.types
+        or ("string" in schema.types and "cursor" in name.lower())
+    )

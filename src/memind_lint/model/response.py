@@ -1,0 +1,89 @@
+"""One status of one operation."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from memind_lint.core.address import Address
+from memind_lint.core.lazy import lazy
+from memind_lint.model.body import Body
+from memind_lint.model.error_codes import ErrorCodes
+from memind_lint.model.names import Names
+from memind_lint.model.node import Node
+from memind_lint.model.parameter import Parameter
+from memind_lint.model.schema import Schema
+
+if TYPE_CHECKING:
+    from memind_lint.model.operation import Operation
+
+
+class Response:
+    def __init__(self, operation: "Operation", status: str, site: Node) -> None:
+        self.operation = operation
+        self.status = status.upper() if status[1:] == "xx" else status  # `200`, `4XX` or `default`
+        self.site = site  # what is written under the status, which may be a reference
+        self.node = site.core
+        self.reach = operation.reach
+        self.is_success = status.startswith("2")
+        self.is_error = status.startswith(("4", "5")) or status == "default"
+
+    @property
+    def address(self) -> Address:
+        """Where the response is written: under its status, or among the components if it is shared."""
+        return self.node.address
+
+    @property
+    def status_address(self) -> Address:
+        return self.site.address
+
+    @property
+    def raw(self) -> dict[str, Any]:
+        return self.node.raw
+
+    @property
+    def known(self) -> bool:
+        """False if what it answers cannot be told: it is unresolved, or invalid and without a body."""
+        return not self.node.broken or bool(self.bodies)
+
+    @property
+    def description(self) -> str:
+        return self.node.text("description")
+
+    @lazy
+    def headers(self) -> Names[Parameter]:
+        return Names({name: site.core for name, site in self.node.parts.get("headers", {}).items()})
+
+    @lazy
+    def bodies(self) -> list[Body]:
+        return self.operation.bodies_of(self.node, "produces")
+
+    @lazy
+    def json_bodies(self) -> list[Body]:
+        """The bodies that body rules apply to. Answers to HEAD and OPTIONS have none."""
+        return [body for body in self.bodies if body.is_json] if self.operation.has_body_rules else []
+
+    @lazy
+    def schemas(self) -> list[Schema]:
+        """The distinct schemas of its JSON bodies."""
+        return list(dict.fromkeys(body.schema for body in self.json_bodies if body.schema))
+
+    def branches(self) -> Iterator[Schema]:
+        """Each known alternative of each JSON body."""
+        return (branch for schema in self.schemas for branch in schema.branches if branch.known)
+
+    @lazy
+    def payloads(self) -> list[Schema]:
+        """The result that each alternative carries: its `data`, or the whole body where it is not wrapped."""
+        contract = self.operation.contract
+        payloads: list[Schema] = []
+        for branch in self.branches():
+            if wrapped := branch.fields.get(contract.payload_key or ""):
+                payloads += wrapped.schema.branches
+            elif not contract.is_error_envelope(branch):
+                payloads.append(branch)
+        return [payload for payload in payloads if payload.known]
+
+    @lazy
+    def error_codes(self) -> list[ErrorCodes]:
+        """The codes in each JSON body of an error response."""
+        route = self.operation.contract.error_code_route
+        return [body.error_codes(route) for body in self.json_bodies] if self.is_error and route else []

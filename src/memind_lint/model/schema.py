@@ -1,0 +1,322 @@
+"""A schema: as it is written (`raw`), and flattened through `$ref` and `allOf` (all else)."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from memind_lint.core.address import Address, Route
+from memind_lint.core.lazy import lazy
+from memind_lint.model.json_types import json_type
+from memind_lint.model.node import NOTHING, Node
+
+UNION_KEYWORDS = ("oneOf", "anyOf")
+_MOST_BRANCHES = 512  # unions multiply; past this the schema is left unjudged
+_NO_TYPES: frozenset[str] = frozenset()
+_ONE_TYPE = {name: frozenset({name}) for name in ("string", "integer", "number", "boolean", "array", "object")}
+
+
+class Field:
+    """One name under `properties`."""
+
+    __slots__ = ("name", "owner", "required", "schema", "site")
+
+    def __init__(self, name: str, site: "Schema", schema: "Schema", owner: "Schema", required: bool) -> None:
+        self.name = name
+        self.site = site  # what is written under the name, which may be a reference
+        self.schema = schema
+        self.owner = owner
+        self.required = required
+
+    @property
+    def address(self) -> Address:
+        return self.site.address
+
+    @property
+    def reach(self) -> int:
+        return self.owner.reach
+
+    @property
+    def raw(self) -> dict[str, Any]:
+        return self.site.raw
+
+
+class Schema(Node):
+    allows_nothing = False  # the schema `false`
+    mapped: Mapping[Route, "Schema | None"] = NOTHING  # type: ignore[assignment]  # its discriminator's targets
+    _members: Sequence["Schema"] = ()  # of a schema that `combine` made
+
+    @lazy
+    def layers(self) -> list["Schema"]:
+        """Itself and all that applies with it, outermost first. `X or null` counts as X."""
+        if not (self.parts or self.target or self._members or self.broken):
+            return [self]
+        layers, seen, pending = [], set(), list(reversed(self._members)) or [self]
+        while pending:
+            layer = pending.pop().core
+            if layer in seen:
+                continue
+            seen.add(layer)
+            if layer.broken:
+                self._has_broken_layer = True
+                continue
+            layers.append(layer)
+            if layer.target:
+                pending.append(layer.target)
+            pending += layer.parts.get("allOf", ())
+            for keyword in UNION_KEYWORDS:
+                if keyword in layer.parts and len(options := layer.options(keyword)) == 1:
+                    pending += options
+        return layers
+
+    _has_broken_layer = False
+
+    @property
+    def known(self) -> bool:
+        """False if a part of it is invalid or unresolved. Rules conclude nothing from such a schema."""
+        return bool(self.layers) and not self._has_broken_layer
+
+    def options(self, keyword: str) -> list["Schema"]:
+        """The members of its own `oneOf` or `anyOf`, other than null."""
+        return [option.core for option in self.parts.get(keyword, ()) if not option.core.is_null]
+
+    def get(self, keyword: str, default: Any = None) -> Any:
+        """A keyword's value in the outermost layer that has it."""
+        for layer in self.layers:
+            if keyword in layer.raw:
+                return layer.raw[keyword]
+        return default
+
+    def has(self, *keywords: str) -> bool:
+        return any(keyword in layer.raw for layer in self.layers for keyword in keywords)
+
+    def where(self, keyword: str) -> Address:
+        """The address of a keyword's value, or of the schema if it has no such keyword."""
+        return next((layer.value_at(keyword) for layer in self.layers if keyword in layer.raw), self.address)
+
+    @property
+    def name(self) -> str | None:
+        """Its name among the components, or in the file that it was referenced from."""
+        route = self.route
+        if self._members:
+            return self._members[0].name
+        if route[-3:-1] == ("components", "schemas") or route[-2:-1] in (("definitions",), ("$defs",)) or self.detached:
+            return str(route[-1]) if route else os.path.splitext(os.path.basename(self.file.path))[0]
+        return None
+
+    @property
+    def named_parts(self) -> list["Schema"]:
+        return [layer for layer in reversed(self.layers) if layer.name]
+
+    @property
+    def is_null(self) -> bool:
+        """Whether it is written to allow null alone."""
+        raw = self.raw
+        return raw.get("type") in ("null", ["null"]) or raw.get("enum") == [None] or raw.get("const", 0) is None
+
+    @lazy
+    def declared_types(self) -> frozenset[str] | None:
+        """What its layers' `type` keywords allow together, null aside; None if there is none."""
+        allowed = None
+        for layer in self.layers:
+            if (written := layer.raw.get("type")) is not None:
+                own = _ONE_TYPE.get(written) if type(written) is str else None
+                own = own or frozenset([written] if type(written) is str else written) - {"null"}
+                allowed = own if allowed is None else _intersection(allowed, own)
+        return allowed
+
+    @lazy
+    def types(self) -> frozenset[str]:
+        """Its JSON types other than null, declared or implied; empty when it may be anything."""
+        if self.declared_types is not None:
+            return self.declared_types
+        if self.enum:
+            return frozenset(map(json_type, self.enum))
+        if self.has("properties", "additionalProperties", "patternProperties"):
+            return _ONE_TYPE["object"]
+        if self.has("items", "prefixItems"):
+            return _ONE_TYPE["array"]
+        if self.unions and self.branches[0] is not self and all(branch.types for branch in self.branches):
+            return _NO_TYPES.union(*(branch.types for branch in self.branches))
+        return _NO_TYPES
+
+    @lazy
+    def nullable(self) -> bool:
+        """Whether null is allowed, in any of its spellings."""
+        seen, pending = set(), list(self._members) or [self]
+        while pending:
+            layer = pending.pop().core
+            raw = layer.raw
+            if layer in seen or layer.broken or raw.get("nullable") is True or raw.get("x-nullable") is True:
+                continue
+            seen.add(layer)
+            if not layer._keywords_allow_null():
+                return False
+            pending += layer.parts.get("allOf", ())
+            pending += [layer.target] if layer.target else []
+            for keyword in UNION_KEYWORDS:
+                options = layer.parts.get(keyword)
+                self.nullable = False  # a union may lead back to itself
+                if options and not any(option.core.nullable for option in options):
+                    return False
+        return True
+
+    def _keywords_allow_null(self) -> bool:
+        raw = self.raw
+        written = raw.get("type", "null")
+        typed = written == "null" or (isinstance(written, list) and "null" in written)
+        # A type that names null says what is meant, even if the enum beside it leaves null out.
+        valued = "type" in raw or (None in raw.get("enum", [None]) and raw.get("const") is None)
+        return typed and valued and not self.allows_nothing
+
+    @property
+    def format(self) -> str | None:
+        written: str | None = self.get("format")
+        return written
+
+    @lazy
+    def enum(self) -> list[Any] | None:
+        """The values other than null that `enum` and `const` limit it to."""
+        values = None
+        for layer in self.layers:
+            own = [layer.raw["const"]] if "const" in layer.raw else layer.raw.get("enum")
+            if own is not None:
+                values = [value for value in own if value is not None and (values is None or value in values)]
+        return values
+
+    def written_values(self, wanted: Callable[[Any], object]) -> Iterator[tuple[Any, Address]]:
+        """The wanted values of its own `enum` and `const`, each with its address."""
+        for index, value in enumerate(self.raw.get("enum", ())):
+            if wanted(value):
+                yield value, self.value_at("enum", index)
+        if "const" in self.raw and wanted(self.raw["const"]):
+            yield self.raw["const"], self.value_at("const")
+
+    @property
+    def minimum(self) -> float | None:
+        """The lowest number that it allows, or that it comes arbitrarily near."""
+        return max(self._bounds("minimum", "exclusiveMinimum", 1, min), default=None)
+
+    @property
+    def maximum(self) -> float | None:
+        return min(self._bounds("maximum", "exclusiveMaximum", -1, max), default=None)
+
+    def _bounds(self, inclusive: str, exclusive: str, inward: int, extreme: Any) -> Iterator[float]:
+        step = inward if self.types == {"integer"} else 0
+        for layer in self.layers:
+            flag = layer.raw.get(exclusive)
+            if inclusive in layer.raw:
+                yield layer.raw[inclusive] + (step if flag is True else 0)
+            if flag is not None and not isinstance(flag, bool):
+                yield flag + step
+        if self.enum and all(json_type(value) in ("integer", "number") for value in self.enum):
+            yield extreme(self.enum)
+
+    def at_most(self, limit: float) -> bool:
+        return self.maximum is not None and self.maximum <= limit
+
+    @lazy
+    def required(self) -> frozenset[str]:
+        lists = [layer.raw.get("required") for layer in self.layers]
+        return _NO_TYPES.union(*(names for names in lists if type(names) is list))
+
+    @lazy
+    def written_fields(self) -> dict[str, Field]:
+        """The fields under its own `properties`."""
+        names = self.raw.get("required")
+        required = set(names) if type(names) is list else ()
+        sites = self.parts.get("properties", NOTHING)
+        return {name: Field(name, site, site.core, self, name in required) for name, site in sites.items()}
+
+    @lazy
+    def fields(self) -> Mapping[str, Field]:
+        """Its fields in all layers. One that several layers declare has their schemas combined."""
+        if len(self.layers) == 1:
+            return self.layers[0].written_fields
+        declarations: dict[str, list[Field]] = {}
+        for layer in self.layers:
+            for name, field in layer.written_fields.items():
+                declarations.setdefault(name, []).append(field)
+        fields = {}
+        for name, declared in declarations.items():
+            declared.sort(key=lambda field: field.schema.says_nothing)
+            schema = combine([field.schema for field in declared])
+            fields[name] = Field(name, declared[0].site, schema, declared[0].owner, name in self.required)
+        return fields
+
+    @property
+    def says_nothing(self) -> bool:
+        """Whether it is written as a placeholder, like the `data` of a generic envelope."""
+        return not (self.parts or self.target or self.broken or "type" in self.raw or "enum" in self.raw)
+
+    @property
+    def is_erased(self) -> bool:
+        """Whether it says no more than "anything" or "an object", as a generic does once its type is erased."""
+        if not self.known or self.fields or self.unions or self.enum is not None or self.types - {"object"}:
+            return False
+        for layer in self.layers:
+            others = layer.parts.get("additionalProperties")
+            if (
+                layer.is_null
+                or layer.allows_nothing
+                or "patternProperties" in layer.raw
+                or "maxProperties" in layer.raw
+            ):
+                return False
+            if others and (others.allows_nothing or not others.says_nothing):
+                return False
+        return True
+
+    @lazy
+    def items(self) -> "Schema | None":
+        declared = [layer.parts["items"].core for layer in self.layers if "items" in layer.parts]
+        return combine(sorted(declared, key=lambda schema: schema.says_nothing)) if declared else None
+
+    @lazy
+    def unions(self) -> list[tuple["Schema", str]]:
+        """Each layer and keyword that offers a choice still open. A variant that extends its parent has chosen."""
+        offered = [(layer, keyword) for layer in self.layers for keyword in UNION_KEYWORDS if keyword in layer.parts]
+        chosen = set(self.layers) if offered else set()
+        return [
+            (layer, keyword)
+            for layer, keyword in offered
+            if len(options := layer.options(keyword)) > 1 and chosen.isdisjoint(options)
+        ]
+
+    @lazy
+    def branches(self) -> list["Schema"]:
+        """One flattened schema for each way through its unions, or just itself."""
+        branches, pending = [], [self]
+        for _ in range(2 * _MOST_BRANCHES):
+            schema = pending.pop()
+            if schema.unions and schema.known:
+                layer, keyword = schema.unions[0]
+                pending += [combine([option, schema]) for option in reversed(layer.options(keyword))]
+            else:
+                branches.append(schema)
+            if not pending:
+                return branches
+        unjudged = Schema("schema", {}, self.file, self.route, self)
+        unjudged.broken = True
+        return [unjudged]
+
+    @lazy
+    def _combined(self) -> dict[tuple["Schema", ...], "Schema"]:
+        return {}
+
+
+def combine(schemas: Sequence[Schema]) -> Schema:
+    """The schema that all of these make together, at the address of the first."""
+    members = tuple(dict.fromkeys(member for schema in schemas for member in schema._members or (schema,)))
+    first = members[0]
+    if len(members) == 1:
+        return first
+    if members not in first._combined:
+        combined = first._combined[members] = Schema("schema", first.raw, first.file, first.route, first)
+        combined._members = members
+    return first._combined[members]
+
+
+def _intersection(first: frozenset[str], second: frozenset[str]) -> frozenset[str]:
+    both_numeric = all(types & {"integer", "number"} for types in (first, second))
+    common = first & second
+    return common | {"integer"} if both_numeric and "number" not in common else common or first

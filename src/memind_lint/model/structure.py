@@ -1,0 +1,86 @@
+"""Holds a document, and each part that it references, to the official schema. Invalid objects are marked as broken."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from memind_lint.core.address import Address, Route
+from memind_lint.model.node import Node
+from memind_lint.model.official_schemas import official_schema, validator
+from memind_lint.model.references import UnresolvedError
+from memind_lint.model.structure_wording import explain
+from memind_lint.model.walk import Walk
+
+Breach = tuple[Node, Address, str]
+_DIALECTS = ("https://spec.openapis.org/oas/", "https://json-schema.org/draft/2020-12/")
+
+
+def find_breaches(walk: Walk) -> list[Breach]:
+    starts = [
+        node for nodes in walk.nodes.values() for node in nodes.values() if node.detached or node.kind == "document"
+    ]
+    return [breach for start in starts for breach in _breaches_from(start, walk)]
+
+
+def _breaches_from(start: Node, walk: Walk) -> Iterator[Breach]:
+    value = start.file.value
+    for key in start.route:
+        value = value[key]
+    is_bare_reference = start.kind != "document" and start.core is not start
+    check = None if is_bare_reference or (start.broken and "$ref" in start.raw) else validator(walk.version, start.kind)
+    if check is None or check.is_valid(value):
+        return
+    subject = f"the {start.kind}"
+    for route, message, on_value in explain(check.iter_errors(value), value, subject, official_schema(walk.version)):
+        trail = _trail(value, route)
+        node = _innermost_node(trail, walk) or start
+        if bundled := _bundled_reference(trail, route, start, walk):
+            node.broken = node.broken or node.kind == "schema"
+            _check_file_exists(*bundled, node, walk)
+            continue
+        node.broken = True
+        if twin := walk.nodes["schema"].get(id(node.raw)):  # a Swagger 2.0 parameter is also its own schema
+            twin.broken = True
+        if node.kind != "schema" or _has_known_dialect(trail, walk):
+            yield node, Address(start.file, start.route + route, on_value), message
+
+
+def _trail(value: Any, route: Route) -> list[Any]:
+    trail = [value]
+    for key in route:
+        trail.append(trail[-1][key])
+    return trail
+
+
+def _innermost_node(trail: list[Any], walk: Walk) -> Node | None:
+    for value in reversed(trail):
+        for nodes in walk.nodes.values():
+            if type(value) is dict and id(value) in nodes:
+                return nodes[id(value)]
+    return None
+
+
+def _bundled_reference(trail: list[Any], route: Route, start: Node, walk: Walk) -> tuple[str, Route] | None:
+    """A `$ref` to another file may stand anywhere: that is how large documents are split, and bundlers inline it."""
+    depth = len(route) - (route[-1:] == ("$ref",))
+    reference = trail[depth].get("$ref") if isinstance(trail[depth], dict) else None
+    if isinstance(reference, str) and (start.file is not walk.resolver.root or not reference.startswith("#")):
+        return reference, (*start.route, *route[:depth], "$ref")
+    return None
+
+
+def _check_file_exists(reference: str, route: Route, holder: Node, walk: Walk) -> None:
+    """The walk has followed those that stand for objects; this is for the rest, such as a description."""
+    try:
+        if location := reference.partition("#")[0]:
+            walk.resolver.path_of(location, holder.file)
+    except UnresolvedError as error:
+        walk.note_unresolved(holder, route, reference, str(error))
+
+
+def _has_known_dialect(trail: list[Any], walk: Walk) -> bool:
+    """A schema in another dialect that ours rejects is unknown, not wrong."""
+    declared = [
+        value["$schema"] for value in trail if isinstance(value, dict) and isinstance(value.get("$schema"), str)
+    ]
+    dialect = declared[-1] if declared else walk.resolver.root.value.get("jsonSchemaDialect", _DIALECTS[0])
+    return walk.version < (3, 1) or str(dialect).startswith(_DIALECTS)

@@ -1,0 +1,196 @@
+"""Visits every object of a document once, by the grammar, following references across files."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from memind_lint.core.address import Address, Route
+from memind_lint.core.words import article, quote
+from memind_lint.load.data_file import DataFile
+from memind_lint.model import grammar
+from memind_lint.model.grammar import EXTENSIBLE_MAP, LIST, ONE
+from memind_lint.model.node import IN_CONTRACT, OUTSIDE_CONTRACT, UNREACHED, Node
+from memind_lint.model.parameter import Parameter
+from memind_lint.model.references import Resolver, Target, UnresolvedError
+from memind_lint.model.schema import Schema
+
+_CLASSES: dict[str, type[Node]] = {"schema": Schema, "parameter": Parameter, "header": Parameter}
+# Before 3.1 whatever stands beside `$ref` is ignored. These are kept, since what their authors mean is plain.
+_MEANT_BESIDE_REF = {"$ref": str, "nullable": bool, "readOnly": bool, "writeOnly": bool, "deprecated": bool}
+
+
+class Walk:
+    """`visit` makes a node and `drain` goes on from all that were made, marking them with the current `phase`."""
+
+    def __init__(self, resolver: Resolver, version: tuple[int, int]) -> None:
+        self.resolver = resolver
+        self.version = version
+        self.grammar = grammar.SWAGGER if version < (3, 0) else grammar.OPENAPI
+        self.nodes: dict[str, dict[int, Node]] = {kind: {} for kind in self.grammar}  # by the id of what is written
+        self.references: list[Node] = []
+        self.unresolved: list[tuple[Node, Address, str]] = []
+        self.discriminators: list[Schema] = []
+        self.phase = IN_CONTRACT
+        self._pending: list[Node] = []
+        self._callbacks: list[Node] = []
+
+    def visit(self, kind: str, raw: Any, file: DataFile, route: Route, parent: Node | None, detached: bool) -> Node:
+        nodes = self.nodes[kind]
+        if type(raw) is not dict:
+            return self._stand_in(kind, raw, file, route, parent, detached)
+        node = nodes.get(id(raw))
+        if node is None:
+            node = nodes[id(raw)] = _CLASSES.get(kind, Node)(kind, raw, file, route, parent)
+            node.phase = self.phase
+            node.detached = detached
+            self._pending.append(node)
+        else:
+            if parent is not None and (self.phase != UNREACHED or node.phase == UNREACHED):
+                node.add_parent(parent)
+            if not detached:
+                node.detached = False
+        return node
+
+    def _stand_in(self, kind: str, raw: Any, file: DataFile, route: Route, parent: Node | None, detached: bool) -> Node:
+        """A node for what is not a mapping: a boolean schema, or a mistake."""
+        node = _CLASSES.get(kind, Node)(kind, {}, file, route, parent)
+        node.phase = self.phase
+        if isinstance(node, Schema) and isinstance(raw, bool):
+            node.allows_nothing = not raw
+        else:
+            node.broken = True
+            node.detached = detached
+            self.nodes[kind][id(node)] = node
+        return node
+
+    def drain(self) -> None:
+        pending = self._pending
+        if self.phase != IN_CONTRACT:
+            for callback in self._callbacks:
+                callback.phase = OUTSIDE_CONTRACT
+            pending += self._callbacks
+            self._callbacks.clear()
+        while pending:
+            node = pending.pop()
+            kind, raw = node.kind, node.raw
+            if kind == "callback" and self.phase == IN_CONTRACT:
+                self._callbacks.append(node)  # callbacks are not endpoints
+                continue
+            if "$ref" in raw and not self._follow(node):
+                continue
+            table = self.grammar[kind]
+            if not table.keys().isdisjoint(raw):
+                node.parts = {key: self.part(node, key, *table[key]) for key in raw if key in table}
+            if kind == "schema":
+                if "discriminator" in raw:
+                    self._follow_mapping(node)
+            elif kind == "callback":
+                node.parts = {"items": self._members((raw, node.file, node.route), node, EXTENSIBLE_MAP, "path item")}
+            elif self.version < (3, 0) and kind in ("parameter", "header") and "schema" not in raw:
+                # In Swagger 2.0 a parameter is its own schema.
+                node.parts = {"schema": self.visit("schema", raw, node.file, node.route, node, False)}
+
+    def part(self, node: Node, key: str, arrangement: int, kind: str) -> Any:
+        if arrangement == ONE:
+            return self.visit(kind, node.raw[key], node.file, (*node.route, key), node, False)
+        return self._members(self.container(node, key), node, arrangement, kind)
+
+    def container(self, node: Node, key: str) -> Target:
+        """The list or mapping under a key. Bundlers let a `$ref` stand for one, so it is followed."""
+        value, route = node.raw.get(key), (*node.route, key)
+        if type(value) is dict and type(value.get("$ref")) is str:
+            target = self.resolve(value["$ref"], node, (*route, "$ref"))
+            if target is None:
+                node.broken = True
+            return target or (None, node.file, route)
+        return value, node.file, route
+
+    def _members(self, container: Target, parent: Node, arrangement: int, kind: str) -> Any:
+        value, file, route = container
+        visit, detached = self.visit, file is not parent.file
+        if arrangement == LIST:
+            items = value if type(value) is list else ()
+            return [visit(kind, item, file, (*route, index), parent, detached) for index, item in enumerate(items)]
+        if type(value) is not dict:
+            return {}
+        if arrangement == EXTENSIBLE_MAP:
+            value = {key: member for key, member in value.items() if not key.startswith("x-")}
+        return {key: visit(kind, member, file, (*route, key), parent, detached) for key, member in value.items()}
+
+    def resolve(self, reference: str, holder: Node, route: Route) -> Target | None:
+        """The target of the reference at `route`, or None with the reason noted."""
+        try:
+            return self.resolver.resolve(reference, holder.file, route)
+        except UnresolvedError as error:
+            if error.args:
+                self.note_unresolved(holder, route, reference, str(error))
+            return None
+
+    def note_unresolved(self, holder: Node, route: Route, reference: str, reason: str) -> None:
+        self.unresolved.append((holder, Address(holder.file, route, True), f"Reference {quote(reference)} {reason}"))
+
+    def _follow(self, node: Node) -> bool:
+        """Link a node to its `$ref`, and say whether what is written beside that counts too."""
+        raw, kind = node.raw, node.kind
+        reference, route = raw["$ref"], (*node.route, "$ref")
+        target = self.resolve(reference, node, route) if type(reference) is str else None
+        if target and (actual := grammar.component_kind(target[2]) or kind) != kind:
+            self.note_unresolved(node, route, reference, f"points at {article(actual)}, where {article(kind)} belongs")
+            target = None
+        if target:
+            node.target = self.visit(kind, *target, node, True)
+            self.references.append(node)
+        else:
+            node.broken = True
+        if len(raw) == 1:
+            return False
+        if kind == "schema" and self.version < (3, 1):
+            node.raw = {k: v for k, v in raw.items() if k.startswith("x-") or type(v) is _MEANT_BESIDE_REF.get(k)}
+            return False
+        return kind in ("schema", "path item")
+
+    def _follow_mapping(self, node: Any) -> None:
+        """A discriminator's mapping reaches schemas as a `$ref` does."""
+        self.discriminators.append(node)
+        node.mapped = {}
+        for keys, written in _mapping_entries(node.raw["discriminator"]):
+            route = (*node.route, "discriminator", *keys)
+            candidates = [(written, node.file)]
+            if "/" not in written and "#" not in written:
+                candidates.insert(0, (f"#/components/schemas/{written}", self.resolver.root))
+            node.mapped[keys] = None
+            for reference, file in candidates:
+                try:
+                    target = self.resolver.resolve(reference, file, route)
+                except UnresolvedError:
+                    continue
+                node.mapped[keys] = self.visit("schema", *target, node, True)
+                break
+
+    def link_references(self) -> None:
+        """Give each reference its `core`, and report the chains that never arrive."""
+        finished: set[Node] = set()
+        for start in self.references:
+            chain: dict[Node, None] = {}
+            node = start
+            while node.target and node not in finished and node not in chain:
+                chain[node] = None
+                node = node.target
+            if node in chain:
+                node.broken, node.target = True, None
+                reason = "is a loop of references that never reaches a definition"
+                self.note_unresolved(node, (*node.route, "$ref"), node.raw["$ref"], reason)
+            for link in reversed(chain):
+                finished.add(link)
+                adds_its_own = link.kind in ("schema", "path item") and len(link.raw) > 1
+                if link.target and not adds_its_own:
+                    link.core = link.target.core
+
+
+def _mapping_entries(discriminator: Any) -> Iterator[tuple[Route, str]]:
+    if isinstance(discriminator, dict):
+        mapping = discriminator.get("mapping")
+        for value, written in mapping.items() if isinstance(mapping, dict) else ():
+            if isinstance(written, str):
+                yield ("mapping", value), written
+        if isinstance(discriminator.get("defaultMapping"), str):
+            yield ("defaultMapping",), discriminator["defaultMapping"]

@@ -1,0 +1,21 @@
+"""An identity for each finding that survives reformatting, reordering and a move from JSON to YAML."""
+
+import os
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+
+from memind_lint.core.finding import Finding
+from memind_lint.core.result import Result
+
+
+def fingerprints(findings: Iterable[Finding], result: Result) -> Iterator[str]:
+    """One for each finding, in order. Findings of one rule at one place are numbered."""
+    stems: dict[str, str] = {}
+    seen: dict[str, int] = {}
+    for finding in findings:
+        if (stem := stems.get(finding.path)) is None:
+            stem = stems[finding.path] = os.path.splitext(result.project_path(finding.path))[0]
+        identity = "\0".join((finding.rule, stem, *map(str, finding.stable_route)))
+        digest = blake2b(identity.encode(errors="replace"), digest_size=12).hexdigest()
+        seen[digest] = number = seen.get(digest, 0) + 1
+        yield f"{digest}:{number}"

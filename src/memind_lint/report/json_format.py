@@ -1,0 +1,43 @@
+"""The result as one JSON object, with a finding on each line."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from json.encoder import encode_basestring_ascii as string
+
+from memind_lint.core.result import Result
+from memind_lint.core.version import VERSION
+
+# A shared schema can affect every operation, and listing them all for each finding would square the size.
+_MOST_OPERATIONS = 20
+
+
+def render(result: Result) -> Iterator[str]:
+    summary = {
+        "errors": result.count("error"),
+        "warnings": result.count("warning"),
+        "checked": _counts(result.checked),
+        "skipped": _counts(result.skipped),
+        "notes": result.notes,
+    }
+    yield f'{{"version":"{VERSION}","summary":{json.dumps(summary, separators=(",", ":"))},"findings":['
+    listed: dict[tuple[int, int], str] = {}
+    separator = "\n"
+    for finding in result.findings:
+        reach = finding.operations
+        if (operations := listed.get(key := (id(reach.labels), reach.bits))) is None:
+            names = ",".join(map(string, islice(reach, _MOST_OPERATIONS)))
+            operations = listed[key] = f'"operations":[{names}],"operationCount":{len(reach)}'
+        yield (
+            f'{separator}{{"rule":{string(finding.rule)},"severity":"{finding.severity}",'
+            f'"message":{string(finding.message)},"file":{string(finding.file)},"line":{finding.line},'
+            f'"column":{finding.column},"endColumn":{finding.end_column},"pointer":{string(finding.pointer)},'
+            f"{operations}}}"
+        )
+        separator = ",\n"
+    yield "\n]}\n"
+
+
+def _counts(counts: Counter[str]) -> dict[str, int]:
+    return {noun.replace("(s)", ""): number for noun, number in counts.items() if number}

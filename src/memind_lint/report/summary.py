@@ -1,0 +1,38 @@
+"""The sentences that close a report: what was found, what was checked, and what was not."""
+
+from collections import Counter
+from itertools import islice
+
+from memind_lint.core.reach import Reach
+from memind_lint.core.result import Result
+from memind_lint.core.words import counted, joined
+
+
+def verdict(result: Result) -> str:
+    errors = result.count("error")
+    warnings = len(result.findings) - errors
+    if result.findings:
+        return f"Found {counted(errors, 'error')} and {counted(warnings, 'warning')}."
+    return "No findings." if result.checked else "Nothing was checked."
+
+
+def coverage(result: Result) -> list[str]:
+    """A sentence each for what was checked and what was skipped, then the notes."""
+    sentences = []
+    if result.checked:
+        sentences.append(f"Checked {_listed(result.checked)} with {counted(len(result.rules), 'rule')}.")
+    if +result.skipped:
+        sentences.append(f"Skipped {_listed(result.skipped)}.")
+    return [*sentences, *result.notes]
+
+
+def _listed(counts: Counter[str]) -> str:
+    return joined(counted(number, noun) for noun, number in counts.items() if number)
+
+
+def affected(operations: Reach, most: int = 3) -> str:
+    """`GET /a, GET /b and 12 more operations`, or nothing."""
+    shown = list(islice(operations, most))
+    if len(operations) > most:
+        shown.append(counted(len(operations) - most, "more operation"))
+    return joined(shown) if shown else ""

@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty current folder. Call it with {name: text or bytes} to add files."""
+    folder = (tmp_path / "project").resolve()
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+
+    def write(files):
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def command():
+    """Runs the real command in a process of its own, and checks that it shows no traceback."""
+
+    def run(*arguments, **options):
+        done = subprocess.run(
+            [sys.executable, "-m", "memind_lint", *map(str, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
