@@ -1,0 +1,65 @@
+"""Works out what each rule had to check. Only the reports that show what holds ask for it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from memind_lint.app.catalogue import Catalogue
+from memind_lint.app.policy import Policy
+from memind_lint.core.coverage import Coverage
+from memind_lint.engine.rule import Rule
+from memind_lint.engine.run import Subjects
+from memind_lint.engine.suppress import IdleSuppression, Suppression
+from memind_lint.model.document import Document, Fault
+from memind_lint.model.operation import Operation
+
+
+def coverage_of(
+    source: Subjects, suppressions: Sequence[Suppression], policy: Policy, catalogue: Catalogue
+) -> Coverage:
+    left_out = list(_left_out(policy, catalogue))
+    audits = {rule.id: 0 for rule in policy.rules if suppressions and rule.subject is IdleSuppression}
+    if isinstance(source, Document):
+        prefixes: dict[str, int] = {}
+        for operation in source.operations:
+            prefix = operation.path_item.prefix or ""
+            prefixes[prefix] = prefixes.get(prefix, 0) | operation.reach
+        rules = dict(_in_document(source, policy.rules))
+        return Coverage(source.file.name, source.labels, prefixes, rules | audits, left_out)
+    return Coverage("", source.labels, {}, audits, left_out)
+
+
+def _in_document(document: Document, rules: Iterable[Rule]) -> Iterator[tuple[str, int]]:
+    everything = _reach(document.operations)
+    # Rules pass over a broken part, so their silence says nothing of the operations that lead to one.
+    unseen = _reach(
+        node for kind in ("schema", "response", "parameter") for node in document.nodes(kind) if node.broken
+    )
+    for rule in rules:
+        if issubclass(rule.subject, Fault):
+            yield rule.id, everything
+        elif subjects := [one for one in document.subjects(rule) if not rule.applies or rule.applies(one)]:
+            reach = everything if rule.subject is Document else _reach(subjects)
+            reads_only_itself = rule.subject is Operation and not rule.applies
+            if everything or rule.everywhere:
+                yield rule.id, reach if reads_only_itself else reach & ~unseen
+
+
+def _reach(subjects: Iterable[Any]) -> int:
+    bits = 0
+    for subject in subjects:
+        bits |= subject.reach
+    return bits
+
+
+def _left_out(policy: Policy, catalogue: Catalogue) -> Iterator[str]:
+    levels = policy.contract.profile.get("rules", {})
+    running = {rule.group for rule in policy.rules}
+    asked = [name.partition("/")[0] for name, level in levels.items() if level != "off"]
+    for group in dict.fromkeys([*asked, *(rule.group for rule in catalogue.team)]):
+        if group not in running:
+            yield group
+            continue
+        for rule in catalogue.in_groups([group]):
+            level = levels.get(rule.id) or levels.get(group) or ("on" if rule in catalogue.team else "off")
+            if level != "off" and rule.id not in policy.severities:
+                yield rule.id
