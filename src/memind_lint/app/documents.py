@@ -47,7 +47,7 @@ def _count(document: Document, outcome: Outcome) -> None:
     checked["document"] = 1
     checked["referenced file"] = len(document.files) - 1
     checked["operation"] = len(document.operations)
-    checked["schema"] = len(document.schemas)
+    checked["schema"] = sum(schema.in_scope for schema in document.schemas)
     for operation in document.all_operations:
         if operation.path_item.excluded:
             skipped["operation(s) in exclude-paths"] += 1
@@ -55,4 +55,5 @@ def _count(document: Document, outcome: Outcome) -> None:
             skipped["operation(s) outside the contract's prefixes"] += 1
         elif not operation.answers_json:
             skipped["operation(s) exempt from body rules"] += 1
+    skipped["schema(s) that only other paths, webhooks or callbacks use"] = len(document.schemas) - checked["schema"]
     skipped["invalid or unresolved schema"] = len(document.nodes("schema")) - len(document.schemas)

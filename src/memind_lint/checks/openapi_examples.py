@@ -14,4 +14,7 @@ def invalid_example(example: Example) -> Problems:
     """
     if faults := example.verdict.faults:
         further = f" (and {len(faults) - 1} more in this example)" if len(faults) > 1 else ""
-        yield Problem(example.address.value_at(*faults[0][0]), describe(faults[0], "example") + further)
+        yield Problem(
+            example.address.value_at(*faults[0][0]),
+            describe(faults[0], "example") + further + "; correct it or the schema",
+        )

@@ -17,6 +17,7 @@ from memind_lint.model.schema import Field, Schema
 from memind_lint.model.survey import PathItem
 
 Input = Parameter | Field
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
 class Operation:
@@ -69,7 +70,7 @@ class Operation:
     @lazy
     def template_names(self) -> list[str]:
         """The names in braces in its path."""
-        return re.findall(r"\{([^{}]*)\}", self.path)
+        return PLACEHOLDER.findall(self.path)
 
     @lazy
     def parameter_sites(self) -> list[Parameter]:

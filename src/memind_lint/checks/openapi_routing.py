@@ -1,0 +1,85 @@
+"""Paths that one request could both match."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from memind_lint.api import Document, Operation, Problem, Problems, quote, rule
+from memind_lint.model.conformance import judge
+from memind_lint.model.operation import PLACEHOLDER
+
+_ANY = "{}"
+# The search for overlaps stops here, so that a web of templates cannot make it quadratic.
+_MOST_STEPS_PER_PATH = 200
+
+
+@rule("openapi/identical-paths")
+def identical_paths(document: Document) -> Problems:
+    """No two paths differ only in the names of their placeholders.
+
+    `/items/{id}` and `/items/{name}` are one path, which the specification forbids writing twice.
+    """
+    first: dict[object, str] = {}
+    for item in document.paths:
+        if "{" in item.path:
+            earlier = first.setdefault((PLACEHOLDER.sub(_ANY, item.path), *item.bases), item.path)
+            if earlier != item.path:
+                yield Problem(item.node, f"Path {quote(item.path)} is the same as {quote(earlier)}; merge the two")
+
+
+@rule("openapi/ambiguous-paths", severity="warning")
+def ambiguous_paths(document: Document) -> Problems:
+    """No request matches two templates of which neither is the more specific.
+
+    `/users/me` rightly wins over `/users/{userId}`. Between `/{kind}/me` and `/users/{userId}` the specification
+    makes no choice, so gateways and mock servers differ. A parameter whose schema rules out the other's word is fine.
+    """
+    trees: dict[object, dict[Any, Any]] = {}
+    for operation in document.all_operations:
+        if "{" not in operation.path:
+            continue
+        segments = PLACEHOLDER.sub(_ANY, operation.path).split("/")
+        branch = trees.setdefault((operation.method, len(segments), *operation.path_item.bases), {})
+        for earlier in _overlapping(branch, segments):
+            if _is_ambiguous(operation, earlier):
+                message = (
+                    f"A request can match both this path and {quote(earlier.path)}; change one, or limit its parameters"
+                )
+                yield Problem(operation.path_item.node, message, about=operation)
+                break
+        for segment in segments:
+            branch = branch.setdefault(segment, {})
+        branch.setdefault(None, operation)
+
+
+def _overlapping(tree: dict[Any, Any], segments: list[str]) -> Iterator[Operation]:
+    pending, steps = [(tree, 0)], 0
+    while pending and steps < _MOST_STEPS_PER_PATH:
+        branch, depth = pending.pop()
+        if depth == len(segments):
+            yield branch[None]
+            continue
+        for key in branch if segments[depth] == _ANY else (segments[depth], _ANY):
+            steps += 1
+            if key in branch and steps < _MOST_STEPS_PER_PATH:
+                pending.append((branch[key], depth + 1))
+
+
+def _is_ambiguous(first: Operation, second: Operation) -> bool:
+    more_specific = set()
+    for pair in zip(first.path.split("/"), second.path.split("/"), strict=False):
+        for operation, segment, word in ((first, *pair), (second, *reversed(pair))):
+            if (placeholder := PLACEHOLDER.fullmatch(segment)) and not PLACEHOLDER.fullmatch(word):
+                if "{" in word or not _may_take(operation, placeholder[1], word):
+                    return False
+                more_specific.add(operation)
+    return len(more_specific) == 2
+
+
+def _may_take(operation: Operation, name: str, word: str) -> bool:
+    parameter = operation.path_parameters.get(name)
+    return (
+        not parameter
+        or not judge(
+            int(word) if word.isdecimal() and "integer" in parameter.schema.types else word, parameter.schema
+        ).faults
+    )

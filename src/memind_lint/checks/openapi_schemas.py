@@ -1,0 +1,142 @@
+"""Schemas that are valid by the letter, and still cannot mean what they say."""
+
+import json
+
+from memind_lint.api import Contract, Problem, Problems, Schema, quote, quoted, rule
+from memind_lint.core.words import article, joined, suggestion
+from memind_lint.model.composition import wholes
+from memind_lint.model.conformance import describe, judge
+from memind_lint.model.json_types import has_type, json_type
+from memind_lint.model.schema import UNION_KEYWORDS
+
+
+@rule("openapi/repeated-enum-value", severity="warning", having="enum", everywhere=True)
+def repeated_enum_value(schema: Schema) -> Problems:
+    """An enum lists each value once.
+
+    Generators write the constant twice, which does not compile, and the second is often a typo for another value.
+    """
+    seen = set()
+    for index, value in enumerate(schema.raw["enum"]):
+        key = value if type(value) is str else (json.dumps(value, sort_keys=True),)
+        if key in seen:
+            yield Problem(schema.value_at("enum", index), f"Enum value {quote(value)} is listed twice; remove one")
+        seen.add(key)
+
+
+@rule("openapi/enum-type", having="enum", everywhere=True)
+def enum_type(schema: Schema) -> Problems:
+    """Enum values have the type of their schema.
+
+    A value of another type can never be valid. In YAML it is usually a number or a boolean that lacks its quotes.
+    """
+    values = schema.raw["enum"]
+    if schema.raw.get("type") == "string" and set(map(type, values)) == {str}:
+        return
+    types = schema.declared_types
+    if not types or not schema.known:
+        return
+    # Generators list null in a shared enum, and leave it to each use to say whether null is allowed.
+    if wrong := [index for index, value in enumerate(values) if value is not None and not has_type(value, types)]:
+        value, wanted = values[wrong[0]], joined(map(article, sorted(types)), "or")
+        advice = 'move "enum" under "items"' if types == {"array"} else "change it, or the type"
+        advice = "put it in quotes" if "string" in types and not isinstance(value, (dict, list)) else advice
+        others = f", and so are {len(wrong) - 1} more" if len(wrong) > 1 else ""
+        message = f"Enum value {quote(value)} is {article(json_type(value))}, not {wanted}{others}; {advice}"
+        yield Problem(schema.value_at("enum", wrong[0]), message)
+
+
+@rule("openapi/invalid-default", having="default", everywhere=True)
+def invalid_default(schema: Schema) -> Problems:
+    """A default is valid against its schema.
+
+    Generated clients send it, or fail to compile over it. `default: null` is read as having no default.
+    """
+    default = schema.raw["default"]
+    if default is not None and (faults := judge(default, schema).faults):
+        yield Problem(
+            schema.value_at("default", *faults[0][0]), describe(faults[0], "default") + "; correct it or the schema"
+        )
+
+
+@rule("openapi/undeclared-required", severity="warning", having="required", everywhere=True)
+def undeclared_required(schema: Schema, contract: Contract) -> Problems:
+    """`required` names declared properties.
+
+    A name that no property has is most often left over from a rename: the real field is then optional,
+    and generated clients cannot send the required one. Properties from `allOf` and from variants count.
+    """
+    required, declared = schema.raw["required"], schema.raw.get("properties")
+    if type(required) is not list or not declared or all(map(declared.__contains__, required)):
+        return
+    missing = [name for name in required if name not in declared]
+    for whole in wholes(schema):
+        for branch in whole.branches:
+            if not branch.known or _takes_other_members(branch):
+                return
+            # A member that an envelope lacks is the business of the envelope's rule.
+            members = [name for shape in contract.shapes.values() if shape.resembles(branch) for name in shape.members]
+            missing = [name for name in missing if name not in branch.fields and name not in members]
+    for name in missing:
+        advice = suggestion(name, declared.keys() - required, 0.75) or "; declare it or remove it"
+        yield Problem(
+            schema.value_at("required", required.index(name)),
+            f"{quote(name)} is required, but is not a property{advice}",
+        )
+
+
+def _takes_other_members(schema: Schema) -> bool:
+    others = (layer.parts.get("additionalProperties") for layer in schema.layers)
+    return schema.has("patternProperties", "if", "dependentSchemas") or any(
+        one and not one.allows_nothing for one in others
+    )
+
+
+@rule("openapi/array-items", severity="warning", having="type", everywhere=True)
+def array_items(schema: Schema) -> Problems:
+    """An array says what its items are.
+
+    Before 3.1 the specification demands `items`, and many generators stop without it in any version.
+    Write `items: {}` where they may be anything.
+    """
+    written = schema.raw["type"]
+    if "items" in schema.raw or not (written == "array" or (type(written) is list and "array" in written)):
+        return
+    branches = (branch for whole in wholes(schema) for branch in whole.branches)
+    if all(
+        branch.known and not branch.has("items", "prefixItems", "contains") and branch.get("maxItems") != 0
+        for branch in branches
+    ):
+        yield Problem(schema.value_at("type"), 'The array has no "items"; add their schema')
+
+
+@rule("openapi/discriminator-mapping", having="discriminator", everywhere=True)
+def discriminator_mapping(schema: Schema) -> Problems:
+    """A discriminator's mapping leads to the schema's variants.
+
+    A client that meets such a value has no class to make from it.
+    """
+    variants = {
+        part for keyword in UNION_KEYWORDS for option in schema.options(keyword) for part in _alternatives(option)
+    }
+    for keys, target in schema.mapped.items():
+        address, label = schema.value_at("discriminator", *keys), quote(keys[-1])
+        if target is None:
+            yield Problem(address, f"The mapping for {label} has no target; name a schema that exists")
+        elif (
+            variants
+            and all(variant.known for variant in variants)
+            and variants.isdisjoint(target.core.layers)
+            and target.core.known
+            and schema not in target.core.layers
+        ):
+            names = sorted(name for variant in variants if (name := variant.name))
+            advice = (
+                f"add it to the variants, or use {quoted(names, 'or', most=3)}" if names else "add it to the variants"
+            )
+            yield Problem(address, f"The mapping for {label} leads to a schema that is not a variant; {advice}")
+
+
+def _alternatives(option: Schema) -> list[Schema]:
+    """A variant may be wrapped, or be a union in its turn."""
+    return [option, *(layer for branch in option.branches for layer in branch.named_parts)]
