@@ -31,7 +31,6 @@ def check_document(document: Document | UnreadableDocument, plan: Plan) -> Outco
         return outcome
     outcome = examine(document, suppressions_in(document), policy, plan)
     outcome.files |= {file.path for file in document.files}
-    outcome.operations = [operation.label for operation in document.operations]
     _count(document, outcome)
     prefixes = policy.contract.scope.prefixes
     if prefixes and document.operations and not document.has_prefixed_paths:

@@ -24,6 +24,10 @@ def examine(source: Subjects, suppressions: Sequence[Suppression], policy: Polic
         from memind_lint.app.fixing import mark_fixable
 
         mark_fixable(source, located)
+    if plan.options.coverage:
+        from memind_lint.app.coverage import coverage_of
+
+        outcome.coverage = [coverage_of(source, suppressions, policy, plan.catalogue)]
     if plan.options.observe:
         plan.options.observe(source, located)
     outcome.findings = [finding for _, finding in located]

@@ -29,6 +29,8 @@ class Options(NamedTuple):
     python_rules: bool = True
     # Whether to work out `Finding.fixable`.
     mark_fixable: bool = False
+    # Whether to work out `Result.coverage`.
+    coverage: bool = False
     # Whether documents may be spread over processes.
     parallel: bool = False
     # Told what is being done, how many documents are finished, and how many there are.

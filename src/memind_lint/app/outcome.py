@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from memind_lint.core.address import Route
+from memind_lint.core.coverage import Coverage
 from memind_lint.core.finding import Finding
 from memind_lint.core.result import Result
 
@@ -19,7 +20,7 @@ class Outcome:
         self.checked: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self.notes: list[str] = []
-        self.operations: list[str] = []
+        self.coverage: list[Coverage] = []
         self.files: set[str] = set()
         self.used_suppressions: set[tuple[str, Route]] = set()
 
@@ -34,7 +35,7 @@ def gather(outcomes: Iterable[Outcome], root: str) -> Result:
         result.checked += outcome.checked
         result.skipped += outcome.skipped
         result.notes += outcome.notes
-        result.operations += outcome.operations
+        result.coverage += outcome.coverage
         result.files |= outcome.files
         used |= outcome.used_suppressions
     result.notes = list(dict.fromkeys(result.notes))

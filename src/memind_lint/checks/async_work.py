@@ -3,7 +3,7 @@
 from memind_lint.api import Contract, Operation, Problem, Problems, rule, shape_problems
 
 
-@rule("async/no-200")
+@rule("async/no-200", applies=lambda operation: operation.is_async)
 def no_200(operation: Operation) -> Problems:
     """An async operation does not answer 200.
 
@@ -16,7 +16,7 @@ def no_200(operation: Operation) -> Problems:
         yield Problem(operation.responses["200"].status_address, f"An async operation must not answer 200; {advice}")
 
 
-@rule("async/accepted-body")
+@rule("async/accepted-body", applies=lambda operation: operation.is_async)
 def accepted_body(operation: Operation, contract: Contract) -> Problems:
     """An async operation answers 202 with the accepted shape.
 

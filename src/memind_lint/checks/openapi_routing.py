@@ -66,8 +66,8 @@ def _overlapping(tree: dict[Any, Any], segments: list[str]) -> Iterator[Operatio
 
 def _is_ambiguous(first: Operation, second: Operation) -> bool:
     more_specific = set()
-    for pair in zip(first.path.split("/"), second.path.split("/"), strict=False):
-        for operation, segment, word in ((first, *pair), (second, *reversed(pair))):
+    for left, right in zip(first.path.split("/"), second.path.split("/"), strict=False):
+        for operation, segment, word in ((first, left, right), (second, right, left)):
             if (placeholder := PLACEHOLDER.fullmatch(segment)) and not PLACEHOLDER.fullmatch(word):
                 if "{" in word or not _may_take(operation, placeholder[1], word):
                     return False

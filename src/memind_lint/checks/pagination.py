@@ -5,7 +5,7 @@ from typing import Any
 from memind_lint.api import Contract, Operation, Problem, Problems, Response, quote, rule, shape_problems
 
 
-@rule("pagination/page-result")
+@rule("pagination/page-result", applies=lambda operation: operation.is_paginated)
 def page_result(operation: Operation, contract: Contract) -> Problems:
     """A paginated operation returns `data{items, page}`.
 
@@ -19,7 +19,7 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
                     yield from shape_problems(payload, contract.page, response.address, "The paginated result")
 
 
-@rule("pagination/bare-list")
+@rule("pagination/bare-list", applies=lambda operation: operation.is_paginated)
 def bare_list(operation: Operation, contract: Contract) -> Problems:
     """A GET that returns a list is paginated.
 
@@ -34,7 +34,7 @@ def bare_list(operation: Operation, contract: Contract) -> Problems:
             yield Problem(response, f"The result is a list without paging; return {page.title} {page.outline}")
 
 
-@rule("pagination/example")
+@rule("pagination/example", applies=lambda response: response.operation.is_paginated)
 def example(response: Response, contract: Contract) -> Problems:
     """The figures in a page example agree with each other.
 

@@ -10,7 +10,11 @@ from memind_lint.core.words import joined
 Change = tuple[Address | None, str, str]  # where, if anywhere; what it concerns; and what to do
 
 
-@rule("pagination/parameters", replaces=("naming/parameter-case", "naming/field-case"))
+@rule(
+    "pagination/parameters",
+    replaces=("naming/parameter-case", "naming/field-case"),
+    applies=lambda operation: operation.is_paginated,
+)
 def parameters(operation: Operation, contract: Contract) -> Problems:
     """A paginated operation takes `page`, from 1 and by default 1, and `pageSize`.
 
@@ -56,7 +60,7 @@ def _numbering_changes(operation: Operation, paging: Paging) -> Iterator[Change]
                 yield page.schema.where(keyword), keyword, f"give {quote(page.name)} a {keyword} of {first}"
 
 
-@rule("pagination/page-size-limit")
+@rule("pagination/page-size-limit", applies=lambda operation: operation.is_paginated)
 def page_size_limit(operation: Operation, contract: Contract) -> Problems:
     """Paginated endpoints cap their page size at 100.
 

@@ -89,12 +89,15 @@ def command(
     if unsafe_fixes and not (fix or diff):
         raise click.UsageError("--unsafe-fixes goes with --fix or --diff.")
     buffers = {os.path.abspath(STANDARD_INPUT): read_stream(sys.stdin.buffer, STANDARD_INPUT)} if "-" in paths else None
-    destinations = [(format, None if output == "-" else output), *reports]
+    destinations = [(name, None if path == "-" else path) for name, path in ((format, output), *reports)]
+    if sum(path is None for _, path in destinations) > 1:
+        raise click.UsageError("Only one report can go to standard output.")
     with progress_display() as progress:
         options = Options(
             paths=[STANDARD_INPUT if path == "-" else path for path in paths],
             buffers=buffers,
-            mark_fixable=any(name in ("text", "markdown", "html") for name, _ in destinations),
+            mark_fixable=any(name in ("text", "markdown", "html", "github") for name, _ in destinations),
+            coverage=any(name in ("markdown", "html", "junit", "github") for name, _ in destinations),
             parallel=True,
             progress=progress,
             **given,

@@ -21,6 +21,11 @@ def deliver(result: Result, destinations: Sequence[tuple[str, str | None]], plan
     _refuse_clashes([path for _, path in files], result, plan)
     for format, file in files:
         write_atomically(file, _encoded(render(format, result)))
+    if any(format == "github" for format, _ in destinations) and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        from memind_lint.report.github_format import job_summary
+
+        with open(summary, "ab") as stream:
+            stream.write(job_summary(result, used=stream.tell()))
     if len(files) == len(destinations):
         print(printable(f"{verdict(result)} Wrote {', '.join(path for _, path in files)}."), file=sys.stderr)
     if any(format == "sarif" for format, _ in destinations):

@@ -9,11 +9,12 @@ class Reach:
     A shared schema can affect hundreds of operations and have hundreds of findings, so no list is built per finding.
     """
 
-    __slots__ = ("bits", "labels")
+    __slots__ = ("bits", "labels", "parts")
 
-    def __init__(self, labels: Sequence[str], bits: int) -> None:
+    def __init__(self, labels: Sequence[str], bits: int, parts: tuple["Reach", ...] = ()) -> None:
         self.labels = labels
         self.bits = bits
+        self.parts = parts  # where it spans documents, the subset in each
 
     def __len__(self) -> int:
         return self.bits.bit_count()
@@ -29,7 +30,7 @@ class Reach:
         if self.labels is other.labels:
             return Reach(self.labels, self.bits | other.bits)
         labels = list(dict.fromkeys([*self, *other]))
-        return Reach(labels, (1 << len(labels)) - 1)
+        return Reach(labels, (1 << len(labels)) - 1, (*(self.parts or (self,)), *(other.parts or (other,))))
 
     def __repr__(self) -> str:
         return f"Reach({list(self)!r})"

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
+from memind_lint.core.coverage import Coverage
 from memind_lint.core.finding import Finding, Severity
 
 
@@ -29,7 +30,8 @@ class Result:
         self.checked: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self.notes: list[str] = []
-        self.operations: list[str] = []  # those held to the contract, as `GET /items`
+        self.baselined: list[Finding] = []  # those that the baseline left out of `findings`
+        self.coverage: list[Coverage] = []  # only for the reports that ask for it
         self.files: set[str] = set()  # absolute paths of all that was examined
 
     def count(self, severity: Severity) -> int:

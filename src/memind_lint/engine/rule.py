@@ -26,6 +26,7 @@ class Rule:
         everywhere: bool = False,
         replaces: tuple[str, ...] = (),
         always: bool = False,
+        applies: Callable[[Any], object] | None = None,
         examples: Any = None,
     ) -> None:
         self.id = id
@@ -39,6 +40,7 @@ class Rule:
         self.everywhere = everywhere
         self.replaces = replaces
         self.always = always
+        self.applies = applies
         self.examples = examples
 
     @property
@@ -57,6 +59,7 @@ def rule(
     everywhere: bool = False,
     replaces: tuple[str, ...] = (),
     always: bool = False,
+    applies: Callable[[Any], object] | None = None,
     examples: Any = None,
 ) -> Callable[[Check], Rule]:
     """Make a rule from a generator of problems.
@@ -68,6 +71,7 @@ def rule(
     `everywhere` adds the subjects outside the contract's scope.
     `replaces` names more general rules, which stay silent at an address where this one speaks.
     `always` marks a rule that cannot be deselected, suppressed or baselined.
+    `applies` tells the subjects that the rule has something to say about; reports count only those as checked.
     `examples` holds cases under `pass` and `fail`, for `memind-lint test`.
     """
 
@@ -84,6 +88,7 @@ def rule(
             everywhere=everywhere,
             replaces=replaces,
             always=always,
+            applies=applies,
             examples=examples,
         )
 

@@ -54,8 +54,8 @@ def _frames_per_rule(totals: Counter[str]) -> int:
 
 def _frame(finding: Finding) -> Iterator[Styled]:
     colour, margin = _COLOURS[finding.severity], " " * len(str(finding.line))
-    fault, advice = _split(finding.message)
-    before, marked, after, is_cut = _window(finding)
+    fault, advice = split_message(finding.message)
+    before, marked, after, is_cut = window(finding)
     yield f"{finding.severity}[{finding.rule}]", colour
     yield f": {printable(fault)}\n", "bold"
     yield f"{margin}--> ", _GUTTER
@@ -78,7 +78,7 @@ def _frame(finding: Finding) -> Iterator[Styled]:
     yield "\n", ""
 
 
-def _split(message: str) -> tuple[str, str]:
+def split_message(message: str) -> tuple[str, str]:
     """What is wrong and what to do, which a message parts with a semicolon outside quotes."""
     index = message.find("; ")
     while index >= 0 and message.count('"', 0, index) % 2:
@@ -86,7 +86,7 @@ def _split(message: str) -> tuple[str, str]:
     return (message[:index], message[index + 2 :]) if index >= 0 else (message, "")
 
 
-def _window(finding: Finding) -> tuple[str, str, str, bool]:
+def window(finding: Finding) -> tuple[str, str, str, bool]:
     """The excerpt before, under and after the marker, cut to the frame's width."""
     excerpt = finding.excerpt.replace("\t", " ")
     start, end = finding.column - finding.excerpt_column, finding.end_column - finding.excerpt_column
