@@ -1,0 +1,128 @@
+"""What the scanners find. Nothing here depends on a language or a framework."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from memind_lint.core.address import Address
+from memind_lint.scan.wire_type import WireType, Written
+
+ANY_METHOD = "any"
+
+
+class Answer(NamedTuple):
+    """One way in which a handler answers. `status` is None where it cannot be worked out."""
+
+    status: int | None
+    body: WireType
+    address: Address
+    is_declared: bool = False  # by the handler's signature, and not by one of its `return` statements
+
+
+class Handler:
+    """What a function says of its requests and answers, wherever it is routed."""
+
+    def __init__(self, name: str, address: Address, language: str, framework: str) -> None:
+        self.name = name
+        self.address = address
+        self.language = language
+        self.framework = framework
+        self.returns: str | None = None  # the declared result, as it is written
+        self.answers: list[Answer] = []
+        self.lacks_declaration = False  # its framework reads a result type, and it gives none
+        self.is_rewrapped = False  # the application may wrap whatever it returns
+        self.query: list[str] = []
+        self.headers: list[str] = []
+        self.request_bodies: list[WireType] = []
+        self.operation_id: str | None = None
+        self.extensions: list[str] = []  # the `x-` keys that it sets to true in the generated document
+
+
+class Endpoint:
+    """One method of one path in code.
+
+    `path` is None where its prefix cannot be worked out; `tail` is then the part that can.
+    """
+
+    def __init__(self, method: str, path: str | None, tail: str, handler: Handler) -> None:
+        self.method = method  # in lower case; "any" where the route takes every method
+        self.path = path
+        self.tail = tail
+        self.handler = handler
+        self.address = handler.address
+        self.name = handler.name
+        self.language = handler.language
+        self.framework = handler.framework
+        self.returns = handler.returns
+        self.query = handler.query
+        self.headers = handler.headers
+        self.statuses = sorted({str(answer.status) for answer in handler.answers if answer.status})
+        self.hidden = False  # left out of the generated document on purpose
+        self.is_mounted = True  # False where no application was seen to take its router
+        self.base = ""  # the path that the server puts before all others
+        # These four depend on the contract, and are set once it is known.
+        self.reach = 0
+        self.in_scope = True
+        self.is_async = False
+        self.is_paginated = False
+
+    @property
+    def label(self) -> str:
+        """`GET /items`, or `GET .../items` where the prefix is unknown."""
+        return f"{self.method.upper()} {'...' + self.tail if self.path is None else self.path}"
+
+    def __repr__(self) -> str:
+        return f"<Endpoint {self.label}>"
+
+
+class Fact:
+    """Something in code that belongs to no one endpoint."""
+
+    reach = 0
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+
+
+class ExceptionHandler(Fact):
+    def __init__(self, handler: Handler) -> None:
+        super().__init__(handler.address)
+        self.name = handler.name
+        self.answers = handler.answers
+
+
+class Comparison(Fact):
+    """A field of some object, compared with constant strings."""
+
+    def __init__(self, address: Address, field: str, values: Sequence[str]) -> None:
+        super().__init__(address)
+        self.field = field
+        self.values = values
+
+
+class Switch(Fact):
+    """A `match` or `switch` on a field."""
+
+    def __init__(self, address: Address, field: str, has_default: bool) -> None:
+        super().__init__(address)
+        self.field = field
+        self.has_default = has_default
+
+
+class Unparsed(Fact):
+    def __init__(self, address: Address, message: str) -> None:
+        super().__init__(address)
+        self.message = message
+
+
+class Scan:
+    """All that one language's scanner found. Its searches parse further files, so each is made only on demand."""
+
+    def __init__(self) -> None:
+        self.endpoints: list[Endpoint] = []
+        self.exception_handlers: list[ExceptionHandler] = []
+        self.unread_routers = 0  # groups of routes that are there, but cannot be listed
+        self.comparisons: Callable[[str], Iterable[Comparison]] = lambda field: ()
+        self.switches: Callable[[str], Iterable[Switch]] = lambda field: ()
+        # The constants given for a field, first or by name, to a type of this name that is defined elsewhere.
+        self.given_to_foreign: Callable[[str, str], Iterable[Written]] = lambda type_name, field: ()
+        self.types_named: Callable[[str], Iterable[WireType]] = lambda name: ()
