@@ -5,6 +5,7 @@ from memind_lint.app.outcome import Outcome
 from memind_lint.app.plan import Plan
 from memind_lint.core.words import quoted
 from memind_lint.model.document import Document, UnreadableDocument
+from memind_lint.model.node import OUTSIDE_CONTRACT
 from memind_lint.model.suppressions import suppressions_in
 
 
@@ -46,7 +47,7 @@ def _count(document: Document, outcome: Outcome) -> None:
     checked["document"] = 1
     checked["referenced file"] = len(document.files) - 1
     checked["operation"] = len(document.operations)
-    checked["schema"] = sum(schema.in_scope for schema in document.schemas)
+    checked["schema"] = len([schema for schema in document.schemas if schema.phase != OUTSIDE_CONTRACT])
     for operation in document.all_operations:
         if operation.path_item.excluded:
             skipped["operation(s) in exclude-paths"] += 1

@@ -44,6 +44,8 @@ class Plan:
     def sources(self) -> list[str]:
         """Absolute paths of the files and folders of code."""
         given = self.options.sources if self._is_explicit else self.settings.sources
+        if not given and self.options.changed and any(path.endswith((".py", ".java")) for path in self.options.paths):
+            given = ["."]
         return [self._existing(path) for path in given]
 
     @lazy

@@ -15,7 +15,7 @@ def field_case(field: Field, contract: Contract) -> Problems:
     """
     style = contract.field_case
     if style and not style.allows(field.name):
-        yield Problem(field.address, f"Field {quote(field.name)} {style.advice(field.name)}")
+        yield Problem(field, f"Field {style.complaint(field.name)}")
 
 
 @rule("naming/parameter-case")
@@ -26,7 +26,7 @@ def parameter_case(parameter: Parameter, contract: Contract) -> Problems:
     """
     style = contract.parameter_case
     if style and _has_api_name(parameter) and not style.allows(parameter.name):
-        yield Problem(parameter, f"Parameter {quote(parameter.name)} {style.advice(parameter.name)}")
+        yield Problem(parameter, f"Parameter {style.complaint(parameter.name)}")
 
 
 def _has_api_name(parameter: Parameter) -> bool:
@@ -44,12 +44,11 @@ def enum_case(document: Document, contract: Contract) -> Problems:
     if not style:
         return
     error_codes = set(_error_code_schemas(document, contract)) if contract.error_codes else set()
-    for schema in document.schemas:
-        if ("enum" in schema.raw or "const" in schema.raw) and schema.in_scope and schema not in error_codes:
-            for value, address in schema.written_values(
-                lambda value: isinstance(value, str) and not style.allows(value)
-            ):
-                yield Problem(address, f"Enum value {quote(value)} {style.advice(value)}", about=schema)
+    allows = style.allows
+    for schema in document.schemas_with("enum", "const"):
+        if schema not in error_codes:
+            for value, address in schema.written_values(lambda value: type(value) is str and not allows(value)):
+                yield Problem(address, f"Enum value {style.complaint(value)}", about=schema)
 
 
 def _error_code_schemas(document: Document, contract: Contract) -> Iterator[Schema]:
@@ -68,19 +67,20 @@ def identifier(document: Document, contract: Contract) -> Problems:
         return
     example = "item" + (contract.field_case.suffix(bare) if contract.field_case else bare.title())
     advice = f"does not say what it identifies; name the resource, as in {quote(example)}"
-    for schema in document.schemas:
-        if "properties" in schema.raw and schema.in_scope and (field := schema.written_fields.get(bare)):
-            yield Problem(field, f"Field {quote(bare)} {advice}", about=field)
+    for field in document.fields_named({bare}):
+        yield Problem(field, f"Field {quote(bare)} {advice}", about=field)
     for parameter in document.nodes("parameter"):
         if parameter.name == bare and parameter.in_scope and _has_api_name(parameter):
             yield Problem(parameter, f"Parameter {quote(bare)} {advice}", about=parameter)
 
 
 @rule("naming/collection", severity="warning")
-def collection(field: Field, contract: Contract) -> Problems:
+def collection(document: Document, contract: Contract) -> Problems:
     """Collections have plural names, not `list` or `…List`.
 
     The schema already says that it is an array; the name says what is in it.
     """
-    if field.name in contract.list_names and field.schema.types == {"array"}:
-        yield Problem(field, f'Array {quote(field.name)} is named after its type; use a plural such as "items"')
+    for field in document.fields_named(contract.list_names):
+        if field.schema.types == {"array"}:
+            message = f'Array {quote(field.name)} is named after its type; use a plural such as "items"'
+            yield Problem(field, message, about=field)

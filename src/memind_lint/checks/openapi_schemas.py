@@ -16,8 +16,10 @@ def repeated_enum_value(schema: Schema) -> Problems:
 
     Generators write the constant twice, which does not compile, and the second is often a typo for another value.
     """
-    seen = set()
-    for index, value in enumerate(schema.raw["enum"]):
+    values, seen = schema.raw["enum"], set()
+    if len(set(map(str, values))) == len(values):
+        return
+    for index, value in enumerate(values):
         key = value if type(value) is str else (json.dumps(value, sort_keys=True),)
         if key in seen:
             yield Problem(schema.value_at("enum", index), f"Enum value {quote(value)} is listed twice; remove one")

@@ -12,8 +12,8 @@ def timestamp(document: Document, contract: Contract) -> Problems:
     An epoch number leaves its unit to guesswork, and a local time its zone.
     """
     names = contract.timestamp_names
-    for field in document.fields:
-        if field.name in names and field.schema.known and not all(map(_may_be_moment, field.schema.branches)):
+    for field in document.fields_named(names):
+        if field.schema.known and not all(map(_may_be_moment, field.schema.branches)):
             advice = 'give it "type: string" and "format: date-time"'
             yield Problem(field, f"Timestamp {quote(field.name)} is not a date-time string; {advice}", about=field)
     for example in document.examples:
@@ -36,7 +36,7 @@ def discriminator(schema: Schema, contract: Contract) -> Problems:
     need none. The discriminator may stand on a parent that every variant extends.
     """
     for keyword in UNION_KEYWORDS:
-        options = schema.options(keyword)
+        options = schema.options(keyword) if keyword in schema.parts else []
         if len(options) < 2 or not all(option.known for option in options):
             continue
         variants = [option for option in options if any(branch.fields for branch in option.branches)]
@@ -64,8 +64,8 @@ def nullable(document: Document) -> Problems:
 
     The keyword was dropped in 3.1, so validators and generators treat such a field as never null.
     """
-    for schema in document.schemas if document.version >= (3, 1) else ():
-        if schema.raw.get("nullable") is True and "type" in schema.raw and schema.in_scope:
+    for schema in document.schemas_with("nullable") if document.version >= (3, 1) else ():
+        if schema.raw["nullable"] is True and "type" in schema.raw:
             written = schema.raw["type"]
             types = written if isinstance(written, list) else [written]
             advice = "remove it" if "null" in types else f'write "type": {quote([*types, "null"])}'

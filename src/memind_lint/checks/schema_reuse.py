@@ -31,8 +31,8 @@ def reuse(document: Document) -> Problems:
 def _copies(document: Document) -> dict[str, list[Schema]]:
     inline = [
         schema
-        for schema in document.schemas
-        if "properties" in schema.raw and len(schema.parts["properties"]) > 1 and schema.in_scope and not schema.name
+        for schema in document.schemas_with("properties")
+        if len(schema.parts["properties"]) > 1 and not schema.name
     ]
     names = [frozenset(schema.raw["properties"]) for schema in inline]
     uses = Counter(names)

@@ -34,7 +34,7 @@ def deprecated_flag(document: Document) -> Problems:
     """
     kinds = ("operation",) if document.version < (3, 0) else ("operation", "parameter", "header", "schema")
     for kind in kinds:
-        for node in document.schemas if kind == "schema" else document.nodes(kind):
+        for node in document.schemas_with("description") if kind == "schema" else document.nodes(kind):
             description = node.raw.get("description")
             if (
                 type(description) is str

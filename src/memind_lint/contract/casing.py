@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
+
+from memind_lint.core.words import quote
 
 _WORDS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z0-9]*[A-Z][0-9]*(?![a-z])|[A-Z]?[a-z0-9]+").findall
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+").sub
@@ -11,11 +13,12 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+").sub
 class Casing:
     def __init__(self, name: str, pattern: str, join: Callable[[list[str]], str]) -> None:
         self.name = name
-        self.allows: Callable[[str], object] = re.compile(pattern).fullmatch
         self._join = join
-        self.respell = lru_cache(maxsize=None)(self._respell)
+        # The same few names recur throughout a document.
+        self.allows: Callable[[str], object] = cache(re.compile(pattern).fullmatch)
+        self.complaint = cache(self._complaint)
 
-    def _respell(self, name: str) -> str | None:
+    def respell(self, name: str) -> str | None:
         """The name in this style, or None where that would lose letters or still not conform."""
         words = [word.lower() for word in _WORDS(name)]
         spelt = self._join(words) if words and name.isascii() else ""
@@ -29,6 +32,9 @@ class Casing:
         """The end of a message about a name that is not in this style."""
         spelt = self.respell(name)
         return f'is not {self.name}; use "{spelt}"' if spelt else f"is not {self.name}; rename it"
+
+    def _complaint(self, name: str) -> str:
+        return f"{quote(name)} {self.advice(name)}"
 
 
 def _camel(words: list[str]) -> str:

@@ -105,8 +105,10 @@ class NamePattern:
         self._whole = whole
         self._endings = (ending,) if ending else ()
 
-    def __contains__(self, name: str) -> bool:
-        return name == self._whole or (name.endswith(self._endings) and name not in self._endings)
+    def __contains__(self, name: object) -> bool:
+        return name == self._whole or (
+            isinstance(name, str) and name.endswith(self._endings) and name not in self._endings
+        )
 
 
 def _style(name: str | None) -> Casing | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memind_lint.contract.wire import Wire
+from memind_lint.core.lazy import lazy
 
 MEMBER_TYPES = ("any", "string", "date-time", "integer", "number", "boolean", "array", "object")
 
@@ -34,12 +35,12 @@ class Shape:
         self.forbidden: list[str] = spec.get("forbidden", [])
         self.members: dict[str, Member] = {}
 
-    @property
+    @lazy
     def outline(self) -> str:
         """`{data, meta}`."""
         return "{" + ", ".join(self.needed) + "}"
 
-    @property
+    @lazy
     def needed(self) -> list[str]:
         return [name for name, member in self.members.items() if not member.optional]
 
@@ -49,11 +50,11 @@ class Shape:
         if self.payload in fields:
             return True
         needed = self.needed or list(self.members)
-        return 2 * sum(name in fields for name in needed) > len(needed)
+        return 2 * sum(map(fields.__contains__, needed)) > len(needed)
 
     def has_members(self, wire: Wire) -> bool:
         """Whether it declares every member that the shape needs, whatever their types."""
-        return bool(wire.fields) and all(name in wire.fields for name in self.needed)
+        return bool(wire.fields) and all(map(wire.fields.__contains__, self.needed))
 
 
 def build_shapes(specs: Mapping[str, Mapping[str, Any]]) -> dict[str, Shape]:

@@ -10,12 +10,10 @@ Span = tuple[int, int]
 
 def pointer(route: Route) -> str:
     """A route as a JSON pointer."""
-    text = ""
-    for key in route:
-        if type(key) is str and ("/" in key or "~" in key):
-            key = key.replace("~", "~0").replace("/", "~1")
-        text = f"{text}/{key}"
-    return text
+    text = "\0%s" * len(route) % route  # all keys are escaped in one go, unless one holds this separator
+    if text.count("\0") == len(route):
+        return text.replace("~", "~0").replace("/", "~1").replace("\0", "/")
+    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in route)
 
 
 class File:

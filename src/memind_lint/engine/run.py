@@ -29,9 +29,9 @@ class Hit:
 
     def __init__(self, rule: Rule, subject: Any, problem: Problem) -> None:
         self.rule = rule
-        self.subject = problem.about or subject
+        self.subject = subject = problem.about or subject
         self.problem = problem
-        self.reach: int = self.subject.reach
+        self.reach: int = subject.reach
 
 
 def run_rules(rules: Iterable[Rule], source: Subjects, contract: object) -> list[Hit]:

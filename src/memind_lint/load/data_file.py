@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from memind_lint.core.address import Address, File, Key, Route, Span
+from memind_lint.core.address import Address, File, Route, Span
+
+# Where the key starts and ends, and where the value does. In a list, the value's opening stands for the key.
+Entry = tuple[int, int, int, int]
 
 
 class DataFile(File):
@@ -15,6 +18,7 @@ class DataFile(File):
         self.value: Any = None
         self.syntax_error: tuple[str, Address] | None = None
         self.repeated_keys: list[Address] = []
+        self._followed: dict[Route, tuple[Route, Any]] = {}
 
     def fail(self, message: str, offset: int) -> None:
         self.value = None
@@ -22,26 +26,46 @@ class DataFile(File):
         offset = max(0, min(offset, len(self.text.rstrip()) - 1))
         self.syntax_error = (message, TextAddress(self, (), (offset, offset + 1)))
 
-    def spans(self, addresses: Sequence[Address]) -> list[Span]:
-        found = iter(self._spans([address for address in addresses if type(address) is not TextAddress]))
-        return [address.span if type(address) is TextAddress else next(found) for address in addresses]
-
-    def _spans(self, addresses: Sequence[Address]) -> list[Span]:
-        """A route that leads nowhere gives the span of its last key that exists."""
+    def entries_at(self, routes: Sequence[Route]) -> list[Entry]:
+        """Where each route is written. One that leads nowhere gives the entry of its last key that exists."""
         raise NotImplementedError
 
+    def spans(self, addresses: Sequence[Address]) -> list[Span]:
+        if self.syntax_error:
+            return [address.span if type(address) is TextAddress else (0, 1) for address in addresses]
+        spans = []
+        for address, entry in zip(addresses, self.entries_at([address.route for address in addresses]), strict=True):
+            if type(address) is TextAddress:
+                spans.append(address.span)
+            elif address.on_value and self._is_scalar(entry):
+                spans.append(entry[2:])
+            else:
+                spans.append(entry[:2])
+        return spans
+
+    def _is_scalar(self, entry: Entry) -> bool:
+        """A finding about a value that takes many lines, or none, points at its key instead."""
+        start, end = entry[2:]
+        return start < end and self.text[start] not in "{[" and self.text.find("\n", start, end) < 0
+
     def stable_route(self, route: Route) -> Route:
-        if int not in map(type, route):
+        try:
+            return self._follow(route)[0]
+        except (LookupError, TypeError):
             return route
-        steps: list[Key] = []
-        value = self.value
-        for key in route:
-            try:
-                value = value[key]
-            except (LookupError, TypeError):
-                return route
-            steps.append(_identity(value) if type(key) is int else key)
-        return tuple(steps)
+
+    def _follow(self, route: Route) -> tuple[Route, Any]:
+        """The stable route and the value at a route. Findings have most of their way in common, so that is kept."""
+        if not route:
+            return (), self.value
+        above = route[:-1]
+        if (known := self._followed.get(above)) is None:
+            known = self._followed[above] = self._follow(above)
+        steps, holder = known
+        key = route[-1]
+        if type(key) is int:
+            return steps + (_identity(holder[key]),), holder[key]
+        return steps + (key,), holder.get(key) if type(holder) is dict else None
 
 
 class TextAddress(Address):

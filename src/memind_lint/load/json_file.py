@@ -7,13 +7,13 @@ from typing import Any
 
 import jiter
 
-from memind_lint.core.address import Address, Key, Route, Span
-from memind_lint.load.data_file import DataFile, TextAddress
+from memind_lint.core.address import Key, Route
+from memind_lint.load.data_file import DataFile, Entry, TextAddress
 from memind_lint.load.limits import MAX_DEPTH, too_deep
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
-_MEMBER = re.compile(rf"[\s,]*+({_STRING})\s*+:\s*+").match
-_ITEM = re.compile(r"[\s,]*+").match
+_MEMBER = re.compile(rf'[^"}}]*+"({_STRING[1:-1]})"[^:]*+:[ \t\r\n]*+').match  # in text that is known to be JSON
+_ITEM = re.compile(r"[, \t\r\n]*+").match
 _skip_value = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
 
 
@@ -57,68 +57,84 @@ class JsonFile(DataFile):
         while True:
             key: Key = len(seen)
             if text[start] == "{" and (member := _MEMBER(text, position)):
-                key, position = json.loads(member[1]), member.end()
+                key, position = json.loads(f'"{member[1]}"'), member.end()
                 if key in seen:
-                    self.repeated_keys.append(TextAddress(self, (*route, key), member.span(1)))
+                    self.repeated_keys.append(
+                        TextAddress(self, (*route, key), (member.start(1) - 1, member.end(1) + 1))
+                    )
             position = _ITEM(text, position).end()  # type: ignore[union-attr]
             if text[position] in "}]":
                 return position + 1
             seen.add(key)
             position = self._note_repeats(position, (*route, key))
 
-    def _spans(self, addresses: Sequence[Address]) -> list[Span]:
-        if not addresses:
-            return []
-        root: dict[Any, Any] = {}
-        leaves = []
-        for address in addresses:
-            branch = root
-            for key in address.route:
-                branch = branch.get(key) or branch.setdefault(key, {None: None, ...: branch})
-            leaves.append(branch)
+    def entries_at(self, routes: Sequence[Route]) -> list[Entry]:
         start = _ITEM(self.text).end()  # type: ignore[union-attr]
-        root[None] = (start, start + 1, start, start + 1)
-        if self.text[start] in "{[":
-            _descend(self.text, start, root)
-        spans = []
-        for address, leaf in zip(addresses, leaves, strict=True):
-            while leaf[None] is None:
-                leaf = leaf[...]
-            key_start, key_end, value_start, value_end = leaf[None]
-            on_value = address.on_value and self.text[value_start] not in "{["
-            spans.append((value_start, value_end) if on_value else (key_start, key_end))
-        return spans
+        root = _Wanted(None)
+        root.entry = (start, start + 1, start, len(self.text))
+        holders = {(): root}
+        leaves = [_want(route, holders) if route else root for route in routes]
+        if root.below and self.text[start] in "{[":
+            _descend(self.text, start, root.below)
+        return [leaf.entry or leaf.nearest_entry() for leaf in leaves]
 
 
-def _descend(text: str, start: int, wanted: dict[Any, Any]) -> int:
-    """Notes the offsets of the wanted keys in the container at `start`, and returns its end.
+class _Wanted:
+    """A branch in the tree of the routes that are looked for."""
 
-    `wanted` is a tree of keys. Under `None` each branch gets its offsets, and under `...` it holds its parent.
+    __slots__ = ("above", "below", "entry")
+
+    def __init__(self, above: "_Wanted | None") -> None:
+        self.above = above
+        self.below: dict[Key, _Wanted] | None = None
+        self.entry: Entry | None = None
+
+    def nearest_entry(self) -> Entry:
+        return self.entry or self.above.nearest_entry()  # type: ignore[union-attr]
+
+
+def _want(route: Route, holders: dict[Any, _Wanted]) -> _Wanted:
+    above = route[:-1]
+    if (holder := holders.get(above)) is None:
+        holder = holders[above] = _want(above, holders)
+    if holder.below is None:
+        holder.below = {}
+    if (branch := holder.below.get(route[-1])) is None:
+        branch = holder.below[route[-1]] = _Wanted(holder)
+    return branch
+
+
+def _descend(text: str, start: int, wanted: dict[Key, _Wanted]) -> int:
+    """Note the entries of the wanted keys in the container at `start`, and return its end.
+
     Whatever is not wanted is skipped by the C scanner.
     """
     position = start + 1
     if text[start] == "{":
         while member := _MEMBER(text, position):
-            key = member[1]
-            value_start = member.end()
-            branch = wanted.get(json.loads(key) if "\\" in key else key[1:-1])
-            if branch is not None and len(branch) > 2 and text[value_start] in "{[":
-                position = _descend(text, value_start, branch)
+            key, value_start = member[1], member.end()
+            if "\\" in key:
+                key = json.loads(f'"{key}"')
+            if key not in wanted:
+                position = _skip_value(text, value_start)[1]
+                continue
+            branch = wanted[key]
+            if branch.below and text[value_start] in "{[":
+                position = _descend(text, value_start, branch.below)
             else:
                 position = _skip_value(text, value_start)[1]
-            if branch is not None:
-                branch[None] = (*member.span(1), value_start, position)
+            key_start, key_end = member.span(1)
+            branch.entry = (key_start - 1, key_end + 1, value_start, position)
         return text.index("}", position) + 1
     index = 0
-    while text[value_start := _ITEM(text, position).end()] != "]":  # type: ignore[union-attr]
-        branch = wanted.get(index)
-        is_container = text[value_start] in "{["
-        if branch is not None and len(branch) > 2 and is_container:
-            position = _descend(text, value_start, branch)
+    while (opening := text[value_start := _ITEM(text, position).end()]) != "]":  # type: ignore[union-attr]
+        item = wanted.get(index)
+        if item and item.below and opening in "{[":
+            position = _descend(text, value_start, item.below)
         else:
             position = _skip_value(text, value_start)[1]
-        if branch is not None:
-            branch[None] = (value_start, value_start + 1 if is_container else position, value_start, position)
+        if item:
+            item.entry = (value_start, value_start + 1 if opening in "{[" else position, value_start, position)
         index += 1
     return value_start + 1
 

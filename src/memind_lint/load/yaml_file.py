@@ -8,15 +8,13 @@ import yaml
 from yaml._yaml import CParser
 from yaml.events import AliasEvent, DocumentStartEvent, MappingStartEvent, SequenceStartEvent
 
-from memind_lint.core.address import Address, Key, Span
+from memind_lint.core.address import Key, Route
 from memind_lint.core.words import quote
-from memind_lint.load.data_file import DataFile, TextAddress
+from memind_lint.load.data_file import DataFile, Entry, TextAddress
 from memind_lint.load.limits import MAX_BYTES, MAX_DEPTH, too_deep, too_large
 from memind_lint.load.yaml_masks import mask, unmask
 from memind_lint.load.yaml_scalars import plain_value, tagged_value
 
-# Where the key starts and ends, and where the value does. In a list, the key is the value's first token.
-Entry = tuple[int, int, int, int]
 _SCALAR: Any = yaml.ScalarEvent
 _SEQUENCE_END: Any = yaml.SequenceEndEvent
 _MAPPING_END: Any = yaml.MappingEndEvent
@@ -37,19 +35,18 @@ class YamlFile(DataFile):
             offset = len(builder.text.encode()[: error.position].decode(errors="ignore"))
             self.fail(f"This is not valid YAML: remove the control character U+{error.character:04X}", offset)
 
-    def _spans(self, addresses: Sequence[Address]) -> list[Span]:
-        spans = []
-        for _, route, on_value in addresses:
-            value = self.value
-            entry = (self._start, self._start + 1, self._start, self._start + 1)
+    def entries_at(self, routes: Sequence[Route]) -> list[Entry]:
+        found = []
+        top = (self._start, self._start + 1, self._start, len(self.text))
+        for route in routes:
+            value, entry = self.value, top
             for key in route:
                 try:
                     entry, value = self.entries[id(value)][key], value[key]
                 except (LookupError, TypeError):
                     break
-            on_value = on_value and entry[3] > entry[2] and not isinstance(value, (dict, list))
-            spans.append(entry[2:] if on_value else entry[:2])
-        return spans
+            found.append(entry)
+        return found
 
 
 class _Builder:

@@ -1,6 +1,6 @@
 """The JSON Schema keywords that judge a single value, run by the JSON Schema library."""
 
-import json
+import marshal
 import re
 from functools import lru_cache
 from typing import Any
@@ -66,20 +66,21 @@ def of(raw: dict[str, Any]) -> Assertions | None:
     """The assertions written in one schema object."""
     if _KEYWORDS.isdisjoint(raw):
         return None
-    keywords = {key: value for key, value in raw.items() if key in _KEYWORDS}
-    if keywords.get("format") not in _ASSERTED_FORMATS:
-        keywords.pop("format", None)
+    keywords = {key: raw[key] for key in _KEYWORDS.intersection(raw)}
+    if "format" in keywords and keywords["format"] not in _ASSERTED_FORMATS:
+        del keywords["format"]
+    return _compiled(marshal.dumps(keywords, 2)) if keywords else None
+
+
+@lru_cache(maxsize=4096)
+def _compiled(marshalled: bytes) -> Assertions | None:
+    """The same few sets of keywords recur, and marshalling is the quickest way to make a key of one."""
+    keywords = marshal.loads(marshalled)
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
         # Before 3.1 this is a flag on the bound beside it.
         if isinstance(keywords.get(exclusive), bool) and keywords.pop(exclusive) and bound in keywords:
             keywords[exclusive] = keywords.pop(bound)
-    return _compiled(json.dumps(keywords)) if keywords else None
-
-
-@lru_cache(maxsize=4096)
-def _compiled(keywords_as_json: str) -> Assertions | None:
-    """A pattern that cannot be compiled is unchecked, not wrong."""
-    keywords = json.loads(keywords_as_json)
+    # A pattern that cannot be compiled is unchecked, not wrong.
     for attempt in (keywords, {key: value for key, value in keywords.items() if key != "pattern"}):
         try:
             return Assertions(attempt) if attempt else None

@@ -5,6 +5,7 @@ that are unknown. It costs the size of the value, not that of all the schema rea
 value are left to the JSON Schema library, through `assertions`.
 """
 
+from functools import cache
 from typing import Any
 
 from memind_lint.core.address import Route
@@ -16,11 +17,10 @@ from memind_lint.model.schema import Schema
 Fault = tuple[Route, str]  # where in the value, and what is wrong as the end of a sentence
 
 _HIDDEN_BY = {"request": ("readOnly",), "response": ("writeOnly",), None: ("readOnly", "writeOnly")}
-_OBJECT_KEYWORDS = frozenset(
-    ("additionalProperties", "patternProperties", "unevaluatedProperties", "propertyNames", "dependentSchemas")
-)
-_ARRAY_KEYWORDS = frozenset(("prefixItems", "contains"))
-_LOGIC_KEYWORDS = frozenset(("not", "if"))
+_SPECIAL = frozenset((
+    "additionalProperties", "patternProperties", "unevaluatedProperties", "propertyNames", "dependentSchemas",
+    "contains", "not", "if",
+))  # fmt: skip
 
 
 class Verdict:
@@ -44,32 +44,48 @@ def judge(value: Any, schema: Schema, direction: str | None = None) -> Verdict:
 
 
 class _Demands:
-    """What a flattened schema asks of a value, gathered once."""
+    """What a flattened schema asks of a value, gathered once and kept on it."""
+
+    __slots__ = ("access", "assertions", "is_moment", "known", "nothing", "settled_types", "special", "types", "unions")
 
     def __init__(self, schema: Schema) -> None:
-        layers = schema.layers
         self.known = schema.known
-        self.nothing = any(layer.allows_nothing for layer in layers)
         self.types = schema.declared_types
-        self.assertions = [found for layer in layers if (found := assertions.of(layer.raw))]
-        self.is_moment = schema.format == "date-time"
-        self.special = [layer for layer in layers if layer.parts and not _SPECIAL.isdisjoint(layer.parts)]
         self.unions = schema.unions
+        self.nothing = self.is_moment = False
+        self.assertions: list[assertions.Assertions] = []
+        self.special: list[Schema] = []
+        self.access: tuple[str, ...] = ()
+        for layer in schema.layers:
+            if "readOnly" in layer.raw or "writeOnly" in layer.raw:
+                self.access += tuple(keyword for keyword in _HIDDEN_BY[None] if layer.raw.get(keyword) is True)
+            self.nothing |= layer.allows_nothing
+            self.is_moment |= layer.raw.get("format") == "date-time"
+            if found := assertions.of(layer.raw):
+                self.assertions.append(found)
+            if layer.parts and not _SPECIAL.isdisjoint(layer.parts):
+                self.special.append(layer)
+        # Most values are scalars of which only the type is asked.
+        asks_more = self.nothing or self.assertions or self.special or self.unions or not self.known
+        self.settled_types = () if asks_more else _scalar_classes(self.types)
+        schema.demands = self
 
 
-_SPECIAL = _OBJECT_KEYWORDS | _ARRAY_KEYWORDS | _LOGIC_KEYWORDS
+@cache
+def _scalar_classes(types: frozenset[str] | None) -> tuple[type, ...]:
+    return tuple(type(sample) for sample in ("", True, 1, 0.5) if types is None or has_type(sample, types))
 
 
 class _Judge:
     def __init__(self, direction: str | None) -> None:
         self.direction = direction
+        self.hidden_by = _HIDDEN_BY[direction][0]
         self.trials: dict[tuple[Route, Schema], Verdict] = {}
 
-    def check(self, value: Any, schema: Any, route: Route, verdict: Verdict) -> None:
-        try:
-            demands = schema.demands
-        except AttributeError:
-            demands = schema.demands = _Demands(schema)
+    def check(self, value: Any, schema: Schema, route: Route, verdict: Verdict) -> None:
+        demands = schema.demands or _Demands(schema)
+        if type(value) in demands.settled_types:
+            return
         if not demands.known:
             verdict.unsure = True
             return
@@ -110,11 +126,10 @@ class _Judge:
                 verdict.faults.append((route, f"lacks the required {quoted(missing)}"))
         for name, member in value.items():
             if (field := fields.get(name)) is not None:
-                self.check(member, field.schema, (*route, name), verdict)
-        for keyword in _HIDDEN_BY[self.direction] if self.direction else ():
-            for name in _fields_marked(schema, keyword):
-                if name in value:
-                    verdict.faults.append(((*route, name), f"is {keyword}, so a {self.direction} does not carry it"))
+                self.check(member, field.schema, route + (name,), verdict)
+                if self.direction and self.hidden_by in field.schema.demands.access:
+                    fault = f"is {self.hidden_by}, so a {self.direction} does not carry it"
+                    verdict.faults.append((route + (name,), fault))
 
     def excused(self, schema: Schema, name: str) -> bool:
         """A required member may be absent if it does not travel this way, or can only be null: FastAPI drops those."""
@@ -145,7 +160,7 @@ class _Judge:
         prefix = next((layer.parts["prefixItems"] for layer in schema.layers if "prefixItems" in layer.parts), ())
         for index, item in enumerate(value):
             if rule := prefix[index].core if index < len(prefix) else schema.items:
-                self.check(item, rule, (*route, index), verdict)
+                self.check(item, rule, route + (index,), verdict)
 
     def check_logic(self, value: Any, layer: Schema, route: Route, verdict: Verdict) -> None:
         parts = layer.parts
@@ -192,13 +207,6 @@ def _adopt(trial: Verdict, verdict: Verdict) -> None:
     verdict.faults += trial.faults
     verdict.moments += trial.moments
     verdict.unsure |= trial.unsure
-
-
-def _fields_marked(schema: Any, keyword: str) -> list[str]:
-    marked: dict[str, list[str]] = schema.__dict__.setdefault("marked_fields", {})
-    if keyword not in marked:
-        marked[keyword] = [name for name, field in schema.fields.items() if field.schema.get(keyword) is True]
-    return marked[keyword]
 
 
 def _is_unevaluated(name: str, schema: Schema) -> bool:

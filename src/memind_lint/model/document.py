@@ -1,7 +1,8 @@
 """A root document with all the files that it references, and the subjects that it offers to rules."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from memind_lint.contract.contract import Contract
@@ -15,7 +16,7 @@ from memind_lint.load.read import Reader
 from memind_lint.model import grammar
 from memind_lint.model.body import is_json
 from memind_lint.model.example import Example, examples_in
-from memind_lint.model.node import Node
+from memind_lint.model.node import OUTSIDE_CONTRACT, Node
 from memind_lint.model.operation import Operation, path_item_layers
 from memind_lint.model.parameter import Parameter
 from memind_lint.model.references import Resolver
@@ -148,18 +149,44 @@ class Document:
         """Every valid schema object, in or out of scope."""
         return [node for node in self._walk.nodes["schema"].values() if node.core is node and not node.broken]  # type: ignore[misc]
 
+    def schemas_with(self, *keywords: str, everywhere: bool = False) -> list[Schema]:
+        """The valid schemas in which one of these keywords is written: those under the contract, or all."""
+        if len(keywords) == 1:
+            found = self._schemas_by_keyword[keywords[0]]
+        else:
+            found = list(dict.fromkeys(schema for keyword in keywords for schema in self._schemas_by_keyword[keyword]))
+        return found if everywhere else [schema for schema in found if schema.phase != OUTSIDE_CONTRACT]
+
+    @lazy
+    def _schemas_by_keyword(self) -> dict[str, list[Schema]]:
+        index = defaultdict(list)
+        for schema in self.schemas:
+            for keyword in schema.raw:
+                index[keyword].append(schema)
+        return index
+
     @lazy
     def fields(self) -> list[Field]:
         """Every field that is written in a schema under the contract."""
-        return _fields([schema for schema in self.schemas if "properties" in schema.raw and schema.in_scope])
+        return _fields(self.schemas_with("properties"))
+
+    def fields_named(self, names: Container[str]) -> list[Field]:
+        """The fields under the contract whose names are among these."""
+        return [field for name, fields in self._fields_by_name.items() if name in names for field in fields]
+
+    @lazy
+    def _fields_by_name(self) -> dict[str, list[Field]]:
+        index = defaultdict(list)
+        for field in self.fields:
+            index[field.name].append(field)
+        return index
 
     @lazy
     def examples(self) -> list[Example]:
         """Every example that stands beside a schema that can judge it."""
         examples: list[Example] = []
-        for schema in self.schemas:
-            if "example" in schema.raw or "examples" in schema.raw:
-                examples += examples_in(schema, schema)
+        for schema in self.schemas_with("example", "examples", everywhere=True):
+            examples += examples_in(schema, schema)
         for kind in ("media type", "parameter", "header", "response"):
             for holder in self.nodes(kind):
                 if "schema" in holder.parts and holder.parts["schema"].raw is not holder.raw:
@@ -168,13 +195,12 @@ class Document:
         return examples
 
     def subjects(self, rule: Rule) -> Iterable[Any]:
+        if rule.subject is Schema and rule.having:
+            return self.schemas_with(*rule.having, everywhere=rule.everywhere)
         key = (rule.subject, rule.everywhere)
         if key not in self._subjects:
             self._subjects[key] = self._find_subjects(*key)
         subjects = self._subjects[key]
-        if len(rule.having) == 1:
-            (written,) = rule.having
-            return [subject for subject in subjects if written in subject.raw]
         if rule.having:
             isdisjoint = frozenset(rule.having).isdisjoint
             return [subject for subject in subjects if not isdisjoint(subject.raw)]
@@ -194,7 +220,7 @@ class Document:
         if kind is Schema:
             return self.schemas if everywhere else [schema for schema in self.schemas if schema.in_scope]
         if kind is Field:
-            return _fields(self.schemas) if everywhere else self.fields
+            return _fields(self.schemas_with("properties", everywhere=True)) if everywhere else self.fields
         if kind is Example:
             return [example for example in self.examples if everywhere or example.holder.in_scope]
         return self._faults(kind)

@@ -5,7 +5,6 @@ from types import MappingProxyType
 from typing import Any, Self
 
 from memind_lint.core.address import Address, Key, Route
-from memind_lint.core.lazy import lazy
 from memind_lint.load.data_file import DataFile
 from memind_lint.model.reach import reach_of
 
@@ -22,16 +21,25 @@ class Node:
     other_parents: Sequence["Node"] = ()  # every further node that holds or references it
     broken = False  # invalid, or a reference that leads nowhere
     detached = False  # only a reference leads to it: it lies in another file, or where the grammar does not look
-    phase = UNREACHED
     core: Self  # the end of its chain of bare references
     own_reach = 0  # an operation's own bits
+    known_reach: int | None = None
 
-    def __init__(self, kind: str, raw: dict[str, Any], file: DataFile, route: Route, parent: "Node | None") -> None:
+    def __init__(
+        self,
+        kind: str,
+        raw: dict[str, Any],
+        file: DataFile,
+        route: Route,
+        parent: "Node | None",
+        phase: int = UNREACHED,
+    ) -> None:
         self.kind = kind
         self.raw = raw
         self.file = file
         self.route = route
         self.parent = parent  # the first node that led here
+        self.phase = phase
         self.core = self  # type: ignore[assignment]
 
     @property
@@ -50,10 +58,10 @@ class Node:
     def in_scope(self) -> bool:
         return self.phase != OUTSIDE_CONTRACT
 
-    @lazy
+    @property
     def reach(self) -> int:
         """One bit for each operation that leads here."""
-        return reach_of(self)
+        return reach_of(self) if self.known_reach is None else self.known_reach
 
     def text(self, key: str) -> str:
         """A string written in it, or an empty one."""

@@ -5,13 +5,21 @@ from typing import Any
 
 
 def reach_of(node: Any) -> int:
-    """A node's own bits with those of all that leads to it. Every node on the way keeps its answer in `reach`.
+    """A node's own bits with those of all that leads to it. Nodes on the way keep their answers in `known_reach`."""
+    start = node
+    while node.known_reach is None and not (node.other_parents or node.own_reach) and node.parent is not None:
+        node = node.parent
+    if node.known_reach is None:
+        _search(node)
+    bits: int = node.known_reach
+    while start is not node:
+        start.known_reach = bits
+        start = start.parent
+    return bits
 
-    This is Tarjan's search up the parent links: the members of a cycle share one answer.
-    """
-    parent = node.parent
-    if not node.other_parents and parent is not None and "reach" in parent.__dict__:
-        return node.own_reach | parent.reach  # type: ignore[no-any-return]
+
+def _search(node: Any) -> None:
+    """Tarjan's search up the parent links: the members of a cycle share one answer."""
     order = {node: 0}
     lowest = {node: 0}
     bits = {node: node.own_reach}
@@ -20,8 +28,8 @@ def reach_of(node: Any) -> int:
     while trail:
         current, parents = trail[-1]
         for parent in parents:
-            if "reach" in parent.__dict__:
-                bits[current] |= parent.reach
+            if parent.known_reach is not None:
+                bits[current] |= parent.known_reach
             elif parent in order:
                 lowest[current] = min(lowest[current], order[parent])
             else:
@@ -34,13 +42,12 @@ def reach_of(node: Any) -> int:
             trail.pop()
             if lowest[current] == order[current]:
                 while (member := unfinished.pop()) is not current:
-                    member.reach = bits[current]
-                current.reach = bits[current]
+                    member.known_reach = bits[current]
+                current.known_reach = bits[current]
             if trail:
                 child = trail[-1][0]
                 lowest[child] = min(lowest[child], lowest[current])
                 bits[child] |= bits[current]
-    return node.reach  # type: ignore[no-any-return]
 
 
 def _parents(node: Any) -> Iterator[Any]:

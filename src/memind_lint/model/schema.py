@@ -10,6 +10,7 @@ from memind_lint.model.json_types import json_type
 from memind_lint.model.node import NOTHING, Node
 
 UNION_KEYWORDS = ("oneOf", "anyOf")
+_COMPOSING = frozenset(("$ref", "allOf", *UNION_KEYWORDS))
 _MOST_BRANCHES = 512  # unions multiply; past this the schema is left unjudged
 _NO_TYPES: frozenset[str] = frozenset()
 _ONE_TYPE = {name: frozenset({name}) for name in ("string", "integer", "number", "boolean", "array", "object")}
@@ -29,7 +30,7 @@ class Field:
 
     @property
     def address(self) -> Address:
-        return self.site.address
+        return Address(self.site.file, self.site.route)
 
     @property
     def reach(self) -> int:
@@ -43,12 +44,13 @@ class Field:
 class Schema(Node):
     allows_nothing = False  # the schema `false`
     mapped: Mapping[Route, "Schema | None"] = NOTHING  # type: ignore[assignment]  # its discriminator's targets
+    demands: Any = None  # kept here by `conformance`
     _members: Sequence["Schema"] = ()  # of a schema that `combine` made
 
     @lazy
     def layers(self) -> list["Schema"]:
         """Itself and all that applies with it, outermost first. `X or null` counts as X."""
-        if not (self.parts or self.target or self._members or self.broken):
+        if _COMPOSING.isdisjoint(self.raw) and not (self._members or self.broken):
             return [self]
         layers, seen, pending = [], set(), list(reversed(self._members)) or [self]
         while pending:
@@ -87,7 +89,10 @@ class Schema(Node):
         return default
 
     def has(self, *keywords: str) -> bool:
-        return any(keyword in layer.raw for layer in self.layers for keyword in keywords)
+        for layer in self.layers:  # noqa: SIM110  (a generator would cost more than the test)
+            if not layer.raw.keys().isdisjoint(keywords):
+                return True
+        return False
 
     def where(self, keyword: str) -> Address:
         """The address of a keyword's value, or of the schema if it has no such keyword."""
@@ -99,7 +104,9 @@ class Schema(Node):
         route = self.route
         if self._members:
             return self._members[0].name
-        if route[-3:-1] == ("components", "schemas") or route[-2:-1] in (("definitions",), ("$defs",)) or self.detached:
+        is_listed = len(route) > 1 and route[-2] in ("schemas", "definitions", "$defs")
+        # A field may be called "schemas" too, and then this is its `items`.
+        if self.detached or (is_listed and route[-3:-2] != ("properties",)):
             return str(route[-1]) if route else os.path.splitext(os.path.basename(self.file.path))[0]
         return None
 
@@ -274,8 +281,10 @@ class Schema(Node):
     @lazy
     def unions(self) -> list[tuple["Schema", str]]:
         """Each layer and keyword that offers a choice still open. A variant that extends its parent has chosen."""
+        if not self.has(*UNION_KEYWORDS):
+            return []
         offered = [(layer, keyword) for layer in self.layers for keyword in UNION_KEYWORDS if keyword in layer.parts]
-        chosen = set(self.layers) if offered else set()
+        chosen = set(self.layers)
         return [
             (layer, keyword)
             for layer, keyword in offered
@@ -285,6 +294,8 @@ class Schema(Node):
     @lazy
     def branches(self) -> list["Schema"]:
         """One flattened schema for each way through its unions, or just itself."""
+        if not self.unions:
+            return [self]
         branches, pending = [], [self]
         for _ in range(2 * _MOST_BRANCHES):
             schema = pending.pop()

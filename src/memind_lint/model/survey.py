@@ -32,8 +32,7 @@ class Survey:
     def __init__(self, walk: Walk, scope: Scope) -> None:
         self._walk = walk
         file = walk.resolver.root
-        self.root = Node("document", file.value, file, (), None)
-        self.root.phase = OUTSIDE_CONTRACT
+        self.root = Node("document", file.value, file, (), None, OUTSIDE_CONTRACT)
         walk.nodes["document"][id(file.value)] = self.root
         self.bases = _bases(file.value) or []
         self._components = (file.value, file, ()) if walk.version < (3, 0) else walk.container(self.root, "components")
@@ -55,8 +54,7 @@ class Survey:
             if in_scope:
                 self._drain_with_heirs()
                 walk.phase = OUTSIDE_CONTRACT
-        table = walk.grammar["document"]
-        self.root.parts = {key: walk.part(self.root, key, *table[key]) for key in table if key in file.value}
+        walk.open(self.root)
         self._visit_mentions()
         self._drain_with_heirs()
 

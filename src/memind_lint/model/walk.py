@@ -13,7 +13,12 @@ from memind_lint.model.parameter import Parameter
 from memind_lint.model.references import Resolver, Target, UnresolvedError
 from memind_lint.model.schema import Schema
 
-_CLASSES: dict[str, type[Node]] = {"schema": Schema, "parameter": Parameter, "header": Parameter}
+_CLASSES: dict[str, type[Node]] = {
+    **dict.fromkeys(grammar.OPENAPI, Node),
+    "schema": Schema,
+    "parameter": Parameter,
+    "header": Parameter,
+}
 # Before 3.1 whatever stands beside `$ref` is ignored. These are kept, since what their authors mean is plain.
 _MEANT_BESIDE_REF = {"$ref": str, "nullable": bool, "readOnly": bool, "writeOnly": bool, "deprecated": bool}
 
@@ -30,30 +35,32 @@ class Walk:
         self.unresolved: list[tuple[Node, Address, str]] = []
         self.discriminators: list[Schema] = []
         self.phase = IN_CONTRACT
+        self._leads_on = {kind: frozenset((*table, "$ref", "discriminator")) for kind, table in self.grammar.items()}
+        self._always_opened = ("callback", "parameter", "header") if version < (3, 0) else ("callback",)
         self._pending: list[Node] = []
         self._callbacks: list[Node] = []
 
     def visit(self, kind: str, raw: Any, file: DataFile, route: Route, parent: Node | None, detached: bool) -> Node:
-        nodes = self.nodes[kind]
         if type(raw) is not dict:
             return self._stand_in(kind, raw, file, route, parent, detached)
-        node = nodes.get(id(raw))
-        if node is None:
-            node = nodes[id(raw)] = _CLASSES.get(kind, Node)(kind, raw, file, route, parent)
-            node.phase = self.phase
-            node.detached = detached
-            self._pending.append(node)
-        else:
-            if parent is not None and (self.phase != UNREACHED or node.phase == UNREACHED):
-                node.add_parent(parent)
-            if not detached:
-                node.detached = False
+        nodes, identity = self.nodes[kind], id(raw)
+        if identity not in nodes:
+            node = nodes[identity] = _CLASSES[kind](kind, raw, file, route, parent, self.phase)
+            if detached:
+                node.detached = True
+            if not self._leads_on[kind].isdisjoint(raw) or kind in self._always_opened:
+                self._pending.append(node)
+            return node
+        node = nodes[identity]
+        if parent is not None and (self.phase != UNREACHED or node.phase == UNREACHED):
+            node.add_parent(parent)
+        if not detached:
+            node.detached = False
         return node
 
     def _stand_in(self, kind: str, raw: Any, file: DataFile, route: Route, parent: Node | None, detached: bool) -> Node:
         """A node for what is not a mapping: a boolean schema, or a mistake."""
-        node = _CLASSES.get(kind, Node)(kind, {}, file, route, parent)
-        node.phase = self.phase
+        node = _CLASSES[kind](kind, {}, file, route, parent, self.phase)
         if isinstance(node, Schema) and isinstance(raw, bool):
             node.allows_nothing = not raw
         else:
@@ -77,9 +84,7 @@ class Walk:
                 continue
             if "$ref" in raw and not self._follow(node):
                 continue
-            table = self.grammar[kind]
-            if not table.keys().isdisjoint(raw):
-                node.parts = {key: self.part(node, key, *table[key]) for key in raw if key in table}
+            self.open(node)
             if kind == "schema":
                 if "discriminator" in raw:
                     self._follow_mapping(node)
@@ -89,14 +94,22 @@ class Walk:
                 # In Swagger 2.0 a parameter is its own schema.
                 node.parts = {"schema": self.visit("schema", raw, node.file, node.route, node, False)}
 
-    def part(self, node: Node, key: str, arrangement: int, kind: str) -> Any:
-        if arrangement == ONE:
-            return self.visit(kind, node.raw[key], node.file, (*node.route, key), node, False)
-        return self._members(self.container(node, key), node, arrangement, kind)
+    def open(self, node: Node) -> None:
+        """Make the nodes that are written in this one."""
+        table, raw, parts = self.grammar[node.kind], node.raw, {}
+        for key in raw:
+            if key in table:
+                arrangement, kind = table[key]
+                if arrangement == ONE:
+                    parts[key] = self.visit(kind, raw[key], node.file, node.route + (key,), node, False)
+                else:
+                    parts[key] = self._members(self.container(node, key), node, arrangement, kind)
+        if parts:
+            node.parts = parts
 
     def container(self, node: Node, key: str) -> Target:
         """The list or mapping under a key. Bundlers let a `$ref` stand for one, so it is followed."""
-        value, route = node.raw.get(key), (*node.route, key)
+        value, route = node.raw.get(key), node.route + (key,)
         if type(value) is dict and type(value.get("$ref")) is str:
             target = self.resolve(value["$ref"], node, (*route, "$ref"))
             if target is None:
@@ -109,12 +122,12 @@ class Walk:
         visit, detached = self.visit, file is not parent.file
         if arrangement == LIST:
             items = value if type(value) is list else ()
-            return [visit(kind, item, file, (*route, index), parent, detached) for index, item in enumerate(items)]
+            return [visit(kind, item, file, route + (index,), parent, detached) for index, item in enumerate(items)]
         if type(value) is not dict:
             return {}
         if arrangement == EXTENSIBLE_MAP:
             value = {key: member for key, member in value.items() if not key.startswith("x-")}
-        return {key: visit(kind, member, file, (*route, key), parent, detached) for key, member in value.items()}
+        return {key: visit(kind, member, file, route + (key,), parent, detached) for key, member in value.items()}
 
     def resolve(self, reference: str, holder: Node, route: Route) -> Target | None:
         """The target of the reference at `route`, or None with the reason noted."""
@@ -131,7 +144,7 @@ class Walk:
     def _follow(self, node: Node) -> bool:
         """Link a node to its `$ref`, and say whether what is written beside that counts too."""
         raw, kind = node.raw, node.kind
-        reference, route = raw["$ref"], (*node.route, "$ref")
+        reference, route = raw["$ref"], node.route + ("$ref",)
         target = self.resolve(reference, node, route) if type(reference) is str else None
         if target and (actual := grammar.component_kind(target[2]) or kind) != kind:
             self.note_unresolved(node, route, reference, f"points at {article(actual)}, where {article(kind)} belongs")

@@ -15,7 +15,7 @@ def fingerprints(findings: Iterable[Finding], result: Result) -> Iterator[str]:
     for finding in findings:
         if (stem := stems.get(finding.path)) is None:
             stem = stems[finding.path] = os.path.splitext(result.project_path(finding.path))[0]
-        identity = "\0".join((finding.rule, stem, *map(str, finding.stable_route)))
+        identity = f"{finding.rule} {stem}" + "\0%s" * len(finding.stable_route) % finding.stable_route
         digest = blake2b(identity.encode(errors="replace"), digest_size=12).hexdigest()
         seen[digest] = number = seen.get(digest, 0) + 1
         yield f"{digest}:{number}"
