@@ -101,7 +101,7 @@ pagination:
   size-spellings: [perPage, size, limit, maxResults]
   # One array beside one of these makes a response a page.
   counts: [total, count, totalCount, totalItems, totalElements, totalEntries, totalRecords, totalResults, totalSize,
-           totalPages, pages, page, pageNo, pageNum, pageNumber, current, currentPage]
+           totalPages, pages, page, pageNo, pageNum, pageNumber, currentPage]
   # Where a page's figures stand, for checking the arithmetic of examples.
   figures:
     page: page.page

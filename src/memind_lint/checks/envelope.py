@@ -17,9 +17,10 @@ from memind_lint.api import (
 
 @rule("envelope/success")
 def success(response: Response, contract: Contract) -> Problems:
-    """A 2xx body declares and requires `data` and `meta`.
+    """A 2xx body is the success envelope.
 
-    Clients read every result from `data`. The body is judged by its shape, whatever its schema is called.
+    In memind-v1 it declares and requires `data` and `meta`, so that clients read every result the same way.
+    The body is judged by its shape, whatever its schema is called.
     """
     if contract.success and response.is_success and response.status != "204":
         for branch in response.branches():
@@ -29,9 +30,10 @@ def success(response: Response, contract: Contract) -> Problems:
 
 @rule("envelope/error")
 def error(response: Response, contract: Contract) -> Problems:
-    """An error response declares and requires `error{code, message}` and `meta`, and has no `data`.
+    """An error response is the error envelope.
 
-    Clients parse every failure the same way. This covers 4xx, 5xx and `default`, a framework's own 422 included.
+    In memind-v1 it declares and requires `error{code, message}` and `meta`, and has no `data`, so that clients parse
+    every failure the same way. This covers 4xx, 5xx and `default`, a framework's own 422 included.
     """
     shape = contract.error
     if not (shape and response.is_error and response.operation.has_body_rules and response.known):
@@ -48,8 +50,9 @@ def error(response: Response, contract: Contract) -> Problems:
 
 @rule("envelope/meta", replaces=("schema/timestamp",))
 def meta(response: Response, contract: Contract) -> Problems:
-    """`meta` has a required string `requestId` and a date-time `timestamp`.
+    """An envelope's metadata is complete.
 
+    In memind-v1, `meta` has a required string `requestId` and a date-time `timestamp`.
     The request id is how a client's failure is found in the server's logs.
     """
     envelope = contract.success if response.is_success else contract.error if response.is_error else None
@@ -67,7 +70,7 @@ def business_code(response: Response, contract: Contract) -> Problems:
     The HTTP status says whether a request worked. A second verdict in the body invites clients to test the wrong one.
     """
     for branch in response.branches() if response.is_success else ():
-        if contract.payload_key in branch.fields:
+        if contract.is_wrapped(branch):
             for name in contract.business_codes:
                 if name in branch.fields:
                     message = f"{quote(name)} is a business code in a success body; remove it and rely on the status"
@@ -109,8 +112,9 @@ def request_id_header(response: Response, contract: Contract) -> Problems:
 
 @rule("envelope/common-schemas")
 def common_schemas(document: Document, contract: Contract) -> Problems:
-    """The envelope, page and accepted shapes that are in use are declared under `components.schemas`.
+    """The contract's shapes are declared as components.
 
+    This covers each envelope, page and accepted shape that is in use.
     Generators turn a named schema into one shared class, and each inline copy into a class of its own.
     Any name will do.
     """

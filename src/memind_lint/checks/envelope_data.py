@@ -15,7 +15,7 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
         return
     for body in response.json_bodies:
         for branch in body.schema.branches if body.schema else ():
-            data = branch.fields.get(key) if branch.known else None
+            data = branch.fields.get(key) if branch.known and contract.is_wrapped(branch) else None
             if not data or not data.schema.known:
                 continue
             if data.schema.is_erased:

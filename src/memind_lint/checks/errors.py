@@ -7,8 +7,9 @@ from memind_lint.core.words import joined
 
 @rule("errors/common-responses")
 def common_responses(operation: Operation, contract: Contract) -> Problems:
-    """Every operation documents 400, 500 and 503.
+    """Every operation documents the common error statuses.
 
+    In memind-v1 these are 400, 500 and 503.
     Clients decide by the status whether to retry. `4XX` and `5XX` count; `default` does not, since it names no status.
     """
     missing = tuple(status for status in contract.required_statuses if not operation.documents(status))

@@ -9,9 +9,9 @@ from memind_lint.model.operation import is_spread
 
 @rule("naming/field-case")
 def field_case(field: Field, contract: Contract) -> Problems:
-    """Field names are camelCase.
+    """Field names follow the contract's casing.
 
-    One style lets every client map names by rule rather than by hand.
+    In memind-v1 that is camelCase. One style lets every client map names by rule rather than by hand.
     """
     style = contract.field_case
     if style and not style.allows(field.name):
@@ -20,8 +20,9 @@ def field_case(field: Field, contract: Contract) -> Problems:
 
 @rule("naming/parameter-case")
 def parameter_case(parameter: Parameter, contract: Contract) -> Problems:
-    """Query and path parameters are camelCase.
+    """Query and path parameters follow the contract's casing.
 
+    In memind-v1 that is camelCase.
     They become argument names in generated clients. Headers and cookies follow HTTP's own habits.
     """
     style = contract.parameter_case
@@ -36,8 +37,9 @@ def _has_api_name(parameter: Parameter) -> bool:
 
 @rule("naming/enum-case")
 def enum_case(document: Document, contract: Contract) -> Problems:
-    """Enum values are lower_snake_case.
+    """Enum values follow the contract's casing.
 
+    In memind-v1 that is lower_snake_case.
     Internal constants such as `TOOL_USE` are translated at the API's boundary. Error codes have their own rule.
     """
     style = contract.enum_case

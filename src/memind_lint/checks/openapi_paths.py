@@ -13,7 +13,8 @@ def path_parameters(operation: Operation) -> Problems:
     if not operation.parameters_known:
         return
     template = operation.template_names
-    undeclared = [name for name in dict.fromkeys(template) if name and name not in operation.path_parameters]
+    before_query = PLACEHOLDER.findall(operation.path.partition("?")[0])  # a query in the path is a fault of its own
+    undeclared = [name for name in dict.fromkeys(before_query) if name and name not in operation.path_parameters]
     strays = [
         site for site in operation.parameter_sites if site.core.location == "path" and site.core.name not in template
     ]

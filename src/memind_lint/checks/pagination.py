@@ -7,8 +7,9 @@ from memind_lint.api import Contract, Operation, Problem, Problems, Response, qu
 
 @rule("pagination/page-result", applies=lambda operation: operation.is_paginated)
 def page_result(operation: Operation, contract: Contract) -> Problems:
-    """A paginated operation returns `data{items, page}`.
+    """A paginated operation returns the contract's page.
 
+    In memind-v1 that is `data{items, page}`.
     One page shape lets clients share their paging code. An operation is paginated if it takes `page`, `pageSize`,
     `pageNo`, `perPage`, `offset` or `cursor` in any casing, or returns one array beside a count or a page number.
     """
@@ -29,9 +30,9 @@ def bare_list(operation: Operation, contract: Contract) -> Problems:
     if not page or operation.method != "get" or operation.is_paginated or not operation.parameters_known:
         return
     for response in operation.successes:
-        is_wrapped = not key or any(key in branch.fields for branch in response.branches())
+        is_wrapped = not key or any(map(contract.is_wrapped, response.branches()))
         if is_wrapped and any(map(paging.is_bare_list, response.payloads)):
-            yield Problem(response, f"The result is a list without paging; return {page.title} {page.outline}")
+            yield Problem(response, f"The result is a bare list; return {page.title} {page.outline}")
 
 
 @rule("pagination/example", applies=lambda response: response.operation.is_paginated)

@@ -16,8 +16,9 @@ Change = tuple[Address | None, str, str]  # where, if anywhere; what it concerns
     applies=lambda operation: operation.is_paginated,
 )
 def parameters(operation: Operation, contract: Contract) -> Problems:
-    """A paginated operation takes `page`, from 1 and by default 1, and `pageSize`.
+    """A paginated operation takes the contract's paging parameters.
 
+    In memind-v1 these are `page`, from 1 and by default 1, and `pageSize`.
     One spelling lets clients share their paging code. They may stand in the query or in the request body.
     """
     if not operation.is_paginated or not operation.parameters_known:
@@ -55,15 +56,18 @@ def _spelling_changes(operation: Operation, paging: Paging) -> Iterator[Change]:
 def _numbering_changes(operation: Operation, paging: Paging) -> Iterator[Change]:
     page, first = operation.paging_inputs.get(paging.page_parameter or ""), paging.first_page
     if page and first is not None and page.schema.known:
+        lead = f"give {quote(page.name)}"
         for keyword, actual in (("minimum", page.schema.minimum), ("default", page.schema.get("default"))):
             if actual != first:
-                yield page.schema.where(keyword), keyword, f"give {quote(page.name)} a {keyword} of {first}"
+                yield page.schema.where(keyword), keyword, f"{lead} a {keyword} of {first}".lstrip()
+                lead = ""
 
 
 @rule("pagination/page-size-limit", applies=lambda operation: operation.is_paginated)
 def page_size_limit(operation: Operation, contract: Contract) -> Problems:
-    """Paginated endpoints cap their page size at 100.
+    """Paginated endpoints cap their page size.
 
+    In memind-v1 the cap is 100 or less.
     Without a documented maximum, generated clients send sizes that the server rejects.
     """
     paging = contract.pagination

@@ -44,8 +44,8 @@ def discriminator(schema: Schema, contract: Contract) -> Problems:
         if len(variants) < 2 or 0 < sum(map(contract.is_error_envelope, variants)) == len(variants) - 1:
             continue
         if not _is_discriminated(schema, variants):
-            advice = 'add a "discriminator"' if keyword == "oneOf" else 'use "oneOf" with a "discriminator"'
-            yield Problem(schema.at(keyword), f"{len(variants)} object variants cannot be told apart; {advice}")
+            advice = "add one" if keyword == "oneOf" else 'add one, and use "oneOf"'
+            yield Problem(schema.at(keyword), f"{len(variants)} object variants have no discriminator; {advice}")
         elif keyword == "anyOf":
             yield Problem(schema.at(keyword), 'Discriminated variants exclude each other; use "oneOf", not "anyOf"')
 

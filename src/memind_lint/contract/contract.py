@@ -10,6 +10,8 @@ from memind_lint.contract.shapes import build_shapes
 from memind_lint.contract.wire import Wire
 from memind_lint.core.words import nearest, quote
 
+_WIDEST_ENVELOPE = 5
+
 
 class Contract:
     """Whatever a profile leaves out is None or empty, and the rules that need it have nothing to say."""
@@ -67,11 +69,20 @@ class Contract:
     def is_accepted_work(self, wire: Wire) -> bool:
         if not (self.accepted and self.accepted.has_members(wire)):
             return False
+        if (resource := self.shapes.get("operation")) and resource.resembles(wire):
+            return False  # the resource that is polled may repeat all that its acceptance said
         for name, member in self.accepted.members.items():
             declared = wire.fields[name].schema.enum if name in wire.fields else None
             if member.values and declared and not _folded(member.values) & _folded(declared):
                 return False
         return True
+
+    def is_wrapped(self, wire: Wire) -> bool:
+        """Whether it carries a result under `data`. A record with an id may have a field that is merely called so."""
+        fields = wire.fields
+        if not self.success or self.success.payload not in fields:
+            return False
+        return "id" not in fields or len(fields) <= _WIDEST_ENVELOPE or self.success.has_members(wire)
 
     def is_error_envelope(self, wire: Wire) -> bool:
         """Stricter than resembling it: a job's record may well have a field called `error`."""

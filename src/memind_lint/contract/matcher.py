@@ -24,13 +24,14 @@ def shape_problems(wire: Wire, shape: Shape, place: Address, subject: str, leave
             yield Problem(place, f"{subject} is not {shape.title}; make it {shape.outline}")
 
 
-def member_problems(wire: Wire, shape: Shape, leave: Container[str] = ()) -> Problems:
-    """Judge something that is meant to be the shape."""
+def member_problems(wire: Wire, shape: Shape, leave: Container[str] = (), label: str | None = None) -> Problems:
+    """Judge something that is meant to be the shape. `label` is what to call it if it has no name."""
     fields = wire.fields
     missing = [name for name in shape.needed if name not in fields]
-    optional = [name for name in shape.needed if name in fields and not fields[name].required]
+    declared = [name for name in shape.needed if name in fields]
+    optional = [name for name in declared if not (fields[name].required or shape.members[name].omissible)]
     if missing or optional:
-        yield _lacking(wire, shape, missing, optional)
+        yield _lacking(wire, shape, missing, optional, label)
     for name in shape.forbidden:
         if name in fields:
             yield Problem(fields[name], f"{quote(name)} does not belong in {shape.title}; remove it")
@@ -47,15 +48,15 @@ def field_problems(field: WireField, member: Member, leave: Container[str] = ())
         if demand := _unmet_demand(branch, member):
             yield Problem(field, f"{quote(member.name)} must {demand}")
         elif member.shape:
-            yield from member_problems(branch, member.shape, leave)
+            yield from member_problems(branch, member.shape, leave, member.name)
 
 
-def _lacking(wire: Wire, shape: Shape, missing: list[str], optional: list[str]) -> Problem:
+def _lacking(wire: Wire, shape: Shape, missing: list[str], optional: list[str], label: str | None) -> Problem:
     named = wire.named_parts
     home = next((part for part in named if shape.resembles(part)), named[-1] if named and wire.fields else wire)
     faults = [f"lacks {quoted(missing)}"] if missing else []
     faults += [f"does not require {quoted(optional)}"] if optional else []
-    owner = quote(home.name) if home.name else "The schema"
+    owner = quote(name) if (name := home.name or label) else "The schema"
     return Problem(home, f"{owner} {joined(faults)}; {shape.title} requires {shape.outline}", (*missing, *optional))
 
 

@@ -19,6 +19,7 @@ class Member:
         self.shape = None if declared in MEMBER_TYPES else shapes[declared]
         self.type: str = "object" if self.shape else declared
         self.optional: bool = details.get("optional", False)  # it may be left out of `required`, or altogether
+        self.omissible: bool = details.get("omissible", False)  # it must be declared, but need not be required
         self.nullable: bool = details.get("nullable", False)
         self.values: list[Any] = details.get("values", [])
         self.exact: bool = details.get("exact", False)  # an enum must be declared, with these values and no more

@@ -1,6 +1,8 @@
 """Hands subjects to the rules that take them."""
 
+import sys
 from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
 from typing import Any, Protocol
 
 from memind_lint.core.address import pointer
@@ -36,7 +38,8 @@ class Hit:
 
 def run_rules(rules: Iterable[Rule], source: Subjects, contract: object) -> list[Hit]:
     """One hit for each fault, however many subjects lead to it."""
-    hits = {rule: _run_rule(rule, source, contract) for rule in rules}
+    with redirect_stdout(sys.stderr):  # a `print` in a team's rule must not end up in the report
+        hits = {rule: _run_rule(rule, source, contract) for rule in rules}
     for specific, found in list(hits.items()):
         if specific.replaces and found:
             taken = {hit.problem.address[:2] for hit in found}
@@ -52,6 +55,8 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
     for subject in source.subjects(rule):
         try:
             for problem in (check(subject, contract) if takes_contract else check(subject)) or ():
+                if type(problem) is not Problem or type(problem.message) is not str:
+                    raise TypeError("a rule yields Problem(place, message), where the message is a string")
                 hit = Hit(rule, subject, problem)
                 first = hits.setdefault((problem.address, problem.message), hit)
                 if first is not hit:

@@ -98,7 +98,10 @@ class _Judge:
             return
         if demands.types is not None and not has_type(value, demands.types):
             wanted = joined(map(article, sorted(demands.types) or ["null"]), "or")
-            verdict.faults.append((route, f"is {article(json_type(value))}, but must be {wanted}"))
+            is_quoted = type(value) is str and value.lstrip().startswith(("{", "["))
+            verdict.faults.append(
+                (route, f"is {'JSON in quotes' if is_quoted else article(json_type(value))}, but must be {wanted}")
+            )
             return
         for assertion in demands.assertions:
             if fault := assertion.fault(value):
@@ -132,10 +135,14 @@ class _Judge:
                     verdict.faults.append((route + (name,), fault))
 
     def excused(self, schema: Schema, name: str) -> bool:
-        """A required member may be absent if it does not travel this way, or can only be null: FastAPI drops those."""
+        """A required member may be absent if it is a file, does not travel this way, or can only be null."""
         if not (field := schema.fields.get(name)):
             return False
-        if not field.schema.known or any(layer.is_null for layer in field.schema.layers):
+        if (
+            not field.schema.known
+            or field.schema.format == "binary"
+            or any(layer.is_null for layer in field.schema.layers)
+        ):
             return True
         return any(field.schema.get(keyword) is True for keyword in _HIDDEN_BY[self.direction])
 

@@ -71,7 +71,9 @@ OPENAPI: Grammar = {
     "schema": {
         **dict.fromkeys(_ONE_SCHEMA, (ONE, "schema")),
         **dict.fromkeys(("allOf", "oneOf", "anyOf", "prefixItems"), (LIST, "schema")),
-        **dict.fromkeys(("properties", "patternProperties", "dependentSchemas", "$defs"), (MAP, "schema")),
+        **dict.fromkeys(
+            ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions"), (MAP, "schema")
+        ),
     },
     **{leaf: {} for leaf in ("info", "server", "tag", "example", "link", "security scheme", "callback")},
 }

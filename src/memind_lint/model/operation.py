@@ -178,12 +178,15 @@ class Operation:
     def is_paginated(self) -> bool:
         """Whether it takes a paging parameter, or answers with one array beside a count."""
         contract = self.contract
-        if not self.answers_json:
+        # What is created or updated may well have a `pageSize` or an `offset` of its own.
+        if (
+            self.method not in ("get", "post", "query")
+            or [response.status for response in self.successes] == ["201"]
+            or not self.answers_json
+        ):
             return False
         if contract.pagination.is_asked_for(self.paging_inputs):
             return True
-        if self.method not in ("get", "post", "query"):
-            return False
         envelope = {*(contract.success.members if contract.success else ()), *contract.business_codes, "message", "msg"}
         answers = [*self.payloads(), *(branch for response in self.successes for branch in response.branches())]
         return any(contract.pagination.is_page_like(answer, envelope) for answer in answers)

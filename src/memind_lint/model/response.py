@@ -76,8 +76,8 @@ class Response:
         contract = self.operation.contract
         payloads: list[Schema] = []
         for branch in self.branches():
-            if wrapped := branch.fields.get(contract.payload_key or ""):
-                payloads += wrapped.schema.branches
+            if contract.payload_key and contract.is_wrapped(branch):
+                payloads += branch.fields[contract.payload_key].schema.branches
             elif not contract.is_error_envelope(branch):
                 payloads.append(branch)
         return [payload for payload in payloads if payload.known]

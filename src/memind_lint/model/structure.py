@@ -29,6 +29,12 @@ def _breaches_from(start: Node, walk: Walk) -> Iterator[Breach]:
     check = None if is_bare_reference or (start.broken and "$ref" in start.raw) else validator(walk.version, start.kind)
     if check is None or check.is_valid(value):
         return
+    if start.detached and (actual := _kind_by_grammar(value, walk)):
+        start.broken = True
+        for site in (start.parent, *start.other_parents):
+            if site and site.target is start:
+                walk.note_wrong_kind(site, actual)
+        return
     subject = f"the {start.kind}"
     for route, message, on_value in explain(check.iter_errors(value), value, subject, official_schema(walk.version)):
         trail = _trail(value, route)
@@ -42,6 +48,12 @@ def _breaches_from(start: Node, walk: Walk) -> Iterator[Breach]:
             twin.broken = True
         if node.kind != "schema" or _has_known_dialect(trail, walk):
             yield node, Address(start.file, start.route + route, on_value), message
+
+
+def _kind_by_grammar(value: Any, walk: Walk) -> str | None:
+    """What a referenced value is by its place in the document, if it has one."""
+    placed = (nodes[id(value)] for nodes in walk.nodes.values() if id(value) in nodes)
+    return next((node.kind for node in placed if not node.detached), None)
 
 
 def _trail(value: Any, route: Route) -> list[Any]:

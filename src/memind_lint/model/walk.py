@@ -141,13 +141,17 @@ class Walk:
     def note_unresolved(self, holder: Node, route: Route, reference: str, reason: str) -> None:
         self.unresolved.append((holder, Address(holder.file, route, True), f"Reference {quote(reference)} {reason}"))
 
+    def note_wrong_kind(self, site: Node, actual: str) -> None:
+        reason = f"points at {article(actual)}, where {article(site.kind)} belongs; point it at one"
+        self.note_unresolved(site, site.route + ("$ref",), site.raw["$ref"], reason)
+
     def _follow(self, node: Node) -> bool:
         """Link a node to its `$ref`, and say whether what is written beside that counts too."""
         raw, kind = node.raw, node.kind
         reference, route = raw["$ref"], node.route + ("$ref",)
         target = self.resolve(reference, node, route) if type(reference) is str else None
         if target and (actual := grammar.component_kind(target[2]) or kind) != kind:
-            self.note_unresolved(node, route, reference, f"points at {article(actual)}, where {article(kind)} belongs")
+            self.note_wrong_kind(node, actual)
             target = None
         if target:
             node.target = self.visit(kind, *target, node, True)
