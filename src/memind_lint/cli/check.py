@@ -96,7 +96,7 @@ def command(
         options = Options(
             paths=[STANDARD_INPUT if path == "-" else path for path in paths],
             buffers=buffers,
-            mark_fixable=any(name in ("text", "markdown", "html", "github") for name, _ in destinations),
+            mark_fixable=any(name in ("text", "markdown", "html") for name, _ in destinations),
             coverage=any(name in ("markdown", "html", "junit", "github") for name, _ in destinations),
             parallel=True,
             progress=progress,

@@ -11,3 +11,8 @@ def printable(text: str) -> str:
 def line_start(text: str) -> str:
     """For a file name that opens a line, where `::` would be a workflow command."""
     return printable("./" + text if text.lstrip().startswith("::") else text)
+
+
+def defused_json(text: str) -> str:
+    """The same JSON, in which `##[` opens no command if the report is printed to a CI log."""
+    return text.replace("##[", "##\\u005b")

@@ -8,12 +8,17 @@ from json.encoder import encode_basestring_ascii as string
 
 from memind_lint.core.result import Result
 from memind_lint.core.version import VERSION
+from memind_lint.report.escaping import defused_json
 
 # A shared schema can affect every operation, and listing them all for each finding would square the size.
 _MOST_OPERATIONS = 20
 
 
 def render(result: Result) -> Iterator[str]:
+    return map(defused_json, _pieces(result))
+
+
+def _pieces(result: Result) -> Iterator[str]:
     summary = {
         "errors": result.count("error"),
         "warnings": result.count("warning"),

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from memind_lint.core.finding import Finding
 from memind_lint.core.result import Result, RuleHelp
 from memind_lint.core.version import VERSION
+from memind_lint.report.escaping import defused_json
 from memind_lint.report.fingerprints import fingerprints
 from memind_lint.report.summary import affected, coverage
 
@@ -21,6 +22,10 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 
 
 def render(result: Result) -> Iterator[str]:
+    return map(defused_json, _pieces(result))
+
+
+def _pieces(result: Result) -> Iterator[str]:
     rules = sorted(result.rules)
     notes = [("note", sentence) for sentence in coverage(result)]
     notes += [("warning", warning)] if (warning := overflow_warning(result)) else []
