@@ -12,6 +12,9 @@ from memind_lint.engine.suppress import IdleSuppression, Suppression
 from memind_lint.model.document import Document, Fault
 from memind_lint.model.operation import Operation
 
+# The rules' silence about such a part says nothing of the operations that lead to it.
+_PASSED_OVER_IF_BROKEN = ("schema", "response", "parameter")
+
 
 def coverage_of(
     source: Subjects, suppressions: Sequence[Suppression], policy: Policy, catalogue: Catalogue
@@ -23,17 +26,14 @@ def coverage_of(
         for operation in source.operations:
             prefix = operation.path_item.prefix or ""
             prefixes[prefix] = prefixes.get(prefix, 0) | operation.reach
-        rules = dict(_in_document(source, policy.rules))
-        return Coverage(source.file.name, source.labels, prefixes, rules | audits, left_out)
+        unseen = _reach(node for kind in _PASSED_OVER_IF_BROKEN for node in source.nodes(kind) if node.broken)
+        rules = dict(_in_document(source, policy.rules, unseen))
+        return Coverage(source.file.name, source.labels, prefixes, rules | audits, left_out, unseen)
     return Coverage("", source.labels, {}, audits, left_out)
 
 
-def _in_document(document: Document, rules: Iterable[Rule]) -> Iterator[tuple[str, int]]:
+def _in_document(document: Document, rules: Iterable[Rule], unseen: int) -> Iterator[tuple[str, int]]:
     everything = _reach(document.operations)
-    # Rules pass over a broken part, so their silence says nothing of the operations that lead to one.
-    unseen = _reach(
-        node for kind in ("schema", "response", "parameter") for node in document.nodes(kind) if node.broken
-    )
     for rule in rules:
         if issubclass(rule.subject, Fault):
             yield rule.id, everything

@@ -1,0 +1,4 @@
+$("main").hidden = false;
+showOverview();
+showGrid();
+showFindings();

@@ -1,0 +1,81 @@
+"""The operations of a whole run in one numbering, so that a set of them is one number with a bit for each."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from memind_lint.core.coverage import Coverage
+from memind_lint.core.finding import Finding
+from memind_lint.core.reach import Reach
+
+IN_CODE = "In code"
+_UNVERSIONED = "Other paths"
+_VERSION_PREFIX = re.compile(r"(?:/[\w.-]+){0,2}?/v[0-9]+(?=/|$)", re.ASCII).match
+
+
+class Sheet(NamedTuple):
+    """The operations of one document, or the endpoints in code."""
+
+    origin: str
+    labels: Sequence[str]
+    offset: int  # the number of its first operation
+    held: int  # those under the contract, counted from its first
+
+
+class Roster:
+    def __init__(self, coverage: Sequence[Coverage]) -> None:
+        self.sheets: list[Sheet] = []
+        self.prefixes: dict[str, int] = {}
+        self.unseen = 0
+        self._by_labels: dict[int, Sheet] = {}
+        by_origin: dict[str, Sheet] = {}
+        offset = 0
+        for one in coverage:
+            # A comparison follows its document, and speaks of the same operations.
+            if one.origin not in by_origin:
+                by_origin[one.origin] = sheet = Sheet(one.origin, one.labels, offset, sum(one.prefixes.values()))
+                self.sheets.append(sheet)
+                self.unseen |= one.unseen << offset
+                for prefix, bits in _by_prefix(one).items():
+                    self.prefixes[prefix] = self.prefixes.get(prefix, 0) | bits << offset
+                offset += len(one.labels)
+            self._by_labels[id(one.labels)] = by_origin[one.origin]
+        names = sorted(self.prefixes, key=lambda prefix: (prefix == IN_CODE, prefix == _UNVERSIONED, prefix))
+        self.prefixes = {
+            "All paths" if names[0] == name == _UNVERSIONED else name: self.prefixes[name] for name in names
+        }
+        self.everything = sum(self.prefixes.values())
+
+    def pieces(self, reach: Reach) -> Iterator[tuple[int, int]]:
+        """Those of the operations that are under the contract: for each document, its offset and its own bits."""
+        for part in reach.parts or (reach,):
+            if (sheet := self._by_labels.get(id(part.labels))) and (bits := part.bits & sheet.held):
+                yield sheet.offset, bits
+
+    def union(self, reaches: Iterable[Reach]) -> int:
+        # Joined within each document first, where the numbers are small.
+        by_offset: dict[int, int] = {}
+        for reach in reaches:
+            for offset, bits in self.pieces(reach):
+                by_offset[offset] = by_offset.get(offset, 0) | bits
+        return sum(bits << offset for offset, bits in by_offset.items())
+
+    def affected_by(self, findings: Iterable[Finding]) -> int:
+        return self.union(finding.operations for finding in findings)
+
+    def count(self, reach: Reach) -> int:
+        return sum(bits.bit_count() for _, bits in self.pieces(reach))
+
+
+def _by_prefix(coverage: Coverage) -> dict[str, int]:
+    """Where the contract names no prefix, a path's own version, such as `/api/v2`, stands in."""
+    prefixes = dict(coverage.prefixes)
+    rest = prefixes.pop("", 0)
+    if not coverage.origin:
+        return {IN_CODE: rest} if rest else {}
+    for index, label in enumerate(coverage.labels if rest else ()):
+        if rest >> index & 1:
+            match = _VERSION_PREFIX(label.partition(" ")[2])
+            prefix = match[0] if match else _UNVERSIONED
+            prefixes[prefix] = prefixes.get(prefix, 0) | 1 << index
+    return prefixes
