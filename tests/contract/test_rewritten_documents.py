@@ -3,11 +3,11 @@
 from random import Random
 
 import pytest
-from openapi_spec_validator import validate
-
 from faults import CONFORMING, FAULTS, edited
-from memind_lint import lint
+from openapi_spec_validator import validate
 from rewriting import STEPS, extract_schemas, inline_components, rewritten, spread_over_all_of, wrap_in_all_of
+
+from memind_lint import lint
 
 ROUNDS = 2
 # These faults lie in the notation itself, so a rewriting that changes the notation may mend them.

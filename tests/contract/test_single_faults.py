@@ -3,10 +3,10 @@
 import json
 
 import pytest
-
 from faults import FAULTS, GONE, HEALTH, NAMED, SHARED, STRING, edited
-from memind_lint import lint
 from rewriting import SAMPLES
+
+from memind_lint import lint
 
 
 @pytest.fixture

@@ -1,0 +1,91 @@
+"""Which files a run checks: those named, those found in a folder, and standard input."""
+
+import json
+import subprocess
+
+import pytest
+from documents import HEAD
+from rewriting import SAMPLES, sample
+
+from memind_lint import lint
+
+FAULTY = (SAMPLES / "faulty.yaml").read_text(encoding="utf-8")
+
+
+def checked(*paths):
+    return sorted({finding.file for finding in lint(paths).findings})
+
+
+def test_search_picks_root_documents_by_content(project):
+    documents = {
+        "a/b/service.yml": HEAD,
+        "late.json": '{"info": {"title": "}"}, "x-a": [{"b": 1}], "openapi": "3.0.3"}',
+        "marked.yaml": "# An API\n---\n" + HEAD.replace("openapi:", '"openapi":'),
+        "old.json": '{"swagger": "2.0"}',
+        "torn.json": '{"openapi": "3.0.3", "info": {',
+        "torn.yaml": "openapi: 3.1.0\ninfo: [\n",
+        "wide.yaml": HEAD.encode("utf-16"),
+    }
+    others = {
+        "package.json": '{"scripts": {"openapi": "3to2"}, "dependencies": {"swagger": "0.7.5"}}',
+        "application.yaml": "springdoc:\n  openapi: 3.1\n",
+        "config.yaml": "swagger:\n  enabled: true\n",
+        "chart.yaml": "{{- if .Values.openapi }}\n",
+        "manifest.yaml": "kind: ConfigMap\ndata:\n  api.yaml: |\n    openapi: 3.0.3\n",
+        "list.json": '[{"openapi": "3.0.3"}]',
+        "empty.json": "",
+        "binary.json": bytes(range(256)),
+        "notes.md": HEAD,
+    }
+    project(documents | others)
+    assert checked() == checked(".") == sorted(documents)
+
+
+def test_search_agrees_with_git_on_what_is_ignored(project):
+    names = ["api.yaml", "build/api.yaml", "a/build/api.yaml", "a/api.gen.yaml", "a/keep.gen.yaml", "top.yaml", "a/top.yaml",
+             "a/local.yaml", "b/local.yaml", "out/keep.yaml", "b/x.gen.yaml", "docs/x/y/api.yaml"]  # fmt: skip
+    project(dict.fromkeys(names, HEAD))
+    project({".gitignore": "build/\r\n*.gen.yaml\r\n!keep*\r\n/top.yaml\r\nout/\r\ndocs/**/api.yaml\r\n"})
+    project({"a/.gitignore": "local.yaml\n", "b/.gitignore": "!x.gen.yaml\n"})
+    subprocess.run(["git", "init", "-q"], check=True)
+    listing = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore", "*.yaml"]
+    kept = subprocess.check_output(listing, text=True).split()
+    assert checked() == kept
+    assert checked("a") == [name for name in kept if name.startswith("a/")]
+
+
+def test_what_is_named_is_checked_though_git_ignores_it(project):
+    project({".gitignore": "build\n", "build/api.yaml": HEAD, ".git/HEAD": ""})
+    assert checked("build/api.yaml") == checked("build") == ["build/api.yaml"]
+
+
+def test_search_passes_over_installed_packages(project):
+    project(
+        dict.fromkeys(["api.yaml", "node_modules/a/api.yaml", "env/api.yaml", "env/pyvenv.cfg", ".git/api.yaml"], HEAD)
+    )
+    assert checked() == ["api.yaml"]
+
+
+def test_document_named_twice_is_checked_once(project):
+    project({"a/api.yaml": FAULTY})
+    result = lint(["a", "a/api.yaml", "./a/../a/api.yaml"])
+    assert (result.checked["document"], len(result.findings)) == (1, 6)
+
+
+def test_settings_name_the_documents_when_no_path_does(project):
+    project({"memind-lint.toml": 'documents = ["a.yaml"]', "a.yaml": HEAD, "b.yaml": HEAD})
+    assert (checked(), checked("b.yaml")) == (["a.yaml"], ["b.yaml"])
+
+
+@pytest.mark.parametrize("text", [FAULTY, json.dumps(sample("faulty")), "\ufeff" + FAULTY], ids=["yaml", "json", "bom"])
+def test_standard_input(project, command, text):
+    done = command("-", "--format", "json", input=text)
+    assert done.returncode == 1
+    assert [finding["file"] for finding in json.loads(done.stdout)["findings"]] == ["<stdin>"] * 6
+
+
+def test_standard_input_references_files_from_the_current_folder(project, command):
+    project({"user.yaml": "properties: {user_name: {}}", "api.yaml": FAULTY})
+    text = HEAD + "components: {schemas: {User: {$ref: user.yaml}}}"
+    done = command("-", "api.yaml", "--select", "naming/field-case", "--format", "concise", input=text)
+    assert [line.partition(":")[0] for line in done.stdout.splitlines()[:2]] == ["api.yaml", "user.yaml"]
