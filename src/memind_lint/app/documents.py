@@ -56,4 +56,6 @@ def _count(document: Document, outcome: Outcome) -> None:
         elif not operation.answers_json:
             skipped["operation(s) exempt from body rules"] += 1
     skipped["schema(s) that only other paths, webhooks or callbacks use"] = len(document.schemas) - checked["schema"]
+    composed = document.schemas_with("oneOf", "anyOf", "allOf")
+    skipped["schema(s) with too many nested unions to judge"] = sum(schema.is_too_branched for schema in composed)
     skipped["invalid or unresolved schema"] = len(document.nodes("schema")) - len(document.schemas)

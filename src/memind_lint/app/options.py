@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memind_lint.core.finding import Finding
 from memind_lint.engine.run import Hit, Subjects
+from memind_lint.load.data_file import DataFile
 
 STANDARD_INPUT = "<stdin>"
 
@@ -21,8 +22,8 @@ class Options(NamedTuple):
     update_baseline: bool = False
     # `paths` are files that changed: check the documents and sources that they are part of, if any.
     changed: bool = False
-    # Text by path, read in the place of the file on disk.
-    buffers: Mapping[str, str | bytes] | None = None
+    # Text, or a file that is parsed already, by path: read in the place of the file on disk.
+    buffers: Mapping[str, str | bytes | DataFile] | None = None
     # Whether the settings' baseline is used when `baseline` names none.
     settings_baseline: bool = True
     # Whether a team's Python rules may be run.

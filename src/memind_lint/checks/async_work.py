@@ -32,6 +32,5 @@ def accepted_body(operation: Operation, contract: Contract) -> Problems:
     elif response.known and not (response.schemas or any(not body.is_json for body in response.bodies)):
         yield Problem(response, f"The 202 response has no schema; describe {shape.title} {shape.outline}")
     else:
-        for payload in response.payloads:
-            if not (payload.is_erased and contract.payload_key):
-                yield from shape_problems(payload, shape, response.address, "The result of a 202")
+        for payload in response.described_payloads:
+            yield from shape_problems(payload, shape, response.address, "The result of a 202")

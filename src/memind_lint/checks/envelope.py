@@ -110,7 +110,7 @@ def request_id_header(response: Response, contract: Contract) -> Problems:
         yield Problem(response, f'The response does not document the {quote(header)} header; add it under "headers"')
 
 
-@rule("envelope/common-schemas")
+@rule("envelope/common-schemas", applies=lambda document: document.responses)
 def common_schemas(document: Document, contract: Contract) -> Problems:
     """The contract's shapes are declared as components.
 
@@ -127,15 +127,21 @@ def common_schemas(document: Document, contract: Contract) -> Problems:
         (contract.accepted, (payload for response in successes for payload in response.payloads)),
     )
     for shape, schemas in uses:
-        first = next((schema for schema in schemas if shape.has_members(schema)), None) if shape else None
-        if shape and first and not _is_declared(shape, first, document):
+        like = [schema for schema in dict.fromkeys(schemas) if shape.resembles(schema)] if shape else []
+        first = next((schema for schema in like if shape and shape.has_members(schema)), None)
+        if shape and first and not _is_declared(shape, like, document):
             yield Problem(
                 first,
                 f"This is {shape.title}, written inline; declare it once as a component such as {quote(shape.name)}",
             )
 
 
-def _is_declared(shape: Shape, use: Schema, document: Document) -> bool:
-    if any(shape.resembles(part) for part in use.named_parts):
-        return True
-    return any(schema.name and (not schema.known or shape.has_members(schema)) for schema in document.schemas)
+def _is_declared(shape: Shape, uses: list[Schema], document: Document) -> bool:
+    """One that is faulty still counts: that is another rule's finding."""
+    for schema in document.nodes("schema"):
+        written = schema.parts.get("properties", {})
+        if (schema.broken and any(name in written for name in shape.members)) or (
+            schema.name and schema.declares(shape)
+        ):
+            return True
+    return any(shape.resembles(part) for use in uses for part in use.named_parts)

@@ -19,7 +19,7 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
             if not data or not data.schema.known:
                 continue
             if data.schema.is_erased:
-                if not any(example.find(key) is None for example in (*body.examples, *body.schema_examples)):
+                if not body.shows_null(key):
                     advice = f'give it one, or show "{key}": null in the example'
                     yield Problem(_place(data, body), f"{quote(key)} has no concrete schema; {advice}")
             elif page and (items := data.schema.fields.get(page.payload or "")) and response.operation.is_paginated:

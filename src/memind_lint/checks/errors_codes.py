@@ -1,22 +1,34 @@
 """Error codes against the contract's table."""
 
-from memind_lint.api import Address, Contract, Document, Problem, Problems, Response, quote, quoted, rule
+from collections.abc import Iterable
+
+from memind_lint.api import Address, Contract, Document, Problem, Problems, Response, Schema, quote, quoted, rule
+from memind_lint.model.error_codes import Code, codes_written_in
 
 
-@rule("errors/unknown-code")
-def unknown_code(response: Response, contract: Contract) -> Problems:
+@rule("errors/unknown-code", applies=lambda document: document.responses)
+def unknown_code(document: Document, contract: Contract) -> Problems:
     """Every error code is in the contract's table.
 
     Clients branch on `error.code`, so the set of codes is part of the API. Enums, constants, defaults and examples
     are all read. A number such as "500" is a status, not a code.
     """
-    for codes in response.error_codes:
-        for code, address in (*codes.listed, *codes.defaults, *codes.shown, *codes.illustrated):
-            if message := contract.unknown_code_message(code):
-                yield Problem(address, message)
+    listing: dict[Schema, None] = {}  # one long enum often serves every response
+    for response in document.responses if contract.error_codes else ():
+        for codes in response.error_codes:
+            listing.update(dict.fromkeys(codes.layers))
+            yield from _unknown((*codes.shown, *codes.illustrated), response, contract)
+    for layer in listing:
+        yield from _unknown(codes_written_in(layer), layer, contract)
 
 
-@rule("errors/code-status")
+def _unknown(codes: Iterable[Code], about: Response | Schema, contract: Contract) -> Problems:
+    for code, address in codes:
+        if message := contract.unknown_code_message(code):
+            yield Problem(address, message, about=about)
+
+
+@rule("errors/code-status", applies=lambda document: document.responses)
 def code_status(document: Document, contract: Contract) -> Problems:
     """An error code is documented under the status that it belongs to.
 
@@ -47,7 +59,7 @@ def code_status(document: Document, contract: Contract) -> Problems:
                     isinstance(code, str) and code in table and not _admits(status, table[code]) for code in allowed
                 )
             ):
-                _, listed = codes.listed[0]
+                listed = codes.schemas[0].where("enum" if codes.schemas[0].has("enum") else "const")
                 is_inline = (
                     listed.file is response.node.file
                     and listed.route[: len(response.node.route)] == response.node.route

@@ -1,9 +1,6 @@
 """How fields, parameters and enum values are named."""
 
-from collections.abc import Iterator
-
-from memind_lint.api import Contract, Document, Field, Parameter, Problem, Problems, Schema, quote, rule
-from memind_lint.model.error_codes import ErrorCodes
+from memind_lint.api import Contract, Document, Field, Parameter, Problem, Problems, quote, rule
 from memind_lint.model.operation import is_spread
 
 
@@ -35,7 +32,7 @@ def _has_api_name(parameter: Parameter) -> bool:
     return parameter.location in ("query", "path", "formData") and not is_spread(parameter)
 
 
-@rule("naming/enum-case")
+@rule("naming/enum-case", applies=lambda document: document.schemas)
 def enum_case(document: Document, contract: Contract) -> Problems:
     """Enum values follow the contract's casing.
 
@@ -45,7 +42,8 @@ def enum_case(document: Document, contract: Contract) -> Problems:
     style = contract.enum_case
     if not style:
         return
-    error_codes = set(_error_code_schemas(document, contract)) if contract.error_codes else set()
+    responses = document.responses if contract.error_codes else ()
+    error_codes = {layer for response in responses for codes in response.error_codes for layer in codes.layers}
     allows = style.allows
     for schema in document.schemas_with("enum", "const"):
         if schema not in error_codes:
@@ -53,12 +51,7 @@ def enum_case(document: Document, contract: Contract) -> Problems:
                 yield Problem(address, f"Enum value {style.complaint(value)}", about=schema)
 
 
-def _error_code_schemas(document: Document, contract: Contract) -> Iterator[Schema]:
-    found: set[ErrorCodes] = {codes for response in document.responses for codes in response.error_codes}
-    return (layer for codes in found for schema in codes.schemas for layer in schema.layers)
-
-
-@rule("naming/identifier", severity="warning")
+@rule("naming/identifier", severity="warning", applies=lambda document: document.schemas)
 def identifier(document: Document, contract: Contract) -> Problems:
     """Identifiers say what they identify: `itemId`, not `id`.
 
@@ -76,7 +69,7 @@ def identifier(document: Document, contract: Contract) -> Problems:
             yield Problem(parameter, f"Parameter {quote(bare)} {advice}", about=parameter)
 
 
-@rule("naming/collection", severity="warning")
+@rule("naming/collection", severity="warning", applies=lambda document: document.schemas)
 def collection(document: Document, contract: Contract) -> Problems:
     """Collections have plural names, not `list` or `…List`.
 

@@ -27,11 +27,13 @@ def unused_component(document: Document, contract: Contract) -> Problems:
             for node in document.references
             if node.target and node.phase != UNREACHED
         }
-        common = reachable(
-            site for section, name, site in unreached if section == "schemas" and _is_common(name, site, contract)
+        excused = reachable(
+            site
+            for section, name, site in unreached
+            if name in document.probably_meant or (section == "schemas" and _is_common(name, site, contract))
         )
         for section, name, site in unreached:
-            if site not in common and (site.file, site.route) not in entered:
+            if site not in excused and site.core not in excused and (site.file, site.route) not in entered:
                 yield _unused(COMPONENT_KINDS[section], name, site)
     holders = [document.root, *document.nodes("operation")]
     required = {name for holder in holders for name, _ in holder.security_names()}
@@ -46,7 +48,7 @@ def _is_unreached(site: Node) -> bool:
 
 
 def _is_common(name: str, schema: Schema, contract: Contract) -> bool:
-    return any(name == shape.name or shape.has_members(schema) for shape in contract.shapes.values())
+    return any(name == shape.name or schema.declares(shape) for shape in contract.shapes.values())
 
 
 def _unused(kind: str, name: str, site: Node) -> Problem:

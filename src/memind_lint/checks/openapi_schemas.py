@@ -2,12 +2,14 @@
 
 import json
 
-from memind_lint.api import Contract, Problem, Problems, Schema, quote, quoted, rule
+from memind_lint.api import Contract, Problem, Problems, Schema, quote, rule
 from memind_lint.core.words import article, joined, suggestion
-from memind_lint.model.composition import wholes
+from memind_lint.model.composition import views_of
 from memind_lint.model.conformance import describe, judge
+from memind_lint.model.flatten import UNION_KEYWORDS
 from memind_lint.model.json_types import has_type, json_type
-from memind_lint.model.schema import UNION_KEYWORDS
+
+_MOST_SUGGESTIONS = 20  # each compares against every property
 
 
 @rule("openapi/repeated-enum-value", severity="warning", having="enum", everywhere=True)
@@ -71,20 +73,20 @@ def undeclared_required(schema: Schema, contract: Contract) -> Problems:
     required, declared = schema.raw["required"], schema.raw.get("properties")
     if type(required) is not list or not declared or all(map(declared.__contains__, required)):
         return
-    missing = [name for name in required if name not in declared]
-    for whole in wholes(schema):
-        for branch in whole.branches:
-            if not branch.known or _takes_other_members(branch):
-                return
-            # A member that an envelope lacks is the business of the envelope's rule.
-            members = [name for shape in contract.shapes.values() if shape.resembles(branch) for name in shape.members]
-            missing = [name for name in missing if name not in branch.fields and name not in members]
-    for name in missing:
-        advice = suggestion(name, declared.keys() - required, 0.75) or "; declare it or remove it"
-        yield Problem(
-            schema.value_at("required", required.index(name)),
-            f"{quote(name)} is required, but is not a property{advice}",
-        )
+    views = views_of(schema)
+    if views is None or any(map(_takes_other_members, views)):
+        return
+    # A member that an envelope lacks is the business of the envelope's rule.
+    members = {name for shape in contract.shapes.values() if any(map(shape.resembles, views)) for name in shape.members}
+    missing = [
+        (index, name)
+        for index, name in enumerate(required)
+        if name not in members and not any(name in view.fields for view in views)
+    ]
+    optional = declared.keys() - required if len(missing) <= _MOST_SUGGESTIONS else ()
+    for index, name in missing:
+        advice = suggestion(name, optional, 0.75) or "; declare it or remove it"
+        yield Problem(schema.value_at("required", index), f"{quote(name)} is required, but is not a property{advice}")
 
 
 def _takes_other_members(schema: Schema) -> bool:
@@ -104,11 +106,8 @@ def array_items(schema: Schema) -> Problems:
     written = schema.raw["type"]
     if "items" in schema.raw or not (written == "array" or (type(written) is list and "array" in written)):
         return
-    branches = (branch for whole in wholes(schema) for branch in whole.branches)
-    if all(
-        branch.known and not branch.has("items", "prefixItems", "contains") and branch.get("maxItems") != 0
-        for branch in branches
-    ):
+    views = views_of(schema)
+    if views and not any(view.has("items", "prefixItems", "contains") or view.get("maxItems") == 0 for view in views):
         yield Problem(schema.value_at("type"), 'The array has no "items"; add their schema')
 
 
@@ -121,22 +120,17 @@ def discriminator_mapping(schema: Schema) -> Problems:
     variants = {
         part for keyword in UNION_KEYWORDS for option in schema.options(keyword) for part in _alternatives(option)
     }
+    can_judge = bool(variants) and all(variant.known for variant in variants)
     for keys, target in schema.mapped.items():
         address, label = schema.value_at("discriminator", *keys), quote(keys[-1])
         if target is None:
             yield Problem(address, f"The mapping for {label} has no target; name a schema that exists")
         elif (
-            variants
-            and all(variant.known for variant in variants)
-            and variants.isdisjoint(target.core.layers)
+            can_judge
             and target.core.known
-            and schema not in target.core.layers
+            and not any(layer in variants or layer is schema for layer in target.core.layers)
         ):
-            names = sorted(name for variant in variants if (name := variant.name))
-            advice = (
-                f"add it to the variants, or use {quoted(names, 'or', most=3)}" if names else "add it to the variants"
-            )
-            yield Problem(address, f"The mapping for {label} leads to a schema that is not a variant; {advice}")
+            yield Problem(address, f"The mapping for {label} leads to a schema that is not a variant; make it one")
 
 
 def _alternatives(option: Schema) -> list[Schema]:

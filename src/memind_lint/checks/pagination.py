@@ -1,8 +1,10 @@
 """What list endpoints answer."""
 
+from itertools import takewhile
 from typing import Any
 
 from memind_lint.api import Contract, Operation, Problem, Problems, Response, quote, rule, shape_problems
+from memind_lint.model.example import examples_along
 
 
 @rule("pagination/page-result", applies=lambda operation: operation.is_paginated)
@@ -15,9 +17,8 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
     """
     if contract.page and operation.is_paginated:
         for response in operation.successes:
-            for payload in response.payloads if response.status not in ("202", "204") else ():
-                if not payload.is_erased:
-                    yield from shape_problems(payload, contract.page, response.address, "The paginated result")
+            for payload in response.described_payloads if response.status not in ("202", "204") else ():
+                yield from shape_problems(payload, contract.page, response.address, "The paginated result")
 
 
 @rule("pagination/bare-list", applies=lambda operation: operation.is_paginated)
@@ -43,11 +44,15 @@ def example(response: Response, contract: Contract) -> Problems:
     Readers learn the rules of paging from the example.
     """
     paging = contract.pagination
+    if not (paging.figures and response.is_success and response.operation.is_paginated):
+        return
     wrapper = [contract.payload_key] if contract.payload_key else []
     routes = {figure: [*wrapper, *route.split(".")] for figure, route in paging.figures.items()}
-    for body in response.json_bodies if response.is_success and response.operation.is_paginated else ():
-        for shown in (*body.examples, *body.schema_examples):
-            figures = {figure: shown.find(*route) for figure, route in routes.items()}
+    steps = zip(*(route[:-1] for route in routes.values()), strict=False)
+    shared = [keys[0] for keys in takewhile(lambda keys: len(set(keys)) == 1, steps)]  # down to what holds them all
+    for body in response.json_bodies:
+        for shown, depth in [(one, 0) for one in body.examples] + list(examples_along(body.schema, shared)):
+            figures = {figure: shown.find(*route[depth:]) for figure, route in routes.items()}
             wrong = {
                 figure: expected
                 for figure, expected in _implied(figures, paging.first_page or 0).items()
@@ -57,7 +62,7 @@ def example(response: Response, contract: Contract) -> Problems:
                 changes = " and ".join(
                     f"{quote(routes[figure][-1])} to {quote(value)}" for figure, value in wrong.items()
                 )
-                address = shown.address.value_at(*routes[next(iter(wrong))])
+                address = shown.address.value_at(*routes[next(iter(wrong))][depth:])
                 yield Problem(address, f"The page's figures contradict each other; set {changes}")
 
 

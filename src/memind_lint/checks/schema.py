@@ -1,10 +1,10 @@
 """How schemas describe time, variants and null."""
 
 from memind_lint.api import Contract, Document, Problem, Problems, Schema, quote, rule
-from memind_lint.model.schema import UNION_KEYWORDS
+from memind_lint.model.flatten import UNION_KEYWORDS
 
 
-@rule("schema/timestamp", severity="warning")
+@rule("schema/timestamp", severity="warning", applies=lambda document: document.schemas)
 def timestamp(document: Document, contract: Contract) -> Problems:
     """Timestamps are ISO-8601 strings in UTC.
 
@@ -36,10 +36,10 @@ def discriminator(schema: Schema, contract: Contract) -> Problems:
     need none. The discriminator may stand on a parent that every variant extends.
     """
     for keyword in UNION_KEYWORDS:
-        options = schema.options(keyword) if keyword in schema.parts else []
+        options = schema.options(keyword)
         if len(options) < 2 or not all(option.known for option in options):
             continue
-        variants = [option for option in options if any(branch.fields for branch in option.branches)]
+        variants = [option for option in options if _is_object(option)]
         # The error envelope beside a result is a fault of its own, and a discriminator would not mend it.
         if len(variants) < 2 or 0 < sum(map(contract.is_error_envelope, variants)) == len(variants) - 1:
             continue
@@ -50,6 +50,13 @@ def discriminator(schema: Schema, contract: Contract) -> Problems:
             yield Problem(schema.at(keyword), 'Discriminated variants exclude each other; use "oneOf", not "anyOf"')
 
 
+def _is_object(option: Schema) -> bool:
+    """An option that only adds `required` is a constraint, not a variant."""
+    return bool(option.fields) or any(
+        inner.fields for layer, keyword in option.unions for inner in layer.options(keyword)
+    )
+
+
 def _is_discriminated(schema: Schema, variants: list[Schema]) -> bool:
     holder = schema.parent if schema.route[-2:-1] == ("allOf",) else None
     wrappers = [schema, holder] if isinstance(holder, Schema) else [schema]
@@ -58,7 +65,7 @@ def _is_discriminated(schema: Schema, variants: list[Schema]) -> bool:
     )
 
 
-@rule("schema/nullable")
+@rule("schema/nullable", applies=lambda document: document.schemas)
 def nullable(document: Document) -> Problems:
     """From OpenAPI 3.1 on, null is written in `type`, not as `nullable: true`.
 

@@ -9,7 +9,7 @@ from memind_lint.model.node import Node
 _FEWEST_COPIES = 3
 
 
-@rule("schema/reuse", severity="warning")
+@rule("schema/reuse", severity="warning", applies=lambda document: document.schemas)
 def reuse(document: Document) -> Problems:
     """An object that is written inline three or more times is declared once, as a component.
 

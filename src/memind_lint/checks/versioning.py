@@ -1,6 +1,7 @@
 """Version prefixes and deprecation."""
 
 import re
+from collections.abc import Iterator
 
 from memind_lint.api import Contract, Document, Operation, Problem, Problems, quote, quoted, rule
 from memind_lint.model.node import Node
@@ -8,7 +9,7 @@ from memind_lint.model.node import Node
 _OPENS_WITH_DEPRECATED = re.compile(r"[\W_]{0,12}deprecated(?![a-z])", re.IGNORECASE).match
 
 
-@rule("versioning/path-prefix", severity="warning")
+@rule("versioning/path-prefix", severity="warning", applies=lambda document: document.has_prefixed_paths)
 def path_prefix(document: Document, contract: Contract) -> Problems:
     """Every path lies under one of the contract's versioned prefixes.
 
@@ -26,24 +27,28 @@ def path_prefix(document: Document, contract: Contract) -> Problems:
                 yield Problem(item.node, message, about=affected)
 
 
-@rule("versioning/deprecated-flag", severity="warning")
+@rule(
+    "versioning/deprecated-flag", severity="warning", applies=lambda document: any(_described_as_deprecated(document))
+)
 def deprecated_flag(document: Document) -> Problems:
     """What is described as deprecated is marked `deprecated: true`.
 
     Generators and reference pages read the flag, not the prose.
     """
-    kinds = ("operation",) if document.version < (3, 0) else ("operation", "parameter", "header", "schema")
-    for kind in kinds:
+    for node in _described_as_deprecated(document):
+        if not _is_settled(node):
+            yield Problem(
+                node.at("description"), 'The description says "Deprecated"; add "deprecated: true"', about=node
+            )
+
+
+def _described_as_deprecated(document: Document) -> Iterator[Node]:
+    """In Swagger 2.0 only an operation can carry the flag."""
+    for kind in ("operation",) if document.version < (3, 0) else ("operation", "parameter", "header", "schema"):
         for node in document.schemas_with("description") if kind == "schema" else document.nodes(kind):
             description = node.raw.get("description")
-            if (
-                type(description) is str
-                and _OPENS_WITH_DEPRECATED(description)
-                and node.in_scope
-                and not _is_settled(node)
-            ):
-                message = 'The description says "Deprecated"; add "deprecated: true"'
-                yield Problem(node.at("description"), message, about=node)
+            if type(description) is str and _OPENS_WITH_DEPRECATED(description) and node.in_scope:
+                yield node
 
 
 def _is_settled(node: Node) -> bool:

@@ -1,6 +1,7 @@
 """A profile's values, ready for rules to use."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from memind_lint.contract.casing import Casing, casing, fold
@@ -41,6 +42,7 @@ class Contract:
 
         self.error_code_route: list[str] = profile["error-code-at"].split(".") if "error-code-at" in profile else []
         self.error_codes: dict[str, int] = profile.get("error-codes", {})
+        self._code_advice = cache(self._advise_on_code)
         self.required_statuses = [str(status) for status in profile.get("required-statuses", ())]
         self.version_checks: list[str] = profile.get("version-checks", [])
 
@@ -102,11 +104,12 @@ class Contract:
         """What to say about an error code, or None if it is in the table or there is no table."""
         if not self.error_codes or (isinstance(code, str) and code in self.error_codes):
             return None
-        text = str(code)
-        by_status = [known for known, status in self.error_codes.items() if str(status) == text]
-        match = by_status[0] if by_status else nearest(text, self.error_codes, cutoff=0.5)
-        advice = f"use {quote(match)}" if match else "use one from the table, or add it under [contract.error-codes]"
-        return f"Error code {quote(code)} is not in the contract; {advice}"
+        return f"Error code {quote(code)} is not in the contract; {self._code_advice(str(code))}"
+
+    def _advise_on_code(self, code: str) -> str:
+        by_status = [known for known, status in self.error_codes.items() if str(status) == code]
+        match = by_status[0] if by_status else nearest(code, self.error_codes, cutoff=0.5)
+        return f"use {quote(match)}" if match else "use one from the table, or add it under [contract.error-codes]"
 
 
 class NamePattern:

@@ -18,6 +18,7 @@ class DataFile(File):
         self.value: Any = None
         self.syntax_error: tuple[str, Address] | None = None
         self.repeated_keys: list[Address] = []
+        self.aliased: set[str] = set()  # the YAML anchors that an alias uses
         self._followed: dict[Route, tuple[Route, Any]] = {}
 
     def fail(self, message: str, offset: int) -> None:

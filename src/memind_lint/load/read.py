@@ -17,7 +17,7 @@ _OPENS_LIKE_JSON = re.compile(r"\s*+[{\[]").match
 class Reader:
     """Reads files from disk, or from `buffers` (text by absolute path) where an editor or a test holds them."""
 
-    def __init__(self, buffers: Mapping[str, str | bytes] | None = None) -> None:
+    def __init__(self, buffers: Mapping[str, str | bytes | DataFile] | None = None) -> None:
         self.buffers = {os.path.realpath(path): content for path, content in (buffers or {}).items()}
         self._here = os.path.join(os.path.realpath(os.getcwd()), "")
         self.opened: set[str] = set()  # what `content` has read: the inputs of the run
@@ -45,6 +45,7 @@ class Reader:
     def peek(self, path: str) -> bytes:
         """The bytes of a file, without counting it as an input."""
         if (buffer := self.buffers.get(path)) is not None:
+            buffer = buffer.text if isinstance(buffer, DataFile) else buffer
             return buffer if isinstance(buffer, bytes) else buffer.encode(errors="replace")
         try:
             with open(path, "rb") as stream:
@@ -56,6 +57,9 @@ class Reader:
             raise LintError(f"cannot read {self.name(path)}: {error.strerror}") from None
 
     def load(self, path: str) -> DataFile:
+        if isinstance(parsed := self.buffers.get(path), DataFile):
+            self.opened.add(path)
+            return parsed
         return parse(path, self.name(path), self.content(path))
 
 

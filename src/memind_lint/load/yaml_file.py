@@ -113,6 +113,7 @@ class _Builder:
         if event.anchor not in self.anchors:
             _refuse(f"the alias {quote(event.anchor)} has no finished anchor before it", event)
         value, size, height = self.anchors[event.anchor]
+        self.file.aliased.add(event.anchor)
         self.expansion += size
         if len(self.text) + self.expansion > MAX_BYTES:
             raise too_large(self.file.name, "has YAML aliases that multiply it past")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from memind_lint.core.address import Address
 from memind_lint.core.lazy import lazy
 from memind_lint.model.error_codes import ErrorCodes
-from memind_lint.model.example import Example, examples_in
+from memind_lint.model.example import Example, examples_along, examples_in
 from memind_lint.model.node import Node
 from memind_lint.model.schema import Schema
 
@@ -48,9 +48,11 @@ class Body:
     @lazy
     def schema_examples(self) -> list[Example]:
         """Those written on its schema, or on one of its branches."""
-        branches = self.schema.branches if self.schema else []
-        layers = dict.fromkeys(layer for branch in branches for layer in branch.layers)
-        return [example for layer in layers for example in examples_in(layer, layer)]
+        return [example for example, _ in examples_along(self.schema, ())]
+
+    def shows_null(self, key: str) -> bool:
+        """Whether an example has null under this key, as that of a command without a result has."""
+        return any(example.find(key) is None for example in (*self.examples, *self.schema_examples))
 
     _error_codes: ErrorCodes | None = None
 

@@ -1,37 +1,42 @@
 """The schemas that a schema is a part of. What it lacks by itself, one of those may supply."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from memind_lint.model.schema import Schema
 
-_IN_LISTS = ("allOf", "oneOf", "anyOf")
+_IN_COLLECTIONS = ("allOf", "oneOf", "anyOf", "dependentSchemas")
 _ALONE = ("not", "if", "then", "else")
-_MOST_WHOLES = 64
+_MOST_VIEWS = 100
 
 
-def wholes(schema: Schema) -> Iterator[Schema]:
-    """The schema itself, then each that applies it to the same value: by composition, or by overriding a field."""
+def views_of(schema: Schema) -> list[Schema] | None:
+    """Each branch of each whole that it is part of, itself included; None if one is unknown, or they are too many."""
+    views = list(islice((branch for whole in _wholes(schema) for branch in whole.branches), _MOST_VIEWS))
+    return views if len(views) < _MOST_VIEWS and all(view.known for view in views) else None
+
+
+def _wholes(schema: Schema) -> Iterator[Schema]:
+    """The schema, then each that applies it to the same value: by composition, or by overriding a field."""
     seen, pending = {schema}, [schema]
-    while pending and len(seen) < _MOST_WHOLES:
+    while pending:
         part = pending.pop()
         if part.core is part:
             yield part
-        for holder in (part.parent, *part.other_parents):
+        for holder in (part.parent, *part.other_parents[:_MOST_VIEWS]):
             if isinstance(holder, Schema) and holder not in seen and _applies(holder, part):
                 seen.add(holder)
                 pending.append(holder)
     if schema.route[-2:-1] == ("properties",) and isinstance(schema.parent, Schema):
-        for owner in wholes(schema.parent):
-            for branch in owner.branches:
-                if (field := branch.fields.get(str(schema.route[-1]))) and field.schema is not schema:
-                    yield field.schema
+        for owner in views_of(schema.parent) or ():
+            if (field := owner.fields.get(str(schema.route[-1]))) and field.schema is not schema:
+                yield field.schema
 
 
 def _applies(holder: Schema, part: Schema) -> bool:
-    parts = holder.parts
-    return (
-        holder.target is part
-        or any(part in parts.get(keyword, ()) for keyword in _IN_LISTS)
-        or any(parts.get(keyword) is part for keyword in _ALONE)
-        or part in parts.get("dependentSchemas", {}).values()
-    )
+    return holder.target is part or (part.parent is holder and _is_composed(part))
+
+
+def _is_composed(part: Schema) -> bool:
+    route = part.route
+    return len(route) > 1 and (route[-2] in _IN_COLLECTIONS or (route[-1] in _ALONE and route[-2] != "properties"))

@@ -17,6 +17,7 @@ from memind_lint.model.schema import Schema
 Fault = tuple[Route, str]  # where in the value, and what is wrong as the end of a sentence
 
 _HIDDEN_BY = {"request": ("readOnly",), "response": ("writeOnly",), None: ("readOnly", "writeOnly")}
+_MOST_TRIALS = 500  # of one value, against the variants of nested unions
 _SPECIAL = frozenset((
     "additionalProperties", "patternProperties", "unevaluatedProperties", "propertyNames", "dependentSchemas",
     "contains", "not", "if",
@@ -81,6 +82,7 @@ class _Judge:
         self.direction = direction
         self.hidden_by = _HIDDEN_BY[direction][0]
         self.trials: dict[tuple[Route, Schema], Verdict] = {}
+        self.trials_at: dict[Route, int] = {}
 
     def check(self, value: Any, schema: Schema, route: Route, verdict: Verdict) -> None:
         demands = schema.demands or _Demands(schema)
@@ -204,6 +206,9 @@ class _Judge:
         if key not in self.trials:
             self.trials[key] = under_way = Verdict()
             under_way.unsure = True  # a union may lead back to itself
+            self.trials_at[route] = tried = self.trials_at.get(route, 0) + 1
+            if tried > _MOST_TRIALS:
+                return under_way
             verdict = Verdict()
             self.check(value, schema.core, route, verdict)
             self.trials[key] = verdict

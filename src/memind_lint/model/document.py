@@ -118,6 +118,11 @@ class Document:
         return {*self._resolver.files, *self._resolver.missing}
 
     @property
+    def probably_meant(self) -> set[str]:
+        """The names that unresolved references most likely misspell."""
+        return self._resolver.suggested
+
+    @property
     def is_whole(self) -> bool:
         """False if a referenced file could not be read, so that some of the document is unseen."""
         return not self._resolver.missing and not any(file.syntax_error for file in self.files)

@@ -1,10 +1,10 @@
 """Finds the error codes that a response documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from memind_lint.core.address import Address
-from memind_lint.model.example import ABSENT, Example, examples_in
+from memind_lint.model.example import Example, branches_along, examples_along
 from memind_lint.model.schema import Schema
 
 Code = tuple[Any, Address]
@@ -14,38 +14,27 @@ class ErrorCodes:
     """The codes in one body. `route` leads from the body to the code, as in `["error", "code"]`."""
 
     def __init__(self, schema: Schema | None, examples: list[Example], route: Sequence[str]) -> None:
-        self.schemas: list[Schema] = []  # of the code itself, one for each way through the unions
-        self.shown = list(_codes_in(examples, route))  # in the media type's examples
-        self.illustrated: list[Code] = []  # in examples and defaults on the schemas, which other statuses may share
-        level = [schema] if schema else []
-        for depth in range(len(route) + 1):
-            self.schemas = [branch for part in level for branch in part.branches if branch.known]
-            for layer in _layers(self.schemas):
-                self.illustrated += _codes_in(examples_in(layer, layer), route[depth:])
-            if depth < len(route):
-                level = [branch.fields[route[depth]].schema for branch in self.schemas if route[depth] in branch.fields]
-        layers = _layers(self.schemas)
-        self.listed = [code for layer in layers for code in layer.written_values(lambda value: value is not None)]
-        self.defaults = [
-            (layer.raw["default"], layer.value_at("default"))
-            for layer in layers
-            if layer.raw.get("default") is not None
-        ]
+        self.schemas = branches_along(schema, route)[-1]  # of the code itself, one for each way through the unions
+        self.layers = list(dict.fromkeys(layer for branch in self.schemas for layer in branch.layers))
+        self.shown = list(_codes_in(((example, 0) for example in examples), route))  # on the media type
+        self.illustrated = list(_codes_in(examples_along(schema, route), route))  # on schemas, which may be shared
 
     @property
-    def allowed(self) -> list[Any] | None:
+    def allowed(self) -> Iterable[Any] | None:
         """Every value that the code may take, or None if it is not limited to a list."""
-        if not self.schemas or any(schema.enum is None for schema in self.schemas):
+        if not self.schemas or not all(schema.enum for schema in self.schemas):
             return None
-        return [value for schema in self.schemas for value in schema.enum or ()]
+        return (value for schema in self.schemas for value in schema.enum or ())
 
 
-def _layers(schemas: list[Schema]) -> list[Schema]:
-    return list(dict.fromkeys(layer for schema in schemas for layer in schema.layers))
+def codes_written_in(layer: Schema) -> Iterator[Code]:
+    """The values of a code's own `enum`, `const` and `default`."""
+    yield from layer.written_values(lambda value: value is not None)
+    if layer.raw.get("default") is not None:
+        yield layer.raw["default"], layer.value_at("default")
 
 
-def _codes_in(examples: list[Example], route: Sequence[str]) -> Iterator[Code]:
-    for example in examples:
-        code = example.find(*route)
-        if code is not ABSENT and isinstance(code, (str, int, float)):
-            yield code, example.address.value_at(*route)
+def _codes_in(examples: Iterable[tuple[Example, int]], route: Sequence[str]) -> Iterator[Code]:
+    for example, depth in examples:
+        if isinstance(code := example.find(*route[depth:]), (str, int, float)):
+            yield code, example.address.value_at(*route[depth:])

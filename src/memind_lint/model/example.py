@@ -1,5 +1,6 @@
 """An example, wherever and however it is written."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from memind_lint.core.address import Address, Key
@@ -62,3 +63,20 @@ def examples_in(holder: Node, schema: Schema | None) -> list[Example]:
             if named.broken or not named.raw.keys().isdisjoint((key, "externalValue", "serializedValue")):
                 found.append(Example(named.raw.get(key, ABSENT), named.value_at(key), holder, schema))
     return found
+
+
+def examples_along(schema: Schema | None, route: Sequence[str]) -> Iterator[tuple[Example, int]]:
+    """The examples on a schema and on each field down a route, with how many of its keys lie above each."""
+    for depth, branches in enumerate(branches_along(schema, route)):
+        for layer in dict.fromkeys(layer for branch in branches for layer in branch.layers):
+            if "example" in layer.raw or "examples" in layer.raw:
+                yield from ((example, depth) for example in examples_in(layer, layer))
+
+
+def branches_along(schema: Schema | None, route: Sequence[str]) -> list[list[Schema]]:
+    """The known branches of a schema, and then those of each field down a route."""
+    levels = [[branch for branch in schema.branches if branch.known] if schema else []]
+    for key in route:
+        fields = [branch.fields[key] for branch in levels[-1] if key in branch.fields]
+        levels.append([branch for field in fields for branch in field.schema.branches if branch.known])
+    return levels

@@ -3,7 +3,7 @@
 from memind_lint.core.address import Address
 from memind_lint.core.lazy import lazy
 from memind_lint.model.node import Node
-from memind_lint.model.schema import Schema
+from memind_lint.model.schema import Schema, unknown_schema
 
 
 class Parameter(Node):
@@ -41,6 +41,4 @@ class Parameter(Node):
             if "schema" in holder.parts:
                 schema: Schema = holder.parts["schema"].core
                 return schema
-        unknown = Schema("schema", {}, self.file, self.route, self)
-        unknown.broken = True
-        return unknown
+        return unknown_schema(self)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin
 
 from memind_lint.core.address import Route, pointer
-from memind_lint.core.words import quote, suggestion
+from memind_lint.core.words import nearest, quote
 from memind_lint.load.data_file import DataFile
 from memind_lint.load.read import Reader
 from memind_lint.load.search import is_within, project_root
@@ -27,6 +27,7 @@ class Resolver:
         self.root = root
         self.files = {root.path: root}
         self.missing: set[str] = set()
+        self.suggested: set[str] = set()
         self._reader = reader
         self._project = project_root(root.path)
         self._has_identifiers = has_identifiers  # `$id`, `$anchor` and `$self` came with 3.1
@@ -98,8 +99,11 @@ class Resolver:
     def _no_such_key(self, key: str, holder: Any, route: Route) -> str:
         self._suggestions += 1
         may_suggest = isinstance(holder, dict) and self._suggestions <= _MOST_SUGGESTIONS
-        place = quote(pointer(route)) if route else "the file"
-        return f"has no target: {place} has no {quote(key)}{suggestion(key, holder, 0.75) if may_suggest else ''}"
+        fault = f"has no target: {quote(pointer(route)) if route else 'the file'} has no {quote(key)}"
+        if meant := nearest(key, holder, 0.75) if may_suggest else None:
+            self.suggested.add(meant)
+            return f"{fault}; did you mean {quote(meant)}?"
+        return f"{fault}; declare it, or correct the reference"
 
     def _by_identifier(self, reference: str, file: DataFile, route: Route) -> Target | None:
         bases = self._bases.get(file, {})

@@ -82,6 +82,15 @@ class Response:
                 payloads.append(branch)
         return [payload for payload in payloads if payload.known]
 
+    @property
+    def described_payloads(self) -> list[Schema]:
+        """Its payloads, but for an erased `data` that is a fault of its own."""
+        key = self.operation.contract.payload_key
+        is_wrapped = any(map(self.operation.contract.is_wrapped, self.branches()))
+        if not (key and is_wrapped) or any(body.shows_null(key) for body in self.json_bodies):
+            return self.payloads
+        return [payload for payload in self.payloads if not payload.is_erased]
+
     @lazy
     def error_codes(self) -> list[ErrorCodes]:
         """The codes in each JSON body of an error response."""

@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from memind_lint.contract.shapes import Shape
 from memind_lint.core.address import Address, Route
 from memind_lint.core.lazy import lazy
+from memind_lint.model.flatten import UNION_KEYWORDS, allows_null, branches_of, layers_of
 from memind_lint.model.json_types import json_type
 from memind_lint.model.node import NOTHING, Node
 
-UNION_KEYWORDS = ("oneOf", "anyOf")
 _COMPOSING = frozenset(("$ref", "allOf", *UNION_KEYWORDS))
-_MOST_BRANCHES = 512  # unions multiply; past this the schema is left unjudged
 _NO_TYPES: frozenset[str] = frozenset()
 _ONE_TYPE = {name: frozenset({name}) for name in ("string", "integer", "number", "boolean", "array", "object")}
 
@@ -44,6 +44,9 @@ class Field:
 class Schema(Node):
     allows_nothing = False  # the schema `false`
     mapped: Mapping[Route, "Schema | None"] = NOTHING  # type: ignore[assignment]  # its discriminator's targets
+    _is_whole = True
+    chain_end: "Schema | None" = None  # kept here by `flatten`
+    is_too_branched = False
     demands: Any = None  # kept here by `conformance`
     _members: Sequence["Schema"] = ()  # of a schema that `combine` made
 
@@ -52,34 +55,23 @@ class Schema(Node):
         """Itself and all that applies with it, outermost first. `X or null` counts as X."""
         if _COMPOSING.isdisjoint(self.raw) and not (self._members or self.broken):
             return [self]
-        layers, seen, pending = [], set(), list(reversed(self._members)) or [self]
-        while pending:
-            layer = pending.pop().core
-            if layer in seen:
-                continue
-            seen.add(layer)
-            if layer.broken:
-                self._has_broken_layer = True
-                continue
-            layers.append(layer)
-            if layer.target:
-                pending.append(layer.target)
-            pending += layer.parts.get("allOf", ())
-            for keyword in UNION_KEYWORDS:
-                if keyword in layer.parts and len(options := layer.options(keyword)) == 1:
-                    pending += options
+        layers, self._is_whole = layers_of(list(self._members) or [self])
         return layers
-
-    _has_broken_layer = False
 
     @property
     def known(self) -> bool:
         """False if a part of it is invalid or unresolved. Rules conclude nothing from such a schema."""
-        return bool(self.layers) and not self._has_broken_layer
+        return bool(self.layers) and self._is_whole
 
     def options(self, keyword: str) -> list["Schema"]:
         """The members of its own `oneOf` or `anyOf`, other than null."""
-        return [option.core for option in self.parts.get(keyword, ()) if not option.core.is_null]
+        return self._options[keyword][0] if keyword in self.parts else []
+
+    @lazy
+    def _options(self) -> dict[str, tuple[list["Schema"], set["Schema"]]]:
+        written = {keyword: self.parts[keyword] for keyword in UNION_KEYWORDS if keyword in self.parts}
+        listed = {keyword: [site.core for site in sites if not site.core.is_null] for keyword, sites in written.items()}
+        return {keyword: (options, set(options)) for keyword, options in listed.items()}
 
     def get(self, keyword: str, default: Any = None) -> Any:
         """A keyword's value in the outermost layer that has it."""
@@ -149,31 +141,7 @@ class Schema(Node):
     @lazy
     def nullable(self) -> bool:
         """Whether null is allowed, in any of its spellings."""
-        seen, pending = set(), list(self._members) or [self]
-        while pending:
-            layer = pending.pop().core
-            raw = layer.raw
-            if layer in seen or layer.broken or raw.get("nullable") is True or raw.get("x-nullable") is True:
-                continue
-            seen.add(layer)
-            if not layer._keywords_allow_null():
-                return False
-            pending += layer.parts.get("allOf", ())
-            pending += [layer.target] if layer.target else []
-            for keyword in UNION_KEYWORDS:
-                options = layer.parts.get(keyword)
-                self.nullable = False  # a union may lead back to itself
-                if options and not any(option.core.nullable for option in options):
-                    return False
-        return True
-
-    def _keywords_allow_null(self) -> bool:
-        raw = self.raw
-        written = raw.get("type", "null")
-        typed = written == "null" or (isinstance(written, list) and "null" in written)
-        # A type that names null says what is meant, even if the enum beside it leaves null out.
-        valued = "type" in raw or (None in raw.get("enum", [None]) and raw.get("const") is None)
-        return typed and valued and not self.allows_nothing
+        return allows_null(list(self._members) or [self])
 
     @property
     def format(self) -> str | None:
@@ -187,7 +155,10 @@ class Schema(Node):
         for layer in self.layers:
             own = [layer.raw["const"]] if "const" in layer.raw else layer.raw.get("enum")
             if own is not None:
-                values = [value for value in own if value is not None and (values is None or value in values)]
+                values_before = set(map(repr, values or ()))
+                values = [
+                    value for value in own if value is not None and (values is None or repr(value) in values_before)
+                ]
         return values
 
     def written_values(self, wanted: Callable[[Any], object]) -> Iterator[tuple[Any, Address]]:
@@ -288,7 +259,7 @@ class Schema(Node):
         return [
             (layer, keyword)
             for layer, keyword in offered
-            if len(options := layer.options(keyword)) > 1 and chosen.isdisjoint(options)
+            if len(layer.options(keyword)) > 1 and chosen.isdisjoint(layer._options[keyword][1])
         ]
 
     @lazy
@@ -296,23 +267,27 @@ class Schema(Node):
         """One flattened schema for each way through its unions, or just itself."""
         if not self.unions:
             return [self]
-        branches, pending = [], [self]
-        for _ in range(2 * _MOST_BRANCHES):
-            schema = pending.pop()
-            if schema.unions and schema.known:
-                layer, keyword = schema.unions[0]
-                pending += [combine([option, schema]) for option in reversed(layer.options(keyword))]
-            else:
-                branches.append(schema)
-            if not pending:
-                return branches
-        unjudged = Schema("schema", {}, self.file, self.route, self)
-        unjudged.broken = True
-        return [unjudged]
+        branches = branches_of(self)
+        self.is_too_branched = branches is None
+        return branches or [unknown_schema(self)]
+
+    def combined_with(self, other: "Schema") -> "Schema":
+        return combine([self, other])
+
+    def declares(self, shape: Shape) -> bool:
+        """Whether it has a shape's members, and writes one of them itself or inline in its `allOf`."""
+        written = (part.parts.get("properties", NOTHING) for part in (self, *self.parts.get("allOf", ())))
+        return any(not names.keys().isdisjoint(shape.members) for names in written) and shape.has_members(self)
 
     @lazy
     def _combined(self) -> dict[tuple["Schema", ...], "Schema"]:
         return {}
+
+
+def unknown_schema(place: Node) -> Schema:
+    schema = Schema("schema", {}, place.file, place.route, place)
+    schema.broken = True
+    return schema
 
 
 def combine(schemas: Sequence[Schema]) -> Schema:
