@@ -1,51 +1,118 @@
 """A project's settings file."""
 
 import os
-from collections.abc import Mapping
+import re
 from typing import Any
 
+from memind_lint.config.written import Written, nearest_file, read_written
+from memind_lint.contract.scope import Scope
 from memind_lint.core.errors import LintError
+from memind_lint.core.words import quote
 from memind_lint.load.read import Reader
 from memind_lint.load.search import folders_above
+
+FILE_NAME = "memind-lint.toml"
+DEFAULT_PROFILE = "memind-v1"
+_TABLE = "memind-lint"
 
 
 class Settings:
     """Paths are absolute here; in the file they are relative to it."""
 
-    def __init__(self, values: Mapping[str, Any], path: str | None = None) -> None:
-        self.path = path
-        self.folder = os.path.dirname(path) if path else os.getcwd()
-        self.documents = self._paths(values.get("documents", ()))
-        self.sources = self._paths(values.get("sources", ()))
-        self.rule_paths = self._paths(values.get("rule-paths", ()))
-        self.baseline = self._paths([values["baseline"]])[0] if "baseline" in values else None
-        self.profile: str = values.get("profile", "memind-v1")
+    def __init__(self, written: Written | None = None) -> None:
+        values: dict[str, Any] = written.value if written else {}
+        self.written = written
+        self.path = written.path if written else None
+        self.folder = os.path.dirname(written.path) if written else os.getcwd()
+        self.documents = [self._absolute(path) for path in values.get("documents", ())]
+        self.sources = [self._absolute(path) for path in values.get("sources", ())]
+        self.rule_paths = [self._absolute(path) for path in values.get("rule-paths", ())]
+        self.baseline = self._absolute(values["baseline"]) if "baseline" in values else None
+        self.profile: str = values.get("profile", DEFAULT_PROFILE)
+        self.profiles: dict[str, str] = values.get("profiles", {})
         self.exclude_paths: list[str] = values.get("exclude-paths", [])
         self.ignore: list[str] = values.get("ignore", [])
-        self.severity: dict[str, str] = values.get("severity", {})
-        self.contract: dict[str, Any] = values.get("contract", {})
+        self.severity = {name: level_of(level) for name, level in values.get("severity", {}).items()}
+        self.contract = written.part("contract") if written and "contract" in values else None
+        self._mapping = [(self._files(pattern), name) for pattern, name in self.profiles.items()]
 
-    def _paths(self, written: Any) -> list[str]:
-        return [os.path.normpath(os.path.join(self.folder, path)) for path in written]
+    def _absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.folder, path))
+
+    def _files(self, pattern: str) -> Scope:
+        """A file, a folder or a pattern, with the wildcards of `exclude-paths`."""
+        whole = os.path.realpath(self._absolute(pattern)).replace(os.sep, "/")
+        return Scope((), [re.sub(r"/\*\*(?=[^/])", "/**/*", whole) + "/**"])
 
     def profile_for(self, path: str | None) -> str:
         """The profile of a document, or of source code when `path` is None."""
-        return self.profile
+        mapped = (name for files, name in self._mapping if path and files.excludes(path.replace(os.sep, "/")))
+        return next(mapped, self.profile)
+
+    def contract_for(self, profile: str) -> Written | None:
+        """`[contract]` was written against the main profile, so those under `[profiles]` are spared."""
+        return None if profile != self.profile and profile in self.profiles.values() else self.contract
+
+
+def level_of(written: str | bool) -> str:
+    return written if isinstance(written, str) else "on" if written else "off"
 
 
 def load_settings(explicit: str | None, reader: Reader) -> Settings:
     """The named file, or else the nearest one at or above the current folder."""
-    names = ("memind-lint.toml", "pyproject.toml")
-    candidates = [os.path.join(folder, name) for folder in folders_above(os.getcwd()) for name in names]
-    for path in [os.path.abspath(explicit)] if explicit else filter(reader.exists, candidates):
-        import tomllib
+    if explicit:
+        written = settings_in(os.path.abspath(explicit), reader)
+        if written is None:
+            raise LintError(f"{explicit} has no [tool.{_TABLE}] table; add one, or name another file")
+    else:
+        written = next(filter(None, (settings_at(folder, reader) for folder in folders_above(os.getcwd()))), None)
+    if written:
+        from memind_lint.config.validation import validate
 
-        try:
-            values = tomllib.loads(reader.content(path).decode("utf-8-sig"))
-        except ValueError as error:
-            raise LintError(f"{reader.name(path)}: {error}") from None
-        if os.path.basename(path) == "pyproject.toml":
-            values = values.get("tool", {}).get("memind-lint")
-        if values is not None:
-            return Settings(values, path)
-    return Settings({})
+        validate(written, "settings")
+        _check_names(written, reader)
+    return Settings(written)
+
+
+def settings_at(folder: str, reader: Reader) -> Written | None:
+    """The settings that a folder itself holds."""
+    paths = (os.path.join(folder, name) for name in (FILE_NAME, "pyproject.toml"))
+    return next(filter(None, (settings_in(path, reader) for path in paths if reader.exists(path))), None)
+
+
+def settings_in(path: str, reader: Reader) -> Written | None:
+    """None for a `pyproject.toml` without our table. One that never names us is not even parsed."""
+    is_shared = os.path.basename(path) == "pyproject.toml"
+    if is_shared and b"memind" not in reader.peek(path).replace(b"\0", b""):
+        return None
+    written = read_written(path, reader)
+    tools = written.value.get("tool") if isinstance(written.value, dict) else None
+    for name in tools if isinstance(tools, dict) else ():
+        if name == _TABLE:
+            return written.part("tool", name)
+        if re.fullmatch(r"memind.?lint(er)?", name, re.IGNORECASE):
+            raise written.mistake(("tool", name), f"unknown table; did you mean [tool.{_TABLE}]?")
+    return None if is_shared else written
+
+
+def _check_names(written: Written, reader: Reader) -> None:
+    """A name that leads nowhere would leave rules unloaded, or documents under the wrong profile, in silence."""
+    from memind_lint.config.profile import find_profile
+
+    values, folder = written.value, os.path.dirname(written.path)
+    for index, path in enumerate(values.get("rule-paths", ())):
+        if not os.path.exists(os.path.join(folder, path)):
+            hint = nearest_file(path, folder)
+            raise written.mistake(("rule-paths", index), f"there is no file or folder {quote(path)}{hint}")
+    for pattern in values.get("profiles", ()):
+        fixed = os.path.dirname(pattern.partition("*")[0]) if "*" in pattern else pattern
+        # One of the `documents` may be generated, and not be there yet.
+        is_listed = any(os.path.normpath(path) == os.path.normpath(fixed) for path in values.get("documents", ()))
+        if not is_listed and not os.path.exists(os.path.join(folder, fixed)):
+            hint = nearest_file(fixed, folder)
+            raise written.mistake(("profiles", pattern), f"there is no file or folder {quote(fixed)}{hint}")
+        find_profile(values["profiles"][pattern], folder, reader, written.part("profiles", pattern))
+    if "profile" in values:
+        find_profile(values["profile"], folder, reader, written.part("profile"))
+    if "extends" in values.get("contract", ()):
+        raise written.mistake(("contract", "extends"), 'this belongs in a profile; set "profile" at the top instead')

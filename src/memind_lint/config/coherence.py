@@ -1,0 +1,104 @@
+"""Refuses a profile whose values, each valid alone, make no sense together. Such a contract would pass in silence."""
+
+from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from memind_lint.config.profile import Profile
+from memind_lint.contract.shapes import MEMBER_TYPES
+from memind_lint.core.address import Route
+from memind_lint.core.words import quote, quoted, suggestion
+
+# The shapes that rules ask for. Any other is there to be the type of a member.
+ROLES = ("success", "error", "meta", "page", "accepted", "operation")
+
+
+def check_coherence(profile: Profile) -> None:
+    if "rules" not in profile:
+        raise profile.mistake((), 'the profile switches on no rule; add "extends: memind-v1", or list them under "rules"')
+    shapes = profile.get("shapes", {})
+    for key in shapes:
+        _check_shape(profile, key)
+    inner = {key: [kind for kind in _types(shape).values() if kind in shapes] for key, shape in shapes.items()}
+    try:
+        TopologicalSorter(inner).prepare()
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        message = f'the shapes hold each other in a circle ({" -> ".join(circle)}); make one member an "object"'
+        raise profile.mistake(("shapes", next(key for key in circle if _is_own(profile, "shapes", key))), message) from None
+    used = {*ROLES, *(kind for kinds in inner.values() for kind in kinds)}
+    for key in shapes:
+        if key not in used and _is_own(profile, "shapes", key):
+            hint = suggestion(key, ROLES) or f"; make it a member's type, or call it {quoted(ROLES, 'or')}"
+            raise profile.mistake(("shapes", key), f"nothing uses this shape{hint}")
+    _check_errors(profile)
+    _check_paging(profile)
+
+
+def _is_own(profile: Profile, *route: str) -> bool:
+    return any(layer.has(route) for layer in profile.layers)
+
+
+def _details(member: str | Mapping[str, Any]) -> Mapping[str, Any]:
+    return {"type": member} if isinstance(member, str) else member
+
+
+def _types(shape: Mapping[str, Any]) -> dict[str, str]:
+    return {name: _details(member).get("type", "any") for name, member in shape.get("members", {}).items()}
+
+
+def _check_shape(profile: Profile, key: str) -> None:
+    shapes = profile["shapes"]
+    shape, types = shapes[key], _types(shapes[key])
+    route = ("shapes", key)
+    if key in MEMBER_TYPES:
+        raise profile.mistake(route, "this is the name of a type; call the shape something else")
+    if not types:
+        raise profile.mistake(route, 'the shape has no "members"; list them, or set the shape to false')
+    for name, kind in types.items():
+        here, details = (*route, "members", name), _details(shape["members"][name])
+        if kind not in MEMBER_TYPES and kind not in shapes:
+            hint = suggestion(kind, [*MEMBER_TYPES, *shapes], 0.7) or "; declare it, or set this member to false"
+            raise profile.mistake(here, f"there is no type or shape {quote(kind)}{hint}")
+        if details.get("exact") and not details.get("values"):
+            raise profile.mistake(here, '"exact" has no "values" to hold it to; list them')
+        if details.get("minimum", float("-inf")) > details.get("maximum", float("inf")):
+            raise profile.mistake(here, '"minimum" is above "maximum"; change one')
+        if name in shape.get("forbidden", ()):
+            raise profile.mistake((*route, "forbidden"), f"{quote(name)} is also a member; take it out of one")
+    if "payload" in shape and shape["payload"] not in types:
+        hint = suggestion(shape["payload"], types) or f"; use {quoted(types, 'or')}, or set it to false"
+        raise profile.mistake((*route, "payload"), f"{quote(shape['payload'])} is not one of the members{hint}")
+
+
+def _check_route(profile: Profile, origin: Route, written: str, key: str) -> None:
+    """Follows a dotted route through the shapes, for as long as they say what a member holds."""
+    shapes = profile.get("shapes", {})
+    for name in written.split("."):
+        if key not in shapes:
+            return
+        types = _types(shapes[key])
+        if name not in types:
+            hint = suggestion(name, types) or f"; use {quoted(types, 'or')}, or set this to false"
+            raise profile.mistake(origin, f"the shape {quote(key)} has no member {quote(name)}{hint}")
+        key = types[name]
+
+
+def _check_errors(profile: Profile) -> None:
+    if "error-code-at" in profile:
+        _check_route(profile, ("error-code-at",), profile["error-code-at"], "error")
+    elif profile.get("error-codes") and _is_own(profile, "error-codes"):
+        message = 'nothing says where the code stands in a body; add "error-code-at", such as "error.code"'
+        raise profile.mistake(("error-codes",), message)
+
+
+def _check_paging(profile: Profile) -> None:
+    paging = profile.get("pagination", {})
+    for figure, written in paging.get("figures", {}).items():
+        if _is_own(profile, *(origin := ("pagination", "figures", figure))):
+            _check_route(profile, origin, written, "page")
+    if "page-parameter" in paging and paging["page-parameter"] == paging.get("size-parameter"):
+        raise profile.mistake(("pagination", "size-parameter"), 'this is also the "page-parameter"; change one')
+    is_too_large = paging.get("default-size", 0) > paging.get("max-size", float("inf"))
+    if is_too_large and _is_own(profile, "pagination", "default-size"):
+        raise profile.mistake(("pagination", "default-size"), 'this is above "max-size"; change one')

@@ -1,0 +1,97 @@
+"""Holds what a team wrote to the published schemas, and words each breach."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import jsonschema_rs
+
+from memind_lint.config.written import Written
+from memind_lint.core.address import Route
+from memind_lint.core.errors import LintError
+from memind_lint.core.shipped import shipped
+from memind_lint.core.words import article, joined, nearest, quote, quoted, suggestion
+
+_TYPE_NAMES = {"object": "table of keys and values", "array": "list", "boolean": "true or false"}
+
+
+@cache
+def published(name: str) -> dict[str, Any]:
+    """A schema by its file name, or by an address that ends in it."""
+    with open(shipped("rules", "schemas", name.rpartition("/")[2]), "rb") as stream:
+        schema: dict[str, Any] = json.load(stream)
+    return schema
+
+
+@cache
+def _validator(kind: str) -> jsonschema_rs.Draft7Validator:
+    name = f"{kind}.schema.json"
+    return jsonschema_rs.Draft7Validator(published(name), base_uri=f"shipped:///{name}", retriever=published)
+
+
+def validate(written: Written, kind: str) -> None:
+    """Refuse `settings`, a `profile` or a `rule` with all its mistakes, one to a line."""
+    errors = [cause for error in _validator(kind).iter_errors(written.value) for cause in _causes(error)]
+    mistakes = [mistake for error in errors for mistake in _mistakes(error, _route(error, written.value))]
+    if mistakes:
+        raise LintError("\n".join(dict.fromkeys(str(written.mistake(*mistake)) for mistake in mistakes)))
+
+
+def _causes(error: Any) -> list[Any]:
+    """For a failed choice, the errors of the form that has the right type."""
+    if error.kind.name != "anyOf":
+        return [error]
+    options = [[cause for inner in option for cause in _causes(inner)] for option in error.kind.context]
+    for causes in options:
+        if not any(one.kind.name in ("type", "const") and one.instance_path == error.instance_path for one in causes):
+            return causes
+    return options[0]
+
+
+def _route(error: Any, value: Any) -> Route:
+    """The validator gives a key such as "200" as a number."""
+    route = []
+    for step in error.instance_path:
+        route.append(step if isinstance(value, list) else str(step))
+        value = value[route[-1]] if isinstance(value, list) else value.get(route[-1], {})
+    return tuple(route)
+
+
+def _mistakes(error: Any, route: Route) -> Iterator[tuple[Route, str]]:
+    kind, value, schema = error.kind, error.instance, _failed_schema(error)
+    if kind.name == "additionalProperties":
+        known = [key for key in schema["properties"] if not key.startswith("$")]
+        for key in kind.unexpected:
+            hint = suggestion(key, known) or f"; use {quoted(known, 'or', most=24)}"
+            yield (*route, key), f"unknown key{hint}"
+    elif kind.name == "required":
+        strays = [key for key in value if key not in schema["properties"]]
+        if not any(nearest(key, schema["properties"]) == kind.property for key in strays):
+            yield route, f"{quote(kind.property)} is missing; add it"
+    elif kind.name == "enum":
+        words = [option for option in kind.options if isinstance(option, str)]
+        hint = suggestion(str(value), words) or f"; use {quoted(words, 'or')}"
+        yield route, f"{quote(value)} is not allowed{hint}"
+    elif kind.name == "type":
+        wanted = joined((_type_name(name) for name in sorted(kind.types)), "or")
+        hint = f"; write [{quote(value)}]" if "array" in kind.types and isinstance(value, str) else ""
+        yield route, f"must be {wanted}, not {'empty' if value is None else quote(value)}{hint}"
+    elif kind.name in ("minimum", "maximum"):
+        yield route, f"must be at {'least' if kind.name == 'minimum' else 'most'} {kind.limit}, not {quote(value)}"
+    elif kind.name == "pattern":
+        yield route, f"must be {schema['description']}, not {quote(value)}"
+    else:
+        yield route, "must not be empty" if kind.name.startswith("min") else error.message
+
+
+def _type_name(name: str) -> str:
+    return _TYPE_NAMES[name] if name == "boolean" else article(_TYPE_NAMES.get(name, name))
+
+
+def _failed_schema(error: Any) -> Any:
+    address, _, fragment = error.absolute_keyword_location.partition("#")
+    schema: Any = published(address)
+    for step in fragment.split("/")[1:-1]:
+        schema = schema[int(step) if isinstance(schema, list) else step.replace("%24", "$")]
+    return schema
