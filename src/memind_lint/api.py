@@ -1,5 +1,7 @@
 """All that a rule imports, whether it is built in or a team's."""
 
+from typing import TYPE_CHECKING
+
 from memind_lint.contract.contract import Contract
 from memind_lint.contract.matcher import field_problems, member_problems, shape_problems
 from memind_lint.contract.shapes import Shape
@@ -15,8 +17,21 @@ from memind_lint.model.parameter import Parameter
 from memind_lint.model.response import Response
 from memind_lint.model.schema import Field, Schema
 
+if TYPE_CHECKING:
+    from memind_lint.scan.facts import Endpoint
+else:
+
+    def __getattr__(name: str) -> object:
+        # Imported on first use, since a run without code has no need of it.
+        if name == "Endpoint":
+            from memind_lint.scan.facts import Endpoint
+
+            return Endpoint
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
 __all__ = [
-    "ABSENT", "Address", "Body", "Contract", "Document", "Example", "Field", "Operation", "Parameter", "Problem",
-    "Problems", "Response", "Schema", "Shape", "field_problems", "member_problems", "quote", "quoted", "rule",
-    "shape_problems",
+    "ABSENT", "Address", "Body", "Contract", "Document", "Endpoint", "Example", "Field", "Operation", "Parameter",
+    "Problem", "Problems", "Response", "Schema", "Shape", "field_problems", "member_problems", "quote", "quoted",
+    "rule", "shape_problems",
 ]  # fmt: skip

@@ -1,10 +1,11 @@
 """A contract, with the rules that are on under it and their severities."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, cast
+from typing import cast
 
 from memind_lint.app.catalogue import Catalogue
 from memind_lint.app.options import Options
+from memind_lint.config.profile import Profile
 from memind_lint.config.settings import Settings
 from memind_lint.contract.contract import Contract
 from memind_lint.core.errors import LintError
@@ -21,7 +22,7 @@ class Policy:
 
     def __init__(
         self,
-        profile: Mapping[str, Any],
+        profile: Profile,
         settings: Settings,
         options: Options,
         catalogue: Catalogue,
@@ -31,9 +32,7 @@ class Policy:
         self._levels: Mapping[str, str] = profile.get("rules", {})
         self._settings, self._team = settings, catalogue.team
         self._select, self._ignore = _names(options.select), _names(options.ignore)
-        _refuse_unknown(self._select, "--select", catalogue)
-        _refuse_unknown(self._ignore, "--ignore", catalogue)
-        _refuse_unknown([*settings.ignore, *settings.severity], settings.path or "the settings", catalogue)
+        _refuse_unknown(options, settings, profile, catalogue)
 
         named = [
             *self._levels,
@@ -49,7 +48,7 @@ class Policy:
         levels = {rule: self.severity_of(rule) for rule in catalogue.in_groups(groups)}
         self.rules = [rule for rule, level in levels.items() if level]
         self.severities = {rule.id: level for rule, level in levels.items() if level}
-        if all(rule.always for rule in self.rules):
+        if options.python_rules and all(rule.always for rule in self.rules):
             hint = "".join(
                 f'; "{group}" needs {flag}'
                 for group, flag in _NEEDS.items()
@@ -61,18 +60,30 @@ class Policy:
         """None if the rule is off."""
         if rule.always:
             return "error"
-        names, settings = {rule.id, rule.group}, self._settings
-        level = self._levels.get(rule.id) or self._levels.get(rule.group) or ("on" if rule in self._team else "off")
-        if level != "off" or rule.group not in self._levels:
-            level = settings.severity.get(rule.group, level)
-        level = settings.severity.get(rule.id, level)
+        level = self._level_of(rule)
         if rule.id in self._select:
             level = "on" if level == "off" else level
-        elif (self._select and rule.group not in self._select) or not names.isdisjoint(settings.ignore):
+        elif (self._select and rule.group not in self._select) or self._is_ignored(rule):
             return None
         if level == "off" or rule.id in self._ignore or (rule.group in self._ignore and rule.id not in self._select):
             return None
         return rule.severity if level == "on" else cast(Severity, level)
+
+    def is_deselected(self, rule: Rule) -> bool:
+        """Whether only `--select` or `--ignore` keeps it from running."""
+        return self.severity_of(rule) is None and self._level_of(rule) != "off" and not self._is_ignored(rule)
+
+    def _is_ignored(self, rule: Rule) -> bool:
+        return rule.id in self._settings.ignore or rule.group in self._settings.ignore
+
+    def _level_of(self, rule: Rule) -> str:
+        """A group's severity does not wake the rules that the profile has switched off."""
+        levels, severity = self._levels, self._settings.severity
+        level = levels.get(rule.id) or levels.get(rule.group) or ("on" if rule in self._team else "off")
+        has_rule_on = any(name.partition("/")[0] == rule.group and own != "off" for name, own in levels.items())
+        if level != "off" or not (has_rule_on or rule.id in levels):
+            level = severity.get(rule.group, level)
+        return severity.get(rule.id, level)
 
 
 _NEEDS = {"source": "--source", "breaking": "--against"}
@@ -82,9 +93,20 @@ def _names(given: Iterable[str]) -> list[str]:
     return [name.strip() for listed in given for name in listed.split(",") if name.strip()]
 
 
-def _refuse_unknown(names: Iterable[str], origin: str, catalogue: Catalogue) -> None:
-    for name in names:
-        group = name.partition("/")[0]
-        if name not in catalogue.groups and name not in (rule.id for rule in catalogue.in_groups([group])):
-            choices = [*catalogue.rules, *catalogue.groups]
-            raise LintError(f"{origin}: there is no rule or group {quote(name)}{suggestion(name, choices, 0.5)}")
+def _refuse_unknown(options: Options, settings: Settings, profile: Profile, catalogue: Catalogue) -> None:
+    def complaint(name: str) -> str:
+        choices = [*catalogue.rules, *catalogue.groups]
+        whole_ids = [id for id in catalogue.rules if id.partition("/")[2] == name]
+        return f"there is no rule or group {quote(name)}{suggestion(next(iter(whole_ids), name), choices, 0.5)}"
+
+    for flag, given in (("--select", options.select), ("--ignore", options.ignore)):
+        for name in _names(given):
+            if not catalogue.knows(name):
+                raise LintError(f"{flag}: {complaint(name)}")
+    tables = [(layer, "rules") for layer in profile.layers]
+    tables += [(settings.written, key) for key in ("ignore", "severity") if settings.written]
+    for written, key in tables:
+        listed = written.value.get(key) or ()
+        for index, name in enumerate(listed):
+            if not catalogue.knows(name):
+                raise written.mistake((key, index if isinstance(listed, list) else name), complaint(name))

@@ -2,15 +2,15 @@
 
 import json
 import os
-from collections.abc import Mapping
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from memind_lint.app.options import Options
 from memind_lint.app.plan import Plan
-from memind_lint.app.run import run
+from memind_lint.app.run import carry_out
 from memind_lint.cases.case import Case
 from memind_lint.cases.shorthand import describes_document, expand
+from memind_lint.config.profile import built_in_profiles
 from memind_lint.contract.contract import Contract
 from memind_lint.core.errors import LintError
 from memind_lint.core.finding import Finding
@@ -23,35 +23,53 @@ _SOUNDNESS = ("openapi/syntax", "openapi/structure", "openapi/unresolved-ref", "
 _ROOT_NAMES = ("openapi.json", "openapi.yaml")
 
 
-def failure_of(case: Case, config: str | None = None) -> str | None:
-    """How the case goes against its verdict, or None if it holds. Without `config`, no settings apply."""
+def failure_of(case: Case, team: Plan | None = None) -> str | None:
+    """How the case goes against its verdict, or None if it holds. Only `team` lends it settings and rules."""
     with TemporaryDirectory() as folder:
-        findings = run(lay_out(case, os.path.realpath(folder), config)).findings
+        findings = carry_out(_plan(lay_out(case, os.path.realpath(folder), team), team)).findings
     unsound = [finding for finding in findings if finding.rule in _SOUNDNESS and finding.rule != case.rule]
     if unsound and not case.is_invalid:
         return f"the example itself is faulty: {unsound[0].message} (at {unsound[0].pointer or unsound[0].line})"
     return _compare(case, [finding for finding in findings if finding.rule == case.rule])
 
 
-def lay_out(case: Case, folder: str, config: str | None = None) -> Options:
+def _plan(options: Options, team: Plan | None) -> Plan:
+    plan = Plan(options)
+    if team:
+        plan.catalogue = team.catalogue  # loaded once for all the cases
+    return plan
+
+
+def lay_out(case: Case, folder: str, team: Plan | None = None) -> Options:
     """Write the case's files below an empty folder, and return the options that check them."""
+    profile, config = case.profile, team.settings.path if team else None
     if config is None:
         write_atomically(config := os.path.join(folder, "memind-lint.toml"), [])
-    options = Options(config=config, profile=case.profile, settings_baseline=False)
-    contract = Plan(options).policy().contract
+    if team and profile and profile not in built_in_profiles():
+        profile = os.path.join(team.settings.folder, profile)
+    options = Options(config=config, profile=profile, settings_baseline=False)
+    # The folder stands in for the settings' sources, which a rule's examples do not need.
+    contract = _plan(options._replace(sources=[folder]), team).policy().contract
     paths = _write(case.content, os.path.join(folder, "now"), contract)
     earlier = (
         _write(case.content["before"], os.path.join(folder, "before"), contract) if "before" in case.content else []
     )
+    has_code = any(path.endswith((".py", ".java")) for path in paths)
+    if not (has_code or _roots(paths)):
+        raise LintError(
+            'an example\'s "files" hold nothing to check; name one openapi.yaml, or end one in .py or .java'
+        )
     return options._replace(
         paths=_roots(paths),
-        sources=[os.path.join(folder, "now")] if any(path.endswith((".py", ".java")) for path in paths) else [],
+        sources=[os.path.join(folder, "now")] if has_code else [],
         against=next(iter(_roots(earlier)), None),
         select=[case.rule, *case.other_rules, "openapi/structure", "openapi/unresolved-ref"],
     )
 
 
-def _write(content: Mapping[str, Any], folder: str, contract: Contract) -> list[str]:
+def _write(content: Any, folder: str, contract: Contract) -> list[str]:
+    if not (isinstance(content, dict) and isinstance(content.get("files", {}), dict)):
+        raise LintError('"files" and "before" in an example must be mappings')
     files = dict(content.get("files", {}))
     if describes_document(content) or not files:
         files[_ROOT_NAMES[0]] = json.dumps(expand(content, contract), indent=2, ensure_ascii=False)

@@ -20,46 +20,55 @@ def describes_document(content: Mapping[str, Any]) -> bool:
 
 
 def expand(content: Mapping[str, Any], contract: Contract) -> dict[str, Any]:
-    content = json.loads(json.dumps(content))  # a copy in which YAML aliases no longer share anything
+    content = json.loads(json.dumps(content, default=str))  # a copy in which YAML aliases no longer share anything
     version = str(content.get("openapi", "3.0.3"))
     paths: dict[str, Any] = {}
     for key, written in content.items():
         if endpoint := _ENDPOINT(key):
-            paths.setdefault(endpoint[2], {})[endpoint[1].lower()] = _operation(written or {})
+            paths.setdefault(endpoint[2], {})[endpoint[1].lower()] = _operation(_mapping(written, key))
         elif key not in _SECTIONS:
             hint = suggestion(key, _SECTIONS) or '; an operation is written as "GET /path"'
             raise LintError(f"an example has no key {quote(key)}{hint}")
-    components = content.get("components", {})
-    components["schemas"] = {**components.get("schemas", {}), **content.get("schemas", {})}
+    components = _mapping(content.get("components"), "components")
+    components["schemas"] = _mapping(components.get("schemas"), "schemas") | _mapping(content.get("schemas"), "schemas")
     for section, fill in (("responses", _response), ("requestBodies", _with_content)):
-        for name, written in components.get(section, {}).items():
-            components[section][name] = fill(written)
+        for name, written in _mapping(components.get(section), section).items():
+            components[section][name] = fill(_mapping(written, name))
     document = {
         "openapi": version,
         "info": {"title": "Example", "version": "1"},
         "paths": paths,
         "components": components,
     }
-    document.update(content.get("document", {}))
+    document.update(_mapping(content.get("document"), "document"))
     _resolve_names(document)
     _declare_shapes(document, contract, (3, 0) if version.startswith("3.0") else (3, 1))
     return document
 
 
+def _mapping(written: Any, key: str) -> dict[str, Any]:
+    if not isinstance(written, (dict, type(None))):
+        raise LintError(f"{quote(key)} in an example must be a mapping, not {quote(written)}")
+    return written or {}
+
+
 def _operation(written: dict[str, Any]) -> dict[str, Any]:
     if "requestBody" in written:
-        written["requestBody"] = _with_content(written["requestBody"])
-    for parameter in written.get("parameters", ()):
+        written["requestBody"] = _with_content(_mapping(written["requestBody"], "requestBody"))
+    for parameter in written["parameters"] if isinstance(written.get("parameters"), list) else ():
         if isinstance(parameter, dict) and "name" in parameter:
             if parameter.setdefault("in", "query") == "path":
                 parameter.setdefault("required", True)
             if "content" not in parameter:
                 parameter.setdefault("schema", {"type": "string"})
-    responses = written.get("responses", {"200": {}})
-    return {**written, "responses": {status: _response(response or {}) for status, response in responses.items()}}
+    responses = _mapping(written.get("responses", {"200": {}}), "responses")
+    return {**written, "responses": {status: _response(_mapping(one, status)) for status, one in responses.items()}}
 
 
 def _response(written: dict[str, Any]) -> dict[str, Any]:
+    for name, header in _mapping(written.get("headers"), "headers").items():
+        if header is None or (isinstance(header, dict) and header.keys().isdisjoint(("$ref", "content", "schema"))):
+            written["headers"][name] = {**(header or {}), "schema": {"type": "string"}}
     return written if "$ref" in written else {"description": "Response", **_with_content(written)}
 
 
@@ -79,7 +88,7 @@ def _resolve_names(value: Any) -> None:
 
 def _declare_shapes(document: dict[str, Any], contract: Contract, version: tuple[int, int]) -> None:
     """Add those of the contract's common schemas that are referenced and not declared."""
-    schemas = document["components"].setdefault("schemas", {})
+    schemas = _mapping(document["components"], "components").setdefault("schemas", {})
     for _ in contract.shapes:
         text = json.dumps(document)
         for shape in contract.shapes.values():

@@ -1,4 +1,4 @@
-"""What every operation defines."""
+"""What every operation defines. The simplest rules of this group are in rules/builtin/operation.yaml."""
 
 from memind_lint.api import Document, Operation, Problem, Problems, quote, rule
 
@@ -14,41 +14,6 @@ def none(document: Document) -> Problems:
             "exclude-paths leaves none to check" if document.all_operations else "add one, or check how it is generated"
         )
         yield Problem(document.where("paths"), f"The document has no operation under the contract; {cause}")
-
-
-@rule("operation/operation-id")
-def operation_id(operation: Operation) -> Problems:
-    """Every operation has an operationId.
-
-    Generated clients name their methods after it.
-    """
-    if _is_blank(operation.raw.get("operationId", "")):
-        yield Problem(operation.where("operationId"), 'The operation has no "operationId"; add a unique one')
-
-
-@rule("operation/summary")
-def summary(operation: Operation) -> Problems:
-    """Every operation has a summary.
-
-    It is the operation's title in reference pages and in generated clients.
-    """
-    if _is_blank(operation.raw.get("summary", "")):
-        yield Problem(operation.where("summary"), 'The operation has no "summary"; say in a line what it does')
-
-
-@rule("operation/tags")
-def tags(operation: Operation) -> Problems:
-    """Every operation has a tag.
-
-    Reference pages and generated clients group operations by their tags.
-    """
-    written = operation.raw.get("tags", [])
-    if isinstance(written, list) and all(map(_is_blank, written)):
-        yield Problem(operation.where("tags"), 'The operation has no "tags"; add the group that it belongs to')
-
-
-def _is_blank(value: object) -> bool:
-    return isinstance(value, str) and not value.strip()
 
 
 @rule("operation/unique-id")

@@ -36,7 +36,11 @@ def resource(document: Document, contract: Contract) -> Problems:
         yield Problem(document.where("paths"), f"There is no GET …/{segment}/{{id}}; add it, so that clients can poll")
     for operation in endpoints:
         successes = operation.successes
-        if operation.responses_known and all(one.known for one in successes) and not any(one.schemas for one in successes):
+        if (
+            operation.responses_known
+            and all(one.known for one in successes)
+            and not any(one.schemas for one in successes)
+        ):
             message = f"The operation resource has no JSON schema; answer 200 with {shape.outline}"
             yield Problem(operation.where("responses"), message, about=operation)
         for response in successes:
@@ -130,7 +134,9 @@ def no_ready_endpoint(operation: Operation, contract: Contract) -> Problems:
     words = [fold(word) for word in re.split("[/:]", operation.path) if word and "{" not in word]
     is_named = any("".join(words[-count:]).endswith(fold(field)) for count in (1, 2))
     if is_named or fold(operation.id).endswith(fold(field)) or _action(operation) == re.split(r"[\W_]", field)[-1]:
-        yield Problem(operation, f"This is a separate readiness endpoint; remove it, since {quote(field)} says the same")
+        yield Problem(
+            operation, f"This is a separate readiness endpoint; remove it, since {quote(field)} says the same"
+        )
 
 
 def _value(contract: Contract, key: str) -> str:

@@ -15,7 +15,9 @@ ROLES = ("success", "error", "meta", "page", "accepted", "operation")
 
 def check_coherence(profile: Profile) -> None:
     if "rules" not in profile:
-        raise profile.mistake((), 'the profile switches on no rule; add "extends: memind-v1", or list them under "rules"')
+        raise profile.mistake(
+            (), 'the profile switches on no rule; add "extends: memind-v1", or list them under "rules"'
+        )
     shapes = profile.get("shapes", {})
     for key in shapes:
         _check_shape(profile, key)
@@ -25,7 +27,9 @@ def check_coherence(profile: Profile) -> None:
     except CycleError as error:
         circle = error.args[1][::-1]
         message = f'the shapes hold each other in a circle ({" -> ".join(circle)}); make one member an "object"'
-        raise profile.mistake(("shapes", next(key for key in circle if _is_own(profile, "shapes", key))), message) from None
+        raise profile.mistake(
+            ("shapes", next(key for key in circle if _is_own(profile, "shapes", key))), message
+        ) from None
     used = {*ROLES, *(kind for kinds in inner.values() for kind in kinds)}
     for key in shapes:
         if key not in used and _is_own(profile, "shapes", key):

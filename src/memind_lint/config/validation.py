@@ -51,7 +51,7 @@ def _causes(error: Any) -> list[Any]:
 
 def _route(error: Any, value: Any) -> Route:
     """The validator gives a key such as "200" as a number."""
-    route = []
+    route: list[Any] = []
     for step in error.instance_path:
         route.append(step if isinstance(value, list) else str(step))
         value = value[route[-1]] if isinstance(value, list) else value.get(route[-1], {})

@@ -1,0 +1,161 @@
+"""Compiles `where` and `require`. `holds` is all that runs on most subjects; the rest explains a failure."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any
+
+from memind_lint.config.written import Written
+from memind_lint.core.words import quote, quoted
+from memind_lint.declarative.operators import OPERATORS, Predicate, family
+from memind_lint.declarative.paths import Path, Spot
+
+_LOGIC = ("not", "any", "all")
+_QUANTIFIERS = ("each", "some")
+WORDS = (*OPERATORS, *_QUANTIFIERS, *_LOGIC)
+
+Fault = tuple[Spot, Any, "Condition"]  # where, the value there, and what it does not meet
+
+
+class Condition:
+    holds: Predicate
+
+    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+        """Why it does not hold of this value."""
+        yield spot, value, self
+
+    def demand(self, trail: str, is_negated: bool = False) -> str:
+        """`summary must be present`."""
+        raise NotImplementedError
+
+
+class _Test(Condition):
+    def __init__(self, holds: Predicate, wording: str) -> None:
+        self.holds, self._wording = holds, wording
+
+    def demand(self, trail: str, is_negated: bool = False) -> str:
+        return f"{trail or 'it'} must {'not ' * is_negated}{self._wording}"
+
+
+class _At(Condition):
+    """A condition on an attribute."""
+
+    def __init__(self, path: Path, inner: Condition, may_be_absent: bool) -> None:
+        self._path, self._inner = path, inner
+        get, holds = path.get, inner.holds
+        if may_be_absent:
+            self.holds = lambda owner: holds(None if owner is None else get(owner))
+        else:
+            self.holds = lambda owner: holds(get(owner))
+
+    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+        return self._inner.faults(None if value is None else self._path.get(value), self._path.follow(value, spot))
+
+    def demand(self, trail: str, is_negated: bool = False) -> str:
+        return self._inner.demand(f"{trail}.{self._path.text}" if trail else self._path.text, is_negated)
+
+
+class _Not(Condition):
+    def __init__(self, inner: Condition) -> None:
+        self._inner = inner
+        holds = inner.holds
+        self.holds = lambda value: not holds(value)
+
+    def demand(self, trail: str, is_negated: bool = False) -> str:
+        return self._inner.demand(trail, not is_negated)
+
+
+class _Joined(Condition):
+    def __init__(self, parts: list[Condition], needs_all: bool) -> None:
+        self._parts, self._needs_all = parts, needs_all
+        self.holds = reduce(_both if needs_all else _either, (part.holds for part in parts))
+
+    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+        if not self._needs_all:
+            return super().faults(value, spot)
+        return (fault for part in self._parts if not part.holds(value) for fault in part.faults(value, spot))
+
+    def demand(self, trail: str, is_negated: bool = False) -> str:
+        word = " and " if self._needs_all != is_negated else ", or "
+        return word.join(part.demand(trail, is_negated) for part in self._parts)
+
+
+def _both(first: Predicate, second: Predicate) -> Predicate:
+    return lambda value: first(value) and second(value)
+
+
+def _either(first: Predicate, second: Predicate) -> Predicate:
+    return lambda value: first(value) or second(value)
+
+
+class _Quantified(Condition):
+    def __init__(self, inner: Condition, needs_all: bool) -> None:
+        self._inner, self._needs_all = inner, needs_all
+        holds, combine = inner.holds, all if needs_all else any
+        self.holds = lambda value: combine(map(holds, _members(value).values()))
+
+    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+        if not self._needs_all:
+            yield from super().faults(value, spot)
+            return
+        for key, member in _members(value).items():
+            if not self._inner.holds(member):
+                name = key if isinstance(key, str) else member if type(member) is str else getattr(member, "name", key)
+                yield from self._inner.faults(member, spot.into(key, member)._replace(trail=f"{spot.trail}[{name}]"))
+
+    def demand(self, trail: str, is_negated: bool = False) -> str:
+        return self._inner.demand(f"{trail}[{'each' if self._needs_all != is_negated else 'some'}]", is_negated)
+
+
+def _members(value: Any) -> Any:
+    return value if hasattr(value, "keys") else dict(enumerate(value)) if type(value) is list else {}
+
+
+def condition(written: Written, kind: str, may_be_absent: bool = False) -> Condition:
+    """A mapping joins attributes and operators with "and". A bare value means `equals`, and a list `one-of`."""
+    value = written.value
+    if isinstance(value, list) and family(kind) == "object":
+        return _listed(written, kind, may_be_absent, needs_all=True)
+    if not isinstance(value, dict):
+        return _operator("equals", written, kind)
+    if not value:
+        raise written.mistake((), "this is empty, so it would always hold; add a condition")
+    return _Joined([_clause(key, written.part(key), kind, may_be_absent) for key in value], needs_all=True)
+
+
+def _clause(key: str, written: Written, kind: str, may_be_absent: bool) -> Condition:
+    if key == "not":
+        return _Not(condition(written, kind, may_be_absent))
+    if key in _LOGIC:
+        return _listed(written, kind, may_be_absent, needs_all=key == "all")
+    if key in _QUANTIFIERS:
+        if family(kind) not in ("list", "data"):
+            raise _unsuited(key, written, kind)
+        return _Quantified(condition(written, kind if kind == "data" else kind[1:-1]), needs_all=key == "each")
+    if key in OPERATORS:
+        return _operator(key, written, kind)
+    path = Path(key, kind, written, tuple(_suited(kind)))
+    return _At(path, condition(written, path.kind, may_be_absent=True), may_be_absent)
+
+
+def _listed(written: Written, kind: str, may_be_absent: bool, needs_all: bool) -> Condition:
+    if not (isinstance(written.value, list) and written.value):
+        raise written.mistake((), 'must be a list of conditions, each after a "-"')
+    return _Joined([condition(written.part(at), kind, may_be_absent) for at in range(len(written.value))], needs_all)
+
+
+def _operator(name: str, written: Written, kind: str) -> Condition:
+    if name not in _suited(kind):
+        raise _unsuited(name, written, kind)
+    return _Test(*OPERATORS[name][0](written, kind))
+
+
+def _suited(kind: str) -> list[str]:
+    own = family(kind)
+    tests = [name for name, (_, families) in OPERATORS.items() if own in families or own == "data"]
+    return [*tests, *(_QUANTIFIERS if own in ("list", "data") else ()), *_LOGIC]
+
+
+def _unsuited(name: str, written: Written, kind: str) -> Exception:
+    what = {"list": "a list", "object": "an object", "number": "a number", "flag": "true or false"}
+    advice = "test its attributes" if family(kind) == "object" else f"use {quoted(_suited(kind)[:-3], 'or', 20)}"
+    return written.mistake((), f"this is {what.get(family(kind), 'text')}, which {quote(name)} cannot test; {advice}")

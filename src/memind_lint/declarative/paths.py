@@ -1,0 +1,120 @@
+"""A dotted path such as `query.limit.maximum`: its value in a subject, and the place to point at."""
+
+from functools import reduce
+from typing import Any, NamedTuple
+
+from memind_lint.api import Address, Document, Parameter, Schema
+from memind_lint.config.written import Written
+from memind_lint.core.words import quote, quoted, suggestion
+from memind_lint.declarative.attributes import KINDS, Attribute, Getter, extension
+from memind_lint.load.data_file import DataFile
+
+
+class Spot(NamedTuple):
+    """How far a finding has been led into its subject. It stays inside, where a suppression on the subject reaches."""
+
+    subject: Any
+    address: Address
+    trail: str = ""
+    is_exact: bool = False  # the address is that of the value at hand, and not of something around it
+
+    def moved(self, address: Address) -> "Spot":
+        subject = self.subject
+        extent = subject.at() if isinstance(subject, Parameter) else subject.address
+        is_inside = address.file is extent.file and address.route[: len(extent.route)] == extent.route
+        if is_inside or isinstance(subject, Document):
+            return self._replace(address=address, is_exact=True)
+        return self._replace(is_exact=False)
+
+    def into(self, key: str | int, member: Any) -> "Spot":
+        """The spot of a member of the value at hand."""
+        if hasattr(member, "address"):
+            return self.moved(member.address)
+        if self.is_exact and _is_written(address := self.address.at(key), member):
+            return self._replace(address=address)
+        return self._replace(is_exact=False)
+
+
+class Path:
+    def __init__(self, text: str, kind: str, origin: Written, others: tuple[str, ...] = ()) -> None:
+        """`others` are the further words that may have been meant."""
+        self.text = text
+        self._steps: list[tuple[str, Attribute | None]] = []
+        getters = []
+        names = text.split(".")
+        while names:
+            name = names.pop(0)
+            found = KINDS.get(kind, {}).get(name) if kind != "data" or not self._steps else None
+            if isinstance(found, str):
+                names[:0] = found.split(".")
+                continue
+            found = found or (extension(kind, name) if name.startswith("x-") else None)
+            if not found and not (self._steps and (kind == "data" or kind[0] == "{")):
+                raise origin.mistake((), _no_such(name, kind, () if self._steps else others))
+            self._steps.append((name, found))
+            getters.append(found.get if found else _member(name))
+            kind = found.kind if found else kind.strip("{}")
+        self.kind = kind
+        self._getters = getters
+        self.get: Getter = reduce(_chained, getters)
+
+    def follow(self, value: Any, spot: Spot) -> Spot:
+        for (name, attribute), get in zip(self._steps, self._getters, strict=True):
+            if value is None:
+                break
+            owner, value = value, get(value)
+            if attribute is None:
+                spot = spot.into(name, value)
+            elif attribute.place and owner is spot.subject:
+                spot = spot._replace(address=attribute.place(owner), is_exact=False)
+            elif hasattr(value, "address"):
+                spot = spot.moved(value.address)
+            elif name == "raw" and hasattr(owner, "raw"):
+                spot = spot.moved(_node(owner).at())
+            elif holder := attribute.key and _holder(owner, attribute.key):
+                spot = spot.moved(holder.at(attribute.key))
+            elif name != "raw":
+                spot = spot._replace(is_exact=False)
+        return spot._replace(trail=f"{spot.trail}.{self.text}" if spot.trail else self.text)
+
+
+def _member(name: str) -> Getter:
+    return lambda value: value.get(name) if hasattr(value, "keys") else None
+
+
+def _chained(first: Getter, second: Getter) -> Getter:
+    return lambda subject: None if (value := first(subject)) is None else second(value)
+
+
+def _node(owner: Any) -> Any:
+    return next((getattr(owner, name) for name in ("node", "site", "root") if hasattr(owner, name)), owner)
+
+
+def _holder(owner: Any, key: str) -> Any:
+    nodes = owner.layers if isinstance(owner, Schema) else [_node(owner)]
+    return next((node for node in nodes if key in getattr(node, "raw", ())), None)
+
+
+def _is_written(address: Address, member: Any) -> bool:
+    """Whether the file holds this very member there, or an object that does, as a server holds its address."""
+    value: Any = address.file.value if isinstance(address.file, DataFile) else None
+    try:
+        for key in address.route:
+            value = value[key]
+    except (LookupError, TypeError):
+        return False
+    return value is member or (isinstance(value, dict) and member in value.values())
+
+
+def _no_such(name: str, kind: str, others: tuple[str, ...]) -> str:
+    known = list(KINDS.get(kind, ()))
+    if hint := suggestion(name, [*known, *others]):
+        return f"there is no attribute or operator {quote(name)} here{hint}"
+    if kind == "data":
+        return f"there is no operator {quote(name)}; to reach a key, write {quote('raw.' + name)}"
+    if known:
+        advice = f"use {quoted(known, 'or', 40)}, or write {quote('raw.' + name)} for a key"
+        return f"there is no attribute {quote(name)} here; {advice}"
+    if others:
+        return f"there is no operator {quote(name)}; use {quoted(others, 'or', 20)}"
+    return f'this has no part {quote(name)}; look into a list with "each" or "some"'

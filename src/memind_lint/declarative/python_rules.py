@@ -1,0 +1,73 @@
+"""Runs a team's Python files, and gathers the rules that they define."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from types import ModuleType
+
+from memind_lint import api
+from memind_lint.core.errors import LintError
+from memind_lint.core.words import joined, quote
+from memind_lint.engine.rule import Rule
+from memind_lint.load.read import Reader
+
+_SUBJECTS = ("Document", "Operation", "Parameter", "Response", "Schema", "Field", "Example", "Endpoint")
+
+
+def rules_defined_in(files: list[str], reader: Reader) -> list[tuple[Rule, str]]:
+    """Each rule with its file. One that a file only imports from another is counted once."""
+    found: dict[object, tuple[Rule, str]] = {}
+    for file in files:
+        for value in vars(_run(file, reader)).values():
+            if isinstance(value, Rule):
+                _check(value, reader.name(file))
+                code = value.check.__code__
+                found.setdefault((value.id, code.co_filename, code.co_firstlineno), (value, file))
+    return list(found.values())
+
+
+def _run(file: str, reader: Reader) -> ModuleType:
+    source = reader.content(file)
+    # Listed under a name of its own, which dataclasses and type hints look up.
+    module = sys.modules[f"memind_lint_team_{id(source)}"] = ModuleType(f"memind_lint_team_{id(source)}")
+    module.__file__ = file
+    try:
+        with _neighbours_importable(os.path.dirname(file), module), redirect_stdout(sys.stderr):
+            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        from traceback import extract_tb
+
+        lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == file]
+        line = lines[-1] if lines else getattr(error, "lineno", None) or 1
+        cause = str(error) if isinstance(error, LintError) else f"{type(error).__name__}: {error}"
+        raise LintError(f"{reader.name(file)}:{line}: cannot load its rules: {cause}") from error
+    return module
+
+
+@contextmanager
+def _neighbours_importable(folder: str, module: ModuleType) -> Iterator[None]:
+    """Helpers beside a rule can be imported. They shadow nothing, and leave nothing for another project to find."""
+    before, wrote_bytecode = set(sys.modules) - {module.__name__}, sys.dont_write_bytecode
+    sys.path.append(folder)
+    sys.dont_write_bytecode = True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        sys.path.remove(folder)
+        sys.path_importer_cache.pop(folder, None)
+        for name in set(sys.modules) - before:
+            if (getattr(sys.modules[name], "__file__", None) or "").startswith(os.path.join(folder, "")):
+                del sys.modules[name]
+
+
+def _check(rule: Rule, origin: str) -> None:
+    """Nothing would ever be handed to a rule of another type, and it would pass for ever."""
+    if rule.subject not in (getattr(api, name) for name in _SUBJECTS):
+        wanted = joined(_SUBJECTS, "or")
+        raise LintError(
+            f"{origin}: rule {rule.id} takes a {rule.subject.__name__}; make its first parameter a {wanted}"
+        )
+    if rule.severity not in ("error", "warning"):
+        raise LintError(f'{origin}: rule {rule.id} has the severity {quote(rule.severity)}; use "error" or "warning"')

@@ -1,0 +1,135 @@
+"""The parts of the model that take more than an attribute to reach."""
+
+from typing import Any, NoReturn
+
+from memind_lint.api import Address, Document, Example, Field, Operation, Response, Schema
+from memind_lint.model.example import examples_in
+from memind_lint.model.names import Names
+from memind_lint.model.node import Node
+
+
+class UnknownError(Exception):
+    """What a rule asks for is invalid or unresolved, so the rule says nothing of this subject."""
+
+
+def unknown() -> NoReturn:
+    raise UnknownError
+
+
+def known(schema: Schema | None) -> Schema | None:
+    return schema if schema is None or schema.known else unknown()
+
+
+def schema_of(owner: Any) -> Any:
+    schema = owner.schema
+    return schema if schema is None or schema.known else unknown()
+
+
+class Part:
+    """A node with a few attributes that only its user knows: a header's name, a request's media types."""
+
+    def __init__(self, node: Node, address: Address, **attributes: Any) -> None:
+        self._node = unknown() if node.broken else node
+        self.address = address
+        self.__dict__.update(attributes)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._node, name)
+
+
+def request_of(operation: Operation) -> Part | None:
+    request = operation.request
+    return Part(request, request.address, bodies=operation.request_bodies) if request else None
+
+
+def request_fields(operation: Operation) -> dict[str, Any]:
+    for body in operation.request_bodies if request_of(operation) else ():
+        known(body.schema)
+    return operation.request_fields
+
+
+def response_headers(response: Response) -> Names[Part]:
+    sites = response.node.parts.get("headers", {}) if response.known else unknown()
+    return Names({name: Part(site.core, site.address, name=name, location="header") for name, site in sites.items()})
+
+
+def body_schema(owner: Any) -> Schema | None:
+    """That of its first JSON body, or else of its first body."""
+    bodies = [body for body in owner.bodies if body.schema]
+    return known(min(bodies, key=lambda body: not body.is_json).schema) if bodies else None
+
+
+def payloads(response: Response) -> list[Schema]:
+    return response.payloads if all(schema.known for schema in response.schemas) else unknown()
+
+
+def parameter_examples(parameter: Any) -> list[Example]:
+    holders = [] if isinstance(parameter, Field) else [parameter, *parameter.parts.get("content", {}).values()]
+    return [example for holder in (*holders, *parameter.schema.layers) for example in examples_in(holder, None)]
+
+
+def named_schemas(document: Document) -> dict[str, Schema]:
+    return {name: site.core for name, site in document.components.get("schemas", {}).items()}
+
+
+def security_schemes(document: Document) -> dict[str, Any]:
+    return {name: site.core.raw for name, site in document.components.get("securitySchemes", {}).items()}
+
+
+def secured_by(operation: Operation) -> dict[str, Any]:
+    return operation.raw if "security" in operation.raw else operation.root.raw
+
+
+def _requirements(holder: dict[str, Any]) -> list[dict[str, Any]]:
+    """None at all where one alternative is empty, since anyone may then call."""
+    written = holder.get("security", [])
+    if not (isinstance(written, list) and all(isinstance(one, dict) for one in written)):
+        unknown()
+    return written if all(written) else []
+
+
+def schemes(holder: dict[str, Any]) -> list[str]:
+    return list(dict.fromkeys(name for requirement in _requirements(holder) for name in requirement))
+
+
+def scopes(holder: dict[str, Any]) -> list[Any]:
+    listed = (one for requirement in _requirements(holder) for one in requirement.values())
+    return [scope for one in listed for scope in (one if isinstance(one, list) else unknown())]
+
+
+def whole(schema: Schema) -> Schema:
+    """The schema that it is written as a part of, under `allOf` or as the X of `X or null`; or else itself."""
+    while isinstance(parent := schema.parent, Schema) and schema.route[:-2] == parent.route and schema in parent.layers:
+        schema = parent
+    return schema
+
+
+def in_whole(field: Any) -> Any:
+    """The field with all that the other parts of its schema say of it."""
+    return whole(field.owner).fields.get(field.name, field) if isinstance(field, Field) else field
+
+
+def travels(field: Any, kind: str) -> bool:
+    """Whether a `request body` or a `response` carries the field. Each node on the way up keeps its answer."""
+    if not isinstance(field, Field):
+        return kind == "request body"
+    if schema_of(field).get("writeOnly" if kind == "response" else "readOnly") is True:
+        return False
+    memo = f"is_in_{kind}"
+    came_from: dict[Node, Node | None] = {field.owner: None}
+    pending: list[Node] = [field.owner]
+    while pending:
+        node = pending.pop()
+        answer = node.__dict__.get(memo)
+        if answer or node.kind == kind or (node.kind, kind) == ("parameter", "request body"):
+            step: Node | None = node
+            while step:
+                step.__dict__[memo], step = True, came_from[step]
+            return True
+        for parent in (node.parent, *node.other_parents) if answer is None else ():
+            if parent and parent not in came_from:
+                came_from[parent] = node
+                pending.append(parent)
+    for node in came_from:
+        node.__dict__[memo] = False
+    return False
