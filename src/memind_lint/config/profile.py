@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from memind_lint.config.settings import level_of
+from memind_lint.config.settings import Settings, level_of
 from memind_lint.config.written import Written, nearest_file, read_written
 from memind_lint.core.address import Route
 from memind_lint.core.errors import LintError
@@ -62,6 +62,14 @@ def load_profile(name: str, folder: str, reader: Reader) -> Profile:
     if profile.layers and "name" not in chain[0].value:
         profile["name"] = os.path.splitext(os.path.basename(chain[0].path))[0]
     return profile
+
+
+def profile_files(settings: Settings, chosen: str | None, reader: Reader) -> list[str]:
+    """The team's files behind every profile that a run may use. `chosen` is the one on the command line."""
+    names, folder = (
+        ([chosen], os.getcwd()) if chosen else ([settings.profile, *settings.profiles.values()], settings.folder)
+    )
+    return [layer.path for name in dict.fromkeys(names) for layer in load_profile(name, folder, reader).layers]
 
 
 def merged(profile: Profile, overrides: Written | None) -> Profile:
