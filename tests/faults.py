@@ -92,6 +92,7 @@ FAULTS = [
     _set("an invalid member of meta", "openapi/structure", f"{NAMED}/ResponseMeta/properties/requestId/type", "text"),
     _set("an invalid envelope", "openapi/structure", f"{NAMED}/ApiResult/required", "data"),
     _set("an invalid page size", "openapi/structure", "/components/parameters/PageSize/schema/maximum", "many"),
+    _set("an invalid place", "openapi/structure", f"{NOTE}/parameters/0/in", "PATH"),
     _field("a missing target", "openapi/unresolved-ref", "owner", ref("Owner"), "/$ref"),
     _set("an unresolved meta", "openapi/unresolved-ref", f"{NAMED}/ApiResult/properties/meta", ref("Meta"), "/$ref"),
     _set("an unresolved response", "openapi/unresolved-ref", f"{HEALTH}/responses/400/$ref", f"#{SHARED}/Bad"),

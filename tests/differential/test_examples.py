@@ -94,6 +94,6 @@ def test_verdicts_agree(project, family):
     ours = {finding.route[2] for finding in findings}
     theirs = {name for name, (schema, value) in pairs.items() if not Draft202012Validator(schema).is_valid(value)}
     assert PAIRS / 5 < len(theirs) < PAIRS * 4 / 5
-    assert sorted((json.dumps(pairs[name]) for name in ours - theirs), key=len)[:3] == [], "false alarms"
-    if family != "unevaluated":
-        assert sorted((json.dumps(pairs[name]) for name in theirs - ours), key=len)[:3] == [], "missed"
+    missed = theirs - ours if family != "unevaluated" else set()
+    for fault, names in (("false alarms", ours - theirs), ("missed", missed)):
+        assert not names, "\n".join([fault, *sorted((json.dumps(pairs[name]) for name in names), key=len)[:5]])

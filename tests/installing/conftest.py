@@ -1,0 +1,41 @@
+"""These tests install the project, so they need a package index."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).parent.parent.parent
+SHIPPED = ("src", "rules", "fixtures", "pyproject.toml", "README.md", "LICENSE", ".gitignore", ".pre-commit-hooks.yaml")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs a program that can see neither the checkout nor the user's own git and pre-commit settings."""
+    variables = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHONPATH", "GIT_"))}
+    settings = tmp_path / "gitconfig"
+    settings.write_text("[user]\nname = Test\nemail = test@example.com\n")
+    variables |= {"GIT_CONFIG_GLOBAL": str(settings), "PRE_COMMIT_HOME": str(tmp_path / "hooks")}
+
+    def start(*arguments, status=0, **options):
+        done = subprocess.run(
+            list(map(str, arguments)), env=variables, capture_output=True, encoding="utf-8", timeout=600, **options
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    return start
+
+
+@pytest.fixture
+def clone(tmp_path, run):
+    """A git repository of the project as it stands, uncommitted changes included, tagged `v0`."""
+    folder = tmp_path / "clone"
+    folder.mkdir()
+    for name in SHIPPED:
+        (shutil.copytree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, folder / name)
+    for step in ("init", "add .", "commit -m Snapshot", "tag v0"):
+        run("git", *step.split(), cwd=folder)
+    return folder

@@ -1,0 +1,40 @@
+"""The hook, run by real pre-commit on real commits. It is one test, because each would install the project again."""
+
+import json
+import sys
+
+from faults import NAMED, at, edited
+
+HEALTH = f"{NAMED}/Health"
+MISNAMED = edited({"/properties/up_since": {"type": "string"}}, at(HEALTH))
+
+
+def test_hook_checks_what_a_commit_touches(project, run, clone):
+    def commit(files, status=0):
+        project({name: json.dumps(value) if isinstance(value, dict) else value for name, value in files.items()})
+        run("git", "add", "--all")
+        printed = run("git", "commit", "--message", "Change", status=status)
+        run("git", "reset", "--hard")
+        return printed
+
+    hooks = {"repos": [{"repo": str(clone), "rev": "v0", "hooks": [{"id": "memind-lint"}]}]}
+    run("git", "init")
+    commit({".pre-commit-config.yaml": hooks, "old/openapi.json": edited({HEALTH: MISNAMED})})
+    run(sys.executable, "-m", "pre_commit", "install")
+
+    # A conforming document passes, and a faulty one that the commit does not touch is left alone.
+    assert "Passed" in commit(
+        {"api/openapi.json": edited({HEALTH: {"$ref": "health.json"}}), "api/health.json": at(HEALTH)}
+    )
+
+    # Editing only a fragment checks its root.
+    printed = commit({"api/health.json": MISNAMED}, status=1)
+    assert all(text in printed for text in ("naming/field-case", "api/health.json", "GET /admin/v1/health"))
+    assert "old/openapi.json" not in printed
+    assert "openapi/syntax" in commit({"api/health.json": "{"}, status=1)
+
+    # Unrelated files cause no complaint, even if they do not parse.
+    assert "Passed" in commit({"package.json": {"name": "notes"}, "chart.yaml": "{{ not: yaml", "empty.yml": ""})
+
+    # A change to the settings bears on every document.
+    assert "old/openapi.json" in commit({"memind-lint.toml": 'ignore = ["schema"]'}, status=1)
