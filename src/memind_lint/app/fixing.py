@@ -1,8 +1,26 @@
-"""Fixes: which findings have one, and applying them."""
+"""Fixes: which findings have one, and applying them. An ordinary run imports this, so it holds next to nothing."""
 
+from collections.abc import Container
+
+from memind_lint.app.plan import Plan
 from memind_lint.core.finding import Finding
+from memind_lint.core.result import Result
 from memind_lint.engine.run import Hit, Subjects
+from memind_lint.fixers import FIXERS, Workshop
+from memind_lint.model.document import Document
 
 
-def mark_fixable(source: Subjects, located: list[tuple[Hit, Finding]]) -> None:
-    """No rule has a fix yet."""
+def mark_fixable(source: Subjects, located: list[tuple[Hit, Finding]], rules: Container[str] = ()) -> None:
+    """`rules` are those that are on."""
+    if isinstance(source, Document):
+        shop = Workshop(source, rules)
+        for hit, finding in located:
+            if finding.rule in FIXERS and (fix := shop.fix_for(hit)) and not fix.obstacle:
+                finding.fixable = fix.safety
+
+
+def fix_files(plan: Plan, *, unsafe: bool, write: bool) -> tuple[Result, bytes]:
+    """What remains after the fixes, with notes on them; and their patch, if they are not written."""
+    from memind_lint.app.fix_run import FixRun
+
+    return FixRun(plan, unsafe, write).carry_out()

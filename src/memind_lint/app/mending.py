@@ -1,0 +1,115 @@
+"""Fixes documents in memory, round after round, until nothing more can be fixed."""
+
+import gc
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from memind_lint.app.inspection import Inspection
+from memind_lint.app.options import Options
+from memind_lint.core.finding import Finding
+from memind_lint.fix.drafts import Draft
+from memind_lint.fix.editor import Claims, Revision, revise
+from memind_lint.fix.edits import Edit, Refusal
+from memind_lint.fix.sieve import sieve
+
+# An attempt at the edits parses their files again, and one at the rules is a whole run.
+_MOST_EDIT_ATTEMPTS = 64
+_MOST_RULE_ATTEMPTS = 32
+_CLASH = "it clashes with another fix, or the documents that share the file need different ones"
+
+
+class Job:
+    """Edits that are made together or not at all, and the findings that they mend."""
+
+    def __init__(self, edits: list[Edit]) -> None:
+        self.edits = edits
+        self.findings: list[Finding] = []
+
+
+class Mending:
+    """A round is kept only if the rules, run again, find less and nothing new. So the rounds come to an end,
+    and as the last one changes nothing, neither does a second run.
+
+    `obstacle` says why a file, given by its path, may not be changed.
+    """
+
+    def __init__(self, options: Options, unsafe: bool, obstacle: Callable[[str], str] = lambda path: "") -> None:
+        self._options, self._unsafe, self._obstacle = options, unsafe, obstacle
+        self.drafts: dict[str, Draft] = {}
+        self.skipped: list[tuple[Finding, str]] = []  # of the findings that remain, with the reason
+        self.inspection = Inspection(options)
+        self._attempts = 0
+        before = self._by_rule()
+        while self._round():
+            pass
+        self.fixed = before - self._by_rule()
+
+    def _by_rule(self) -> Counter[str]:
+        return Counter(finding.rule for finding in self.inspection.result.findings)
+
+    def _round(self) -> bool:
+        self.skipped = []
+        jobs, revisions, unwritable = sieve(self._jobs(), _revised, _MOST_EDIT_ATTEMPTS)
+        _, trial, harmful = sieve(
+            jobs,
+            lambda some: self._try(revisions if revisions and some == jobs else _revised(some)),
+            _MOST_RULE_ATTEMPTS,
+        )
+        self.skipped += [(finding, reason) for job, reason in (*unwritable, *harmful) for finding in job.findings]
+        if trial is None:
+            return False
+        made, self.inspection = trial
+        for path, revision in made.items():
+            if path in self.drafts:
+                self.drafts[path].extend(revision)
+            else:
+                self.drafts[path] = Draft(revision)
+        return True
+
+    def _jobs(self) -> list[Job]:
+        """By rule, since what makes one fix fail tends to go for others of its kind."""
+        jobs: dict[int, Job] = {}
+        for finding in sorted(self.inspection.result.findings, key=lambda finding: finding.rule):
+            fix = self.inspection.fix_for(finding)
+            if fix and (self._unsafe or fix.safety == "safe"):
+                try:
+                    if fix.obstacle:
+                        raise Refusal(fix.obstacle)
+                    edits = fix.edits()
+                    jobs.setdefault(id(edits), Job(edits)).findings.append(finding)
+                except Refusal as refusal:
+                    self.skipped.append((finding, str(refusal)))
+        admitted, claims = [], Claims()
+        for job in jobs.values():
+            try:
+                for path in {edit.address.file.path for edit in job.edits}:
+                    if reason := self._obstacle(path):
+                        raise Refusal(reason)
+                if not claims.admit(job.edits):
+                    raise Refusal(_CLASH)  # it gets its turn in the next round
+                admitted.append(job)
+            except Refusal as refusal:
+                self.skipped += [(finding, str(refusal)) for finding in job.findings]
+        return admitted
+
+    def _try(self, revisions: dict[str, Revision]) -> tuple[dict[str, Revision], Inspection]:
+        self._attempts += 1
+        if self._attempts > 1:
+            gc.collect()  # earlier models, which are full of cycles
+        files = {path: draft.file for path, draft in self.drafts.items()}
+        files |= {path: revision.new for path, revision in revisions.items()}
+        after = Inspection(self._options._replace(buffers={**(self._options.buffers or {}), **files}))
+        before, now = self.inspection.result.findings, after.result.findings
+        if added := _tally(now) - _tally(before):
+            raise Refusal(f"it would add a finding of {min(rule for _, rule in added)}")
+        if len(now) == len(before):
+            raise Refusal("the finding would remain")
+        return revisions, after
+
+
+def _revised(jobs: Iterable[Job]) -> dict[str, Revision]:
+    return revise(edit for job in jobs for edit in job.edits)
+
+
+def _tally(findings: Iterable[Finding]) -> Counter[tuple[str, str]]:
+    return Counter((finding.path, finding.rule) for finding in findings)

@@ -1,0 +1,1 @@
+"""Edits YAML and JSON text in place. It knows nothing of OpenAPI."""

@@ -1,0 +1,85 @@
+"""Says for each rule's hit whether it can be mended, how safely, and by which edits.
+
+Every run with a text report asks the first two of each finding, so a fixer answers at once and leaves the edits,
+and the imports that they need, until they are asked for.
+"""
+
+from collections.abc import Callable, Container
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+from memind_lint.core.address import Address
+from memind_lint.core.finding import Safety
+from memind_lint.engine.run import Hit
+from memind_lint.fix.edits import THROUGH_ALIAS, Edit
+from memind_lint.load.data_file import DataFile
+from memind_lint.model.document import Document
+
+Tool = TypeVar("Tool")
+
+FIXERS = {
+    "envelope/common-schemas": "responses.common_schemas",
+    "envelope/error": "responses.error_body",
+    "errors/common-responses": "responses.common_responses",
+    "errors/conflict": "responses.conflict",
+    "errors/not-found": "responses.not_found",
+    "naming/enum-case": "names.enum_value",
+    "naming/field-case": "names.field",
+    "naming/parameter-case": "names.parameter",
+    "operation/operation-id": "operation_ids.operation_id",
+    "operation/unique-id": "operation_ids.operation_id",
+    "pagination/page-size-limit": "paging.size_limit",
+    "pagination/parameters": "paging.parameters",
+    "schema/discriminator": "keywords.discriminator",
+    "schema/nullable": "keywords.nullable",
+    "versioning/deprecated-flag": "keywords.deprecated",
+}
+
+
+class Fix:
+    """`obstacle` says why it must not be made after all. `edits` may find another, and raise `Refusal`.
+
+    Findings that are mended together give the very same list of edits.
+    """
+
+    __slots__ = ("edits", "obstacle", "safety", "title")
+
+    def __init__(self, safety: Safety, title: str, edits: Callable[[], list[Edit]], obstacle: str = "") -> None:
+        self.obstacle = obstacle
+        self.safety = safety
+        self.title = title
+        self.edits = edits
+
+
+class Workshop:
+    """One document, and what its fixers have worked out about it. `rules` are those that are on."""
+
+    def __init__(self, document: Document, rules: Container[str]) -> None:
+        self.document = document
+        self.contract = document.contract
+        self.rules = rules
+        self.reported: Container[Address] = ()  # the places of the findings that are neither suppressed nor baselined
+        self._tools: dict[object, Any] = {}
+
+    def tool(self, make: Callable[["Workshop"], Tool]) -> Tool:
+        """What `make` gives for this document, made on first use."""
+        if make not in self._tools:
+            self._tools[make] = make(self)
+        return self._tools[make]  # type: ignore[no-any-return]
+
+    def fix_for(self, hit: Hit) -> Fix | None:
+        fix = _fixer(hit.rule.id)(hit, self) if hit.rule.id in FIXERS else None
+        file, route, _ = hit.problem.address
+        if fix and isinstance(file, DataFile) and file.aliased:
+            from memind_lint.fix.aliases import is_shared
+
+            if is_shared(file, route):
+                fix.obstacle = THROUGH_ALIAS
+        return fix
+
+
+@cache
+def _fixer(rule: str) -> Callable[[Hit, Workshop], Fix | None]:
+    module, _, name = FIXERS[rule].partition(".")
+    return getattr(import_module(f"{__name__}.{module}"), name)  # type: ignore[no-any-return]

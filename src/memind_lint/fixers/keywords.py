@@ -1,0 +1,78 @@
+"""Writes the keywords that a schema or an operation already implies."""
+
+from memind_lint.core.finding import Safety
+from memind_lint.engine.run import Hit
+from memind_lint.fix.edits import Edit, append, put, remove, rename
+from memind_lint.fixers import Fix, Workshop
+from memind_lint.model.flatten import UNION_KEYWORDS
+from memind_lint.model.node import Node
+from memind_lint.model.schema import Schema
+
+
+def deprecated(hit: Hit, shop: Workshop) -> Fix:
+    """Overruling a written `deprecated: false` is the author's call."""
+    node: Node = hit.subject
+    safety: Safety = "unsafe" if "deprecated" in node.raw else "safe"
+    return Fix(safety, 'Add "deprecated: true"', lambda: [put(node.at("deprecated"), True, "description")])
+
+
+def nullable(hit: Hit, shop: Workshop) -> Fix | None:
+    schema: Schema = hit.subject
+    raw = schema.raw
+    # `nullable` spoke for all of these, and `type` cannot.
+    unions = [schema.parts[keyword] for keyword in UNION_KEYWORDS if keyword in schema.parts]
+    demands = [*unions, *([part] for part in (schema.target, *schema.parts.get("allOf", ())) if part)]
+    if raw.get("const") is not None or not all(any(one.core.nullable for one in choice) for choice in demands):
+        return None
+
+    def edits() -> list[Edit]:
+        found = [remove(schema.at("nullable"))]
+        if isinstance(raw["type"], list):
+            found += [] if "null" in raw["type"] else [append(schema.at("type"), "null")]
+        elif raw["type"] != "null":
+            found.append(put(schema.at("type"), [raw["type"], "null"]))
+        if None not in raw.get("enum", [None]):
+            found.append(append(schema.at("enum"), None))
+        return found
+
+    return Fix("safe", 'Write null in "type"', edits)
+
+
+def discriminator(hit: Hit, shop: Workshop) -> Fix | None:
+    """Turning `anyOf` into `oneOf` is unsafe, since generators name an inline union after its keyword."""
+    schema: Schema = hit.subject
+    keyword = str(hit.problem.address.route[-1])
+    sites = [site for site in schema.parts[keyword] if not site.core.is_null]
+    if shop.document.version < (3, 0) or all(one in schema.raw for one in UNION_KEYWORDS):
+        return None
+    is_declared = schema.has("discriminator") or all(site.core.has("discriminator") for site in sites)
+    implied = _implied_discriminator(sites)
+    if not (implied or is_declared) or any(site.core.nullable and site.core.types for site in sites):
+        return None
+
+    def edits() -> list[Edit]:
+        from memind_lint.fixers.pointers import Pointers
+
+        found = [] if is_declared else [put(schema.at("discriminator"), implied, keyword)]
+        if keyword == "anyOf":
+            found += [rename(schema.at(keyword), "oneOf"), *shop.tool(Pointers).following(schema.at(keyword), "oneOf")]
+        return found
+
+    title = 'Use "oneOf"' if is_declared else "Add the discriminator that the variants imply"
+    return Fix("safe" if keyword == "oneOf" else "unsafe", title, edits)
+
+
+def _implied_discriminator(sites: list[Schema]) -> dict[str, object] | None:
+    """A property that each variant requires and limits to strings of its own. A mapping can only name references."""
+    if not all(site.target and site.core is not site and not site.core.unions for site in sites):
+        return None
+    for name in sites[0].core.fields:
+        fields = [site.core.fields.get(name) for site in sites]
+        tags = [
+            field.schema.enum if field and field.required and not field.schema.nullable else None for field in fields
+        ]
+        if all(own and all(type(tag) is str for tag in own) for own in tags):
+            pairs = [(tag, site.raw["$ref"]) for own, site in zip(tags, sites, strict=True) for tag in own or ()]
+            if len(dict(pairs)) == len(pairs):
+                return {"propertyName": name, "mapping": dict(pairs)}
+    return None

@@ -1,0 +1,97 @@
+"""Decides which fields, parameters and enum values can be respelt. All of it changes the wire format."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from memind_lint.contract.casing import Casing
+from memind_lint.engine.run import Hit
+from memind_lint.fix.edits import NAME_TAKEN, Edit
+from memind_lint.fixers import Fix, Workshop
+from memind_lint.model.operation import Input
+from memind_lint.model.schema import Field, Schema
+
+# Other marks carry meaning that a respelling would drop, as in `-created`, `text/html`, `_links` or `filter[name]`.
+_WORDS = r"[A-Za-z0-9]+(?:[-_ ]+[A-Za-z0-9]+)*"
+
+
+def field(hit: Hit, shop: Workshop) -> Fix | None:
+    subject: Field = hit.subject
+    new = shop.tool(_speller)(shop.contract.field_case, subject.name)
+    return _renaming(subject, new, shop, new in subject.owner.raw["properties"]) if new else None
+
+
+def parameter(hit: Hit, shop: Workshop) -> Fix | None:
+    new = shop.tool(_speller)(shop.contract.parameter_case, hit.subject.name)
+    return _renaming(hit.subject, new, shop, False) if new else None
+
+
+def _renaming(subject: Input, new: str, shop: Workshop, is_taken: bool) -> Fix:
+    limits: list[Edit] | None = []
+    rule = _rule_against(subject, new, shop) if shop.tool(_watched)(new) else None
+    if new == shop.contract.pagination.size_parameter and subject.address in shop.tool(_paging_places):
+        from memind_lint.fixers.paging import capping
+
+        if "pagination/page-size-limit" in shop.rules and (limits := capping(subject, shop)) is None:
+            rule = "pagination/page-size-limit"
+
+    def edits() -> list[Edit]:
+        from memind_lint.fixers.renaming import rename_input
+
+        renames = rename_input(subject, new, shop)
+        return [*renames, *limits] if limits else renames
+
+    obstacle = f"it would add a finding of {rule}" if rule and rule in shop.rules else ""
+    return Fix("unsafe", f'Rename to "{new}"', edits, NAME_TAKEN if is_taken else obstacle)
+
+
+def enum_value(hit: Hit, shop: Workshop) -> Fix | None:
+    schema: Schema = hit.subject
+    address, listed = hit.problem.address, schema.raw.get("enum", ())
+    old = schema.raw["const"] if address.route[-1] == "const" else listed[address.route[-1]]
+    new = shop.tool(_speller)(shop.contract.enum_case, old)
+    if not new:
+        return None
+
+    def edits() -> list[Edit]:
+        from memind_lint.fixers.renaming import rename_value
+
+        return rename_value(address, old, new, shop)
+
+    return Fix("unsafe", f'Rename to "{new}"', edits, NAME_TAKEN if new in shop.tool(_values)(schema) else "")
+
+
+def _speller(shop: Workshop) -> Callable[[Casing | None, str], str | None]:
+    return cache(lambda style, name: style.respell(name) if style and re.fullmatch(_WORDS, name) else None)
+
+
+def _values(shop: Workshop) -> Callable[[Schema], set[str]]:
+    return cache(lambda schema: {value for value in schema.raw.get("enum", ()) if type(value) is str})
+
+
+def _paging_places(shop: Workshop) -> set[object]:
+    paginated = (operation for operation in shop.document.operations if operation.is_paginated)
+    return {one.address for operation in paginated for one in operation.paging_inputs.values()}
+
+
+def _watched(shop: Workshop) -> Callable[[str], bool]:
+    """Whether another rule has something to say about fields of a name."""
+    contract = shop.contract
+    groups = (contract.timestamp_names, contract.list_names, [contract.bare_identifier, *contract.business_codes])
+    return cache(lambda name: any(name in group for group in groups))
+
+
+def _rule_against(subject: Input, new: str, shop: Workshop) -> str | None:
+    """The rule that would speak once the name is right."""
+    contract, schema = shop.contract, subject.schema
+    if new == contract.bare_identifier:
+        return "naming/identifier"
+    if not isinstance(subject, Field):
+        return None
+    if new in contract.timestamp_names and subject.name not in contract.timestamp_names:
+        typed = (branch for branch in schema.branches if branch.known and branch.types)
+        if any(branch.types != {"string"} or branch.format != "date-time" for branch in typed):
+            return "schema/timestamp"
+    if new in contract.list_names and subject.name not in contract.list_names and schema.types == {"array"}:
+        return "naming/collection"
+    return "envelope/business-code" if new in contract.business_codes and contract.is_wrapped(subject.owner) else None

@@ -1,0 +1,91 @@
+"""The sets of schemas that describe one value together. A name means the same thing throughout such a set."""
+
+from collections.abc import Iterable, Iterator
+
+from memind_lint.core.lazy import lazy
+from memind_lint.fix.edits import Refusal
+from memind_lint.model.document import Document
+from memind_lint.model.schema import Schema
+
+_SAME_VALUE = ("allOf", "oneOf", "anyOf", "not", "if", "then", "else", "dependentSchemas")
+_ITEMS = ("items", "prefixItems", "contains", "unevaluatedItems")
+_OTHER_MEMBERS = ("additionalProperties", "patternProperties", "unevaluatedProperties")
+_MOST_MEMBERS_PER_SCHEMA = 200  # unions can combine in more ways than there is time for
+
+
+class View:
+    def __init__(self, members: list[Schema], views: "Views") -> None:
+        self.members = members
+        self._views = views
+
+    @lazy
+    def fields(self) -> dict[str, "View"]:
+        sites: dict[str, list[Schema]] = {}
+        for member in self.members:
+            for name, site in member.parts.get("properties", {}).items():
+                sites.setdefault(name, []).append(site)
+        return {name: self._views.of(declared) for name, declared in sites.items()}
+
+    @lazy
+    def items(self) -> "View":
+        return self._views.of(_under(_ITEMS, self.members))
+
+    @lazy
+    def others(self) -> "View":
+        """For the members that are not fields."""
+        return self._views.of(_under(_OTHER_MEMBERS, self.members))
+
+    @lazy
+    def values(self) -> set[str]:
+        """The strings that `enum` and `const` list."""
+        listed = ((*member.raw.get("enum", ()), member.raw.get("const")) for member in self.members)
+        return {value for values in listed for value in values if type(value) is str}
+
+
+class Views:
+    def __init__(self, document: Document) -> None:
+        self._schemas = document.schemas
+        self._by_sites: dict[frozenset[Schema], View] = {}
+        self._allowance = _MOST_MEMBERS_PER_SCHEMA * (len(self._schemas) + 1000)
+        # A value that is described by a parent with a discriminator is one of the schemas that extend it.
+        self._heirs: dict[Schema, list[Schema]] = {}
+        for schema in document.schemas_with("allOf", everywhere=True):
+            for layer in schema.layers[1:] if schema.name else ():
+                if "discriminator" in layer.raw:
+                    self._heirs.setdefault(layer, []).append(schema)
+
+    def of(self, sites: Iterable[Schema]) -> View:
+        starts = dict.fromkeys(site.core for site in sites)
+        key = frozenset(starts)
+        if key not in self._by_sites:
+            members = list(starts)
+            for member in members:
+                if member.parts or member.target or "discriminator" in member.raw:
+                    linked = (member.target, *member.mapped.values(), *self._heirs.get(member, ()))
+                    for other in (*filter(None, linked), *_under(_SAME_VALUE, [member])):
+                        if other.core not in starts:
+                            starts[other.core] = None
+                            members.append(other.core)
+            self._allowance -= len(members)
+            if self._allowance < 0:
+                raise Refusal("the schemas combine in too many ways to follow a name through them")
+            self._by_sites[key] = View([member for member in members if not member.broken], self)
+        return self._by_sites[key]
+
+    def __iter__(self) -> Iterator[View]:
+        views = list(dict.fromkeys(self.of([schema]) for schema in self._schemas))
+        seen = set(views)
+        for view in views:
+            yield view
+            if any(member.parts for member in view.members):
+                for inner in (*view.fields.values(), view.items, view.others):
+                    if inner not in seen:
+                        seen.add(inner)
+                        views.append(inner)
+
+
+def _under(keywords: Iterable[str], holders: Iterable[Schema]) -> Iterator[Schema]:
+    for holder in holders:
+        for keyword in keywords:
+            part = holder.parts.get(keyword, ())
+            yield from (part,) if isinstance(part, Schema) else part.values() if isinstance(part, dict) else part
