@@ -1,10 +1,15 @@
-"""Single faults to put into the conforming sample, each with the one finding that it must give."""
+"""Faults to put into a sample: random mutations, and single faults with the one finding that each must give."""
 
 from typing import NamedTuple
 
 from rewriting import SCHEMAS, copy, sample
 
+from memind_lint.core.address import pointer as pointer_to
+
 GONE = object()
+_VALUES = [GONE, GONE, GONE, None, True, False, -1, 1.5, "text", "", [], ["text"], [{}], {}, {"text": 1}]
+_KEYS = ["unknown", "x-note", "description", "type", "required", "example", "examples", "schema", "content", "default",
+        "style", "items", "nullable", "in", "200", "get"]  # fmt: skip
 
 NOTES = "/paths/~1open~1v1~1notes"
 NOTE = "/paths/~1open~1v1~1notes~1{noteId}"
@@ -51,6 +56,24 @@ def at(pointer, document=CONFORMING):
 
 def _key(step, owner):
     return int(step) if isinstance(owner, list) else step.replace("~1", "/").replace("~0", "~")
+
+
+def _routes(value, route=()):
+    members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, member in members:
+        if key not in ("openapi", "example"):
+            yield (*route, key)
+            yield from _routes(member, (*route, key))
+
+
+def mutations(document, rng, count):
+    """A pointer and its new value: a member is replaced, removed or added."""
+    routes = list(_routes(document))
+    for _ in range(count):
+        place, value = pointer_to(rng.choice(routes)), rng.choice(_VALUES)
+        if isinstance(at(place, document), dict) and value is not GONE and rng.random() < 0.6:
+            place += "/" + rng.choice(_KEYS)
+        yield place, value
 
 
 def ref(name):

@@ -42,8 +42,9 @@ def test_search_picks_root_documents_by_content(project):
 
 
 def test_search_agrees_with_git_on_what_is_ignored(project):
-    names = ["api.yaml", "build/api.yaml", "a/build/api.yaml", "a/api.gen.yaml", "a/keep.gen.yaml", "top.yaml", "a/top.yaml",
-             "a/local.yaml", "b/local.yaml", "out/keep.yaml", "b/x.gen.yaml", "docs/x/y/api.yaml"]  # fmt: skip
+    names = ["api.yaml", "build/api.yaml", "a/build/api.yaml", "a/api.gen.yaml", "a/keep.gen.yaml", "top.yaml",
+             "a/top.yaml", "a/local.yaml", "b/local.yaml", "out/keep.yaml", "b/x.gen.yaml",
+             "docs/x/y/api.yaml"]  # fmt: skip
     project(dict.fromkeys(names, HEAD))
     project({".gitignore": "build/\r\n*.gen.yaml\r\n!keep*\r\n/top.yaml\r\nout/\r\ndocs/**/api.yaml\r\n"})
     project({"a/.gitignore": "local.yaml\n", "b/.gitignore": "!x.gen.yaml\n"})

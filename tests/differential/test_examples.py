@@ -59,8 +59,8 @@ def random_schema(rng, keywords, common_type, depth=2):
     return {keyword: makers.get(keyword, inner)() for keyword in rng.sample(pool, rng.randint(1, 3 if depth else 2))}
 
 
-ASSERTED_NUMBERS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength",
-                    "minItems", "maxItems", "minProperties", "maxProperties"]  # fmt: skip
+ASSERTED_NUMBERS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength",
+                    "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"]  # fmt: skip
 ASSERTIONS = ["enum", "const", "required", "pattern", "uniqueItems", "dependentRequired", *ASSERTED_NUMBERS]
 FAMILIES = {
     "objects": [

@@ -5,18 +5,14 @@ from collections import Counter
 from random import Random
 
 import pytest
-from faults import GONE, at, edited
+from faults import GONE, at, edited, mutations
 from openapi_spec_validator import OpenAPIV30SpecValidator, OpenAPIV31SpecValidator, OpenAPIV32SpecValidator
 from rewriting import sample, to_3_1
 
 from memind_lint import lint
-from memind_lint.core.address import pointer
 
 MUTATIONS = 80
 REFERENCES = {"3.0.3": OpenAPIV30SpecValidator, "3.1.0": OpenAPIV31SpecValidator, "3.2.0": OpenAPIV32SpecValidator}
-VALUES = [GONE, GONE, GONE, None, True, False, -1, 1.5, "text", "", [], ["text"], [{}], {}, {"text": 1}]
-KEYS = ["unknown", "x-note", "description", "type", "required", "example", "examples", "schema", "content", "default",
-        "style", "items", "nullable", "in", "200", "get"]  # fmt: skip
 
 # The sample has few kinds of object, so the others are added.
 _OPERATION = "/paths/~1open~1v1~1notes~1{noteId}/get"
@@ -45,24 +41,6 @@ FURTHER = {
 def _document(version):
     document = edited(FURTHER, sample("faulty"))
     return {**(document if version == "3.0.3" else to_3_1(document, Random(0))), "openapi": version}
-
-
-def _routes(value, route=()):
-    members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-    for key, member in members:
-        if key not in ("openapi", "example"):
-            yield (*route, key)
-            yield from _routes(member, (*route, key))
-
-
-def _mutations(document, rng):
-    """A pointer and its new value: a member is replaced, removed or added."""
-    routes = list(_routes(document))
-    for _ in range(MUTATIONS):
-        place, value = pointer(rng.choice(routes)), rng.choice(VALUES)
-        if isinstance(at(place, document), dict) and value is not GONE and rng.random() < 0.6:
-            place += "/" + rng.choice(KEYS)
-        yield place, value
 
 
 # The reference also makes these checks, which are rules of their own here.
@@ -94,7 +72,7 @@ def test_verdicts_agree(project, version):
     original = _document(version)
     assert not _reference_rejects(original)
     agreed, differing = Counter(), []
-    for place, value in _mutations(original, Random(version)):
+    for place, value in mutations(original, Random(version), MUTATIONS):
         document = edited({place: value}, original)
         project({"openapi.json": json.dumps(document)})
         rules = {finding.rule for finding in lint("openapi.json").findings}
@@ -114,8 +92,9 @@ def test_verdicts_agree(project, version):
 @pytest.mark.parametrize("version", REFERENCES)
 @pytest.mark.parametrize(
     ("place", "value"),
-    [("/components/schemas/Note", ["text"]), ("/components/responses/Failure", 1), ("/components/securitySchemes/Key/in", "body"),
-     ("/components/securitySchemes/Key/name", GONE), (f"{_OPERATION}/responses", {"ok": {"description": "Ok"}})],
+    [("/components/schemas/Note", ["text"]), ("/components/responses/Failure", 1),
+     ("/components/securitySchemes/Key/in", "body"), ("/components/securitySchemes/Key/name", GONE),
+     (f"{_OPERATION}/responses", {"ok": {"description": "Ok"}})],
 )  # fmt: skip
 def test_one_breach_is_one_finding(project, version, place, value):
     project({"openapi.json": json.dumps(edited({place: value}, _document(version)))})
