@@ -63,7 +63,7 @@ shapes:
       hasNext: boolean
   accepted:
     name: OperationAccepted
-    title: accepted work
+    title: a receipt for accepted work
     members:
       operationId: string
       status: {type: string, values: [accepted]}

@@ -35,10 +35,9 @@ def check_document(document: Document | UnreadableDocument, plan: Plan) -> Outco
     _count(document, outcome)
     prefixes = policy.contract.scope.prefixes
     if prefixes and document.operations and not document.has_prefixed_paths:
-        outcome.notes.append(
-            f"Where no path lies under {quoted((prefix.replace('{n}', '<n>') for prefix in prefixes), 'or')}, "
-            "the contract was applied to every path."
-        )
+        listed = quoted((prefix.replace("{n}", "<n>") for prefix in prefixes), "or")
+        where = "No path lies" if len(plan.documents) < 2 else "In some documents no path lies"
+        outcome.notes.append(f"{where} under {listed}, so the contract was applied to every path.")
     return outcome
 
 

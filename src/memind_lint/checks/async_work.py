@@ -33,4 +33,4 @@ def accepted_body(operation: Operation, contract: Contract) -> Problems:
         yield Problem(response, f"The 202 response has no schema; describe {shape.title} {shape.outline}")
     else:
         for payload in response.described_payloads:
-            yield from shape_problems(payload, shape, response.address, "The result of a 202")
+            yield from shape_problems(payload, shape, response.address, contract.payload_name)

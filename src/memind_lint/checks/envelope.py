@@ -13,6 +13,7 @@ from memind_lint.api import (
     rule,
     shape_problems,
 )  # fmt: skip
+from memind_lint.contract.matcher import not_the_shape
 
 
 @rule("envelope/success")
@@ -24,8 +25,10 @@ def success(response: Response, contract: Contract) -> Problems:
     """
     if contract.success and response.is_success and response.status != "204":
         for branch in response.branches():
-            if not contract.is_error_envelope(branch):
-                yield from shape_problems(branch, contract.success, response.address, "The body", leave=("meta",))
+            if contract.payload_key in branch.fields and not contract.is_wrapped(branch):
+                yield not_the_shape(branch, contract.success, response.address, "the body")
+            elif not contract.is_error_envelope(branch):
+                yield from shape_problems(branch, contract.success, response.address, "the body", leave=("meta",))
 
 
 @rule("envelope/error")
@@ -39,7 +42,7 @@ def error(response: Response, contract: Contract) -> Problems:
     if not (shape and response.is_error and response.operation.has_body_rules and response.known):
         return
     for schema in response.schemas:
-        yield from shape_problems(schema, shape, response.address, "The body", leave=("meta",))
+        yield from shape_problems(schema, shape, response.address, "the body", leave=("meta",))
     if not response.bodies:
         yield Problem(response, f"The error response has no body; give it {shape.title} {shape.outline}")
     elif any(body.known and not body.schema for body in response.json_bodies):
@@ -130,10 +133,8 @@ def common_schemas(document: Document, contract: Contract) -> Problems:
         like = [schema for schema in dict.fromkeys(schemas) if shape.resembles(schema)] if shape else []
         first = next((schema for schema in like if shape and shape.has_members(schema)), None)
         if shape and first and not _is_declared(shape, like, document):
-            yield Problem(
-                first,
-                f"This is {shape.title}, written inline; declare it once as a component such as {quote(shape.name)}",
-            )
+            advice = f"declare it once as a component such as {quote(shape.name)}"
+            yield Problem(first, f"This is {shape.title}, written inline; {advice}", (shape.key,))
 
 
 def _is_declared(shape: Shape, uses: list[Schema], document: Document) -> bool:

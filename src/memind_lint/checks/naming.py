@@ -1,7 +1,16 @@
 """How fields, parameters and enum values are named."""
 
+import re
+
 from memind_lint.api import Contract, Document, Field, Parameter, Problem, Problems, quote, rule
+from memind_lint.contract.casing import casing
+from memind_lint.model.node import Node
 from memind_lint.model.operation import is_spread
+
+# What generators and habit put around a resource's name: `app.UserPublic`, `CreateUserDto`.
+_DECORATION = re.compile(
+    r"^.*\.|^(?:Get|Create|Update|New)(?=[A-Z])|(?:Public|Response|Request|Dto|DTO|Vo|VO|Model|Schema|View|Out|Detail)+$"
+)
 
 
 @rule("naming/field-case")
@@ -48,7 +57,19 @@ def enum_case(document: Document, contract: Contract) -> Problems:
     for schema in document.schemas_with("enum", "const"):
         if schema not in error_codes:
             for value, address in schema.written_values(lambda value: type(value) is str and not allows(value)):
+                if _is_of_http_header(schema):
+                    break
                 yield Problem(address, f"Enum value {style.complaint(value)}", about=schema)
+
+
+def _is_of_http_header(schema: Schema) -> bool:
+    """HTTP says what `Accept` or `Cache-Control` may hold. A header that starts with `X-` is the API's own."""
+    node: Node | None = schema
+    while node and node.kind == "schema" and not node.other_parents:
+        node = node.parent
+    if not isinstance(node, Parameter) or (node.kind != "header" and node.location != "header"):
+        return False
+    return not node.name.lower().startswith("x-")
 
 
 @rule("naming/identifier", severity="warning", applies=lambda document: document.schemas)
@@ -60,13 +81,19 @@ def identifier(document: Document, contract: Contract) -> Problems:
     bare = contract.bare_identifier
     if not bare:
         return
-    example = "item" + (contract.field_case.suffix(bare) if contract.field_case else bare.title())
-    advice = f"does not say what it identifies; name the resource, as in {quote(example)}"
     for field in document.fields_named({bare}):
-        yield Problem(field, f"Field {quote(bare)} {advice}", about=field)
+        yield _bare_identifier(field, "Field", field.owner.name, contract)
     for parameter in document.nodes("parameter"):
         if parameter.name == bare and parameter.in_scope and _has_api_name(parameter):
-            yield Problem(parameter, f"Parameter {quote(bare)} {advice}", about=parameter)
+            yield _bare_identifier(parameter, "Parameter", None, contract)
+
+
+def _bare_identifier(named: Field | Parameter, kind: str, owner: str | None, contract: Contract) -> Problem:
+    style = contract.field_case or casing("camelCase")
+    resource = _DECORATION.sub("", owner or "")
+    example = (resource and style.respell(f"{resource}_{named.name}")) or style.respell(f"item_{named.name}")
+    message = f"{kind} {quote(named.name)} does not say what it identifies; name the resource, as in {quote(example)}"
+    return Problem(named, message, about=named)
 
 
 @rule("naming/collection", severity="warning", applies=lambda document: document.schemas)

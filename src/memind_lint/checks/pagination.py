@@ -18,7 +18,7 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
     if contract.page and operation.is_paginated:
         for response in operation.successes:
             for payload in response.described_payloads if response.status not in ("202", "204") else ():
-                yield from shape_problems(payload, contract.page, response.address, "The paginated result")
+                yield from shape_problems(payload, contract.page, response.address, contract.payload_name)
 
 
 @rule("pagination/bare-list", applies=lambda operation: operation.is_paginated)

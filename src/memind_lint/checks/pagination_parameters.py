@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from memind_lint.api import Address, Contract, Operation, Problem, Problems, quote, rule
+from memind_lint.api import Address, Contract, Operation, Problem, Problems, quote, quoted, rule
 from memind_lint.contract.casing import fold
 from memind_lint.contract.paging import Paging
-from memind_lint.core.words import joined
 
-Change = tuple[Address | None, str, str]  # where, if anywhere; what it concerns; and what to do
+Change = tuple[Address | None, tuple[str, ...], str]  # where, if anywhere; what it concerns; and what to do
 
 
 @rule(
@@ -28,39 +27,34 @@ def parameters(operation: Operation, contract: Contract) -> Problems:
         *_numbering_changes(operation, contract.pagination),
     ]:
         place = next((address for address, _, _ in changes if address), operation.where("parameters"))
-        message = f"Paging does not follow the contract; {joined(advice for _, _, advice in changes)}"
-        yield Problem(place, message, tuple(part for _, part, _ in changes))
+        message = f"Paging does not follow the contract; {', and '.join(advice for _, _, advice in changes)}"
+        yield Problem(place, message, tuple(part for _, parts, _ in changes for part in parts))
 
 
 def _spelling_changes(operation: Operation, paging: Paging) -> Iterator[Change]:
-    inputs = operation.paging_inputs
-    for wanted, spellings in (
-        (paging.page_parameter, paging.page_spellings),
-        (paging.size_parameter, paging.size_spellings),
-    ):
-        if not wanted:
-            continue
+    inputs, absent = operation.paging_inputs, []
+    pairs = ((paging.page_parameter, paging.page_spellings), (paging.size_parameter, paging.size_spellings))
+    for wanted, spellings in pairs:
         others = [name for name in inputs if name != wanted and fold(name) in spellings]
         if wanted in inputs:
             # Beside the right name, a `limit` or a `size` may well mean something else.
-            yield from (
-                (inputs[name].address, name, f"remove {quote(name)}") for name in others if fold(name) in paging.signals
-            )
-        elif others:
+            signals = [name for name in others if fold(name) in paging.signals]
+            yield from ((inputs[name].address, (name,), f"remove {quote(name)}") for name in signals)
+        elif wanted and others:
             name = min(others, key=lambda other: fold(other) not in paging.signals)
-            yield inputs[name].address, wanted, f"replace {quote(name)} with {quote(wanted)}"
-        else:
-            yield None, wanted, f"add {quote(wanted)}"
+            yield inputs[name].address, (wanted,), f"replace {quote(name)} with {quote(wanted)}"
+        elif wanted:
+            absent.append(wanted)
+    if absent:
+        yield None, tuple(absent), f"add {quoted(absent)}"
 
 
 def _numbering_changes(operation: Operation, paging: Paging) -> Iterator[Change]:
     page, first = operation.paging_inputs.get(paging.page_parameter or ""), paging.first_page
     if page and first is not None and page.schema.known:
-        lead = f"give {quote(page.name)}"
-        for keyword, actual in (("minimum", page.schema.minimum), ("default", page.schema.get("default"))):
-            if actual != first:
-                yield page.schema.where(keyword), keyword, f"{lead} a {keyword} of {first}".lstrip()
-                lead = ""
+        written = {"minimum": page.schema.minimum, "default": page.schema.get("default")}
+        if wrong := tuple(keyword for keyword, actual in written.items() if actual != first):
+            yield page.schema.where(wrong[0]), wrong, f"give {quote(page.name)} a {' and '.join(wrong)} of {first}"
 
 
 @rule("pagination/page-size-limit", applies=lambda operation: operation.is_paginated)

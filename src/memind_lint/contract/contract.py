@@ -58,6 +58,11 @@ class Contract:
         """The success envelope's member that holds the result; None where bodies are not wrapped."""
         return self.success.payload if self.success else None
 
+    @property
+    def payload_name(self) -> str:
+        """What messages call a response's result."""
+        return f"the {self.payload_key}" if self.payload_key else "the body"
+
     def is_async(
         self, method: str, path: str, *, answers_202: bool, flagged: bool, name: str | None, payloads: Iterable[Wire]
     ) -> bool:

@@ -21,7 +21,15 @@ def shape_problems(wire: Wire, shape: Shape, place: Address, subject: str, leave
         if shape.resembles(branch):
             yield from member_problems(branch, shape, leave)
         else:
-            yield Problem(place, f"{subject} is not {shape.title}; make it {shape.outline}")
+            yield not_the_shape(branch, shape, place, subject)
+
+
+def not_the_shape(wire: Wire, shape: Shape, place: Address, subject: str) -> Problem:
+    named = f"{subject} {quote(wire.name)}" if wire.name else subject
+    return Problem(
+        place,
+        f"{named[0].upper()}{named[1:]} is not {shape.title}; make {subject[0].lower()}{subject[1:]} {shape.outline}",
+    )
 
 
 def member_problems(wire: Wire, shape: Shape, leave: Container[str] = (), label: str | None = None) -> Problems:

@@ -19,6 +19,8 @@ def pointer(route: Route) -> str:
 class File:
     """A text that findings can point into. Each format knows how to turn its addresses into offsets."""
 
+    has_aliases = False
+
     def __init__(self, path: str, name: str, text: str) -> None:
         self.path = path  # absolute, with symlinks resolved
         self.name = name  # as shown to the user
@@ -27,6 +29,10 @@ class File:
     def spans(self, addresses: Sequence["Address"]) -> list[Span]:
         """The start and end in `text` of each address. Asked once, for all that is reported."""
         raise NotImplementedError
+
+    def written_route(self, route: Route) -> Route:
+        """Where a file that `has_aliases` really writes what a route leads to."""
+        return route
 
     def stable_route(self, route: Route) -> Route:
         """The route with list positions replaced by what they hold, so that it survives reordering."""

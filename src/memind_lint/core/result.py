@@ -39,6 +39,8 @@ class Result:
 
     def fails(self, fail_on: str = "error") -> bool:
         """Whether there is a finding at or above `error` or `warning`; `never` never fails."""
+        if fail_on not in ("error", "warning", "never"):
+            raise ValueError(f'fail_on must be "error", "warning" or "never", not {fail_on!r}')
         if fail_on == "warning":
             return bool(self.findings)
         return fail_on == "error" and any(finding.severity == "error" for finding in self.findings)

@@ -31,19 +31,13 @@ def _locate_in(
     newline = "\n" if "\n" in text else "\r"
     spans = file.spans([hit.problem.address for hit in hits])
     line, line_start, passed = 1, 0, 0
-    here: dict[tuple[str, str], Finding] = {}
     for (start, end), hit in sorted(zip(spans, hits, strict=True), key=itemgetter(0)):
         if start != passed:
-            here.clear()
             if breaks := text.count(newline, passed, start):
                 line += breaks
                 line_start = text.rfind(newline, passed, start) + 1
             passed = start
         problem, rule = hit.problem, hit.rule.id
-        # YAML aliases give one written place several routes.
-        if twin := here.get((rule, problem.message)):
-            twin.operations |= Reach(labels, hit.reach)
-            continue
         window_start = line_start if start - line_start < _EXCERPT_BEFORE else start - _EXCERPT_BEFORE
         window_end = text.find(newline, start, start + _EXCERPT_AFTER)
         excerpt = text[window_start : window_end if window_end >= 0 else start + _EXCERPT_AFTER].rstrip("\r")
@@ -51,7 +45,7 @@ def _locate_in(
         if end > shown_end:
             end = shown_end
 
-        finding = here[rule, problem.message] = Finding()
+        finding = Finding()
         finding.rule = rule
         finding.severity = severities[rule]
         finding.message = problem.message

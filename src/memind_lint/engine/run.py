@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from typing import Any, Protocol
 
-from memind_lint.core.address import pointer
+from memind_lint.core.address import Address, pointer
 from memind_lint.core.errors import LintError
 from memind_lint.core.problem import Problem
 from memind_lint.engine.rule import Rule
@@ -57,8 +57,11 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
             for problem in (check(subject, contract) if takes_contract else check(subject)) or ():
                 if type(problem) is not Problem or type(problem.message) is not str:
                     raise TypeError("a rule yields Problem(place, message), where the message is a string")
+                address = problem.address
+                if address.file.has_aliases and type(address) is Address:
+                    address = problem.address = address._replace(route=address.file.written_route(address.route))
                 hit = Hit(rule, subject, problem)
-                first = hits.setdefault((problem.address, problem.message), hit)
+                first = hits.setdefault((address, problem.message), hit)
                 if first is not hit:
                     first.reach |= hit.reach
         except LintError:

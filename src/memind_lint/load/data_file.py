@@ -19,6 +19,8 @@ class DataFile(File):
         self.syntax_error: tuple[str, Address] | None = None
         self.repeated_keys: list[Address] = []
         self.aliased: set[str] = set()  # the YAML anchors that an alias uses
+        self.aliases: dict[Route, Route] = {}  # from each alias of a mapping or list to its anchor
+        self.merges: dict[Route, Route] = {}  # from each key that `<<` brought in to where it is written
         self._followed: dict[Route, tuple[Route, Any]] = {}
 
     def fail(self, message: str, offset: int) -> None:
@@ -48,6 +50,13 @@ class DataFile(File):
         """A finding about a value that takes many lines, or none, points at its key instead."""
         start, end = entry[2:]
         return start < end and self.text[start] not in "{[" and self.text.find("\n", start, end) < 0
+
+    def written_route(self, route: Route) -> Route:
+        written: Route = ()
+        for key in route:
+            written = self.aliases.get(written, written) + (key,)
+            written = self.merges.get(written, written)
+        return written
 
     def stable_route(self, route: Route) -> Route:
         try:

@@ -149,8 +149,12 @@ def _explain(error: json.JSONDecodeError) -> str:
         return "the file ends too early"
     if rest.startswith(("//", "/*", "#")):
         return "JSON has no comments"
+    if rest.startswith("```"):
+        return "remove the Markdown fence around it"
+    if rest[0] == "\xa0":
+        return "replace this no-break space with an ordinary one"
     if rest in ("<<<<<<<", "=======", ">>>>>>>"):
         return "a merge conflict is still marked here"
     if (rest[0] in "}]" and before.endswith(",")) or "trailing comma" in error.msg:
         return "remove the comma after the last member"
-    return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+    return error.msg.removesuffix(" at").replace("Expecting", "expected").replace("Invalid", "invalid")

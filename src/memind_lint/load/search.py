@@ -122,7 +122,7 @@ def names_version(text: str) -> bool:
     if not any(key in text for key in _VERSION_KEYS):
         return False
     if not re.match(r"\s*+[{\[]", text):
-        indent = re.search(r"(?m)^( *)(?!---)[^\s#%]", text)
+        indent = re.search(r"(?:^|[\r\n])( *)(?!---)[^\s#%]", text)
         return bool(indent and re.search(rf"""(?:^|[\r\n]){indent[1]}["']?{_VERSION}""", text))
     depth = 0
     for token in re.finditer(rf"""((?="?{_VERSION}))|"[^"\\]*+(?:\\.[^"\\]*+)*+"|([{{\[])|([}}\]])""", text):

@@ -29,6 +29,8 @@ class YamlFile(DataFile):
         try:
             self.value, self._start = builder.document()
         except yaml.MarkedYAMLError as error:
+            if "nesting depth" in str(error.problem):
+                raise too_deep(self.name) from None
             offset = error.problem_mark.index if error.problem_mark else 0
             self.fail(f"This is not valid YAML: {_explain(error, self.text, offset)}", offset)
         except yaml.reader.ReaderError as error:
@@ -58,6 +60,7 @@ class _Builder:
         self.plain: dict[str, Any] = {}  # also makes equal scalars share one object
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the value, and its size and height once expanded
         self.expansion = 0  # the characters that aliases have added
+        self.homes: dict[int, Route] = {}  # where each anchored value is written, by its id
         self.deepest = 0
         self.route: list[Key] = []
         self.discarded: list[Any] = []  # kept alive, so that no other value takes their ids
@@ -90,6 +93,7 @@ class _Builder:
         else:
             value, end = self.scalar(event), event.end_mark.index
         if anchor is not None:
+            self.homes[id(value)] = tuple(self.route)
             size = end - event.start_mark.index + self.expansion - expansion
             self.anchors[anchor] = (value, size, self.deepest - len(self.route))
             self.deepest = max(deepest, self.deepest)
@@ -114,6 +118,9 @@ class _Builder:
             _refuse(f"the alias {quote(event.anchor)} has no finished anchor before it", event)
         value, size, height = self.anchors[event.anchor]
         self.file.aliased.add(event.anchor)
+        if isinstance(value, (dict, list)):
+            self.file.has_aliases = True
+            self.file.aliases[tuple(self.route)] = self.homes[id(value)]
         self.expansion += size
         if len(self.text) + self.expansion > MAX_BYTES:
             raise too_large(self.file.name, "has YAML aliases that multiply it past")
@@ -173,6 +180,8 @@ class _Builder:
             for key in source:
                 if key not in members:
                     members[key], entries[key] = source[key], self.file.entries[id(source)][key]
+                    if (home := self.homes.get(id(source))) is not None and "<<" not in home:
+                        self.file.merges[(*route, key)] = self.file.written_route((*home, key))
         return members, head.end_mark.index
 
     def unusual_key(self, event: Any) -> str:
@@ -197,6 +206,10 @@ def _refuse(problem: str, event: Any) -> NoReturn:
 def _explain(error: yaml.MarkedYAMLError, text: str, offset: int) -> str:
     if text.startswith("<<<<<<< ") or "\n<<<<<<< " in text:
         return "a merge conflict is still marked in it"
+    if text.lstrip().startswith("```"):
+        return "remove the Markdown fence around it"
+    if ":\xa0" in text[max(offset - 200, 0) : offset + 200]:
+        return "a no-break space stands near here; replace it with an ordinary one"
     if text[offset : offset + 1] == "\t":
         return "indent with spaces, not tabs"
     if error.context and error.context_mark:

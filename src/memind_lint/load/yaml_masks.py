@@ -6,6 +6,7 @@ import re
 # A character is masked by moving it into a private-use plane.
 _PLANE = 0x100000
 _LINE_LIKE = "\x7f-\x9f\u2028\u2029\ufeff"
+_MASKED = "[\U00100009\U0010005c\U0010007f-\U0010009f\U00102028\U00102029\U0010feff]"
 _SURROGATE_ESCAPE = r"\\\\|(\\)u[dD][89a-fA-F][0-9a-fA-F]{2}"
 _TAB_OPENING_BLOCK = r"[|>][-+]?[ ]*\r?\n(?:[ ]*\r?\n)*[ ]+(\t)"
 
@@ -26,7 +27,7 @@ def unmask(scalar: str, double_quoted: bool) -> str:
         return scalar
     if double_quoted:
         scalar = re.sub(f"(?:{chr(_PLANE + 0x5C)}u....)+", _decode_surrogates, scalar)
-    return re.sub("[\U00100000-\U0010feff]", lambda match: chr(ord(match[0]) - _PLANE), scalar)
+    return re.sub(_MASKED, lambda match: chr(ord(match[0]) - _PLANE), scalar)
 
 
 def _mask_group(match: re.Match[str]) -> str:

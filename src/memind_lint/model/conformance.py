@@ -222,6 +222,8 @@ def _adopt(trial: Verdict, verdict: Verdict) -> None:
 
 
 def _is_unevaluated(name: str, schema: Schema) -> bool:
+    if sum("unevaluatedProperties" in layer.raw for layer in schema.layers) > 1:
+        return False
     may_evaluate = ("additionalProperties", "patternProperties", "if", "dependentSchemas")
     return not any(name in branch.fields or branch.has(*may_evaluate) for branch in schema.branches)
 

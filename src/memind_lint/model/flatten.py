@@ -31,8 +31,8 @@ def layers_of(starts: list["Schema"]) -> tuple[list["Schema"], bool]:
             pending.append(layer.target)
         pending += layer.parts.get("allOf", ())
         for keyword in UNION_KEYWORDS:
-            if keyword in layer.parts and len(options := layer.options(keyword)) == 1:
-                pending += options
+            if keyword in layer.parts and len(options := layer.options(keyword)) < 2:
+                pending += options or layer.parts[keyword][:1]
     return layers, is_whole
 
 

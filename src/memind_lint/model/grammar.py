@@ -78,8 +78,15 @@ OPENAPI: Grammar = {
     **{leaf: {} for leaf in ("info", "server", "tag", "example", "link", "security scheme", "callback")},
 }
 
-SWAGGER: Grammar = {
+BEFORE_3_2: Grammar = {
     **OPENAPI,
+    "path item": {
+        key: part for key, part in OPENAPI["path item"].items() if key not in ("query", "additionalOperations")
+    },
+}
+
+SWAGGER: Grammar = {
+    **BEFORE_3_2,
     "components": {key: (MAP, COMPONENT_KINDS[section]) for key, section in SWAGGER_SECTIONS.items()},
     "parameter": {"schema": (ONE, "schema")},
     "header": {},

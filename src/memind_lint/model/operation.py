@@ -86,7 +86,7 @@ class Operation:
 
     @property
     def parameters_known(self) -> bool:
-        return all(site.core.name and site.core.location for site in self.parameter_sites)
+        return all(not site.core.broken or (site.core.name and site.core.location) for site in self.parameter_sites)
 
     def _located(self, location: str) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in self.parameters if parameter.location == location}
@@ -172,7 +172,13 @@ class Operation:
         signals = self.contract.pagination.signals
         fields = self.request_fields.items()
         in_body = {name: field for name, field in fields if fold(name) not in signals or _may_page(name, field.schema)}
-        return {**in_body, **self.query}
+        inputs = {**in_body, **self.query}
+        # An `offset` that is text is a time zone's, unless nothing else pages what is plainly a list.
+        if "offset" in inputs and inputs["offset"].schema.types == {"string"}:
+            others = {name: one for name, one in inputs.items() if name != "offset"}
+            if self.contract.pagination.is_asked_for(others) or not any(map(_holds_list, self.payloads())):
+                return others
+        return inputs
 
     @lazy
     def is_paginated(self) -> bool:
@@ -221,6 +227,13 @@ def path_item_layers(node: Node) -> list[Node]:
     while target := layers[-1].target:
         layers.append(target.core)
     return layers
+
+
+def _holds_list(schema: Schema) -> bool:
+    fields = schema.fields
+    return "array" in schema.types or (
+        "id" not in fields and any("array" in one.schema.types for one in fields.values())
+    )
 
 
 def _may_page(name: str, schema: Schema) -> bool:

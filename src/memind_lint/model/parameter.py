@@ -9,7 +9,7 @@ from memind_lint.model.schema import Schema, unknown_schema
 class Parameter(Node):
     @lazy
     def name(self) -> str:
-        return self.text("name")
+        return str(self.route[-1]) if self.kind == "header" and self.route else self.text("name")
 
     @lazy
     def location(self) -> str:

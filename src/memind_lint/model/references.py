@@ -14,6 +14,8 @@ from memind_lint.load.search import is_within, project_root
 Target = tuple[Any, DataFile, Route]
 
 _HAS_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|\\\\").match
+_DATA_KEYS = ("example", "examples", "default", "enum", "const")
+_NAME_MAPS = (("properties",), ("schemas",), ("$defs",), ("responses",))
 _MOST_HOPS = 20  # references that one pointer may pass through
 _MOST_SUGGESTIONS = 20  # each compares against every neighbour, so thousands of them would take minutes
 
@@ -141,5 +143,6 @@ class Resolver:
                 for anchor in (value.get("$anchor"), value.get("$dynamicAnchor")):
                     if isinstance(anchor, str):
                         self._anchors[file, resource, anchor] = (value, file, route)
+            data = () if route[-1:] in _NAME_MAPS else _DATA_KEYS
             members = value.items() if isinstance(value, dict) else enumerate(value)
-            pending += [(member, (*route, key), base, resource) for key, member in members]
+            pending += [(member, (*route, key), base, resource) for key, member in members if key not in data]

@@ -70,7 +70,10 @@ class Schema(Node):
     @lazy
     def _options(self) -> dict[str, tuple[list["Schema"], set["Schema"]]]:
         written = {keyword: self.parts[keyword] for keyword in UNION_KEYWORDS if keyword in self.parts}
-        listed = {keyword: [site.core for site in sites if not site.core.is_null] for keyword, sites in written.items()}
+        listed = {
+            keyword: list({site.core: None for site in sites if not site.core.is_null})
+            for keyword, sites in written.items()
+        }
         return {keyword: (options, set(options)) for keyword, options in listed.items()}
 
     def get(self, keyword: str, default: Any = None) -> Any:
@@ -305,4 +308,6 @@ def combine(schemas: Sequence[Schema]) -> Schema:
 def _intersection(first: frozenset[str], second: frozenset[str]) -> frozenset[str]:
     both_numeric = all(types & {"integer", "number"} for types in (first, second))
     common = first & second
+    if not (first and second):
+        return _NO_TYPES
     return common | {"integer"} if both_numeric and "number" not in common else common or first

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memind_lint.core.address import Address, Route
+from memind_lint.model.grammar import component_kind
 from memind_lint.model.node import Node
 from memind_lint.model.official_schemas import official_schema, validator
 from memind_lint.model.references import UnresolvedError
@@ -26,6 +27,13 @@ def _breaches_from(start: Node, walk: Walk) -> Iterator[Breach]:
     for key in start.route:
         value = value[key]
     is_bare_reference = start.kind != "document" and start.core is not start
+    if (
+        start.detached
+        and not isinstance(value, dict)
+        and start.file is walk.resolver.root
+        and component_kind(start.route)
+    ):
+        return  # the document's own check says so
     check = None if is_bare_reference or (start.broken and "$ref" in start.raw) else validator(walk.version, start.kind)
     if check is None or check.is_valid(value):
         return

@@ -63,24 +63,31 @@ def _causes(error: Any) -> Iterator[Any]:
     if all(len(option) == 1 and option[0].kind.name == "required" for option in options):
         yield error
         return
-    meant = [option for option in options if not any(_rules_out(cause, depth) for cause in option)]
-    if meant:
-        yield from min(meant, key=len)
-    elif selecting := [cause for option in options for cause in option if _is_selector(cause, depth)]:
-        yield from selecting
-    else:
-        right_type = [option for option in options if not all(cause.kind.name == "type" for cause in option)]
-        yield from min(right_type or options, key=len)
+    options = [option for option in options if not any(_is_wrong_kind(cause, depth) for cause in option)] or options
+    for key in _SELECTORS:
+        fitting = [option for option in options if not any(_rejects(cause, depth, key) for cause in option)]
+        wrong = [cause for option in options for cause in option if _is_selector(cause, depth, key)]
+        if wrong and not fitting:
+            yield from wrong
+            return
+        options = fitting or options
+    yield from min(options, key=len)
 
 
-def _rules_out(error: Any, depth: int) -> bool:
-    wrong_kind = error.kind.name == "type" and len(error.instance_path) == depth
-    return wrong_kind or _is_selector(error, depth)
+def _is_wrong_kind(error: Any, depth: int) -> bool:
+    return bool(error.kind.name == "type" and len(error.instance_path) == depth)
 
 
-def _is_selector(error: Any, depth: int) -> bool:
+def _rejects(error: Any, depth: int, key: str) -> bool:
+    is_unexpected = (
+        error.kind.name in _UNEXPECTED and len(error.instance_path) == depth and key in error.kind.unexpected
+    )
+    return is_unexpected or _is_selector(error, depth, key)
+
+
+def _is_selector(error: Any, depth: int, key: str) -> bool:
     path = error.instance_path
-    return error.kind.name in ("enum", "const") and len(path) == depth + 1 and path[-1] in _SELECTORS
+    return error.kind.name in ("enum", "const") and len(path) == depth + 1 and path[-1] == key
 
 
 class _Place:
@@ -123,7 +130,10 @@ class _Place:
                 meant = None if key in known else nearest(key, known - self.value.keys(), 0.75)
                 missing = [name for name in missing if name != meant]
                 yield (*self.route, key), _unexpected(key, meant, self.route), False
-        if missing:
+        if self.route[-1:] == ("responses",) and missing == ["default"]:
+            if not unexpected:
+                yield self.route, '"responses" must hold a response; add one', False
+        elif missing:
             yield self.route, f"{self.name} lacks {quoted(dict.fromkeys(missing))}", False
         if "not" in by_keyword:
             by_keyword.pop("oneOf", None)

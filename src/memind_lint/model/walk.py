@@ -29,7 +29,9 @@ class Walk:
     def __init__(self, resolver: Resolver, version: tuple[int, int]) -> None:
         self.resolver = resolver
         self.version = version
-        self.grammar = grammar.SWAGGER if version < (3, 0) else grammar.OPENAPI
+        self.grammar = (
+            grammar.SWAGGER if version < (3, 0) else grammar.BEFORE_3_2 if version < (3, 2) else grammar.OPENAPI
+        )
         self.nodes: dict[str, dict[int, Node]] = {kind: {} for kind in self.grammar}  # by the id of what is written
         self.references: list[Node] = []
         self.unresolved: list[tuple[Node, Address, str]] = []
@@ -43,6 +45,8 @@ class Walk:
     def visit(self, kind: str, raw: Any, file: DataFile, route: Route, parent: Node | None, detached: bool) -> Node:
         if type(raw) is not dict:
             return self._stand_in(kind, raw, file, route, parent, detached)
+        if file.has_aliases and (home := file.aliases.get(route := file.written_route(route))) is not None:
+            return self._alias(kind, raw, file, route, home, parent, detached)
         nodes, identity = self.nodes[kind], id(raw)
         if identity not in nodes:
             node = nodes[identity] = _CLASSES[kind](kind, raw, file, route, parent, self.phase)
@@ -57,6 +61,15 @@ class Walk:
         if not detached:
             node.detached = False
         return node
+
+    def _alias(
+        self, kind: str, raw: Any, file: DataFile, route: Route, home: Route, parent: Node | None, detached: bool
+    ) -> Node:
+        """A YAML alias is a reference by another spelling: it has a place of its own, and leads to its anchor."""
+        site = _CLASSES[kind](kind, {}, file, route, parent, self.phase)
+        site.target = self.visit(kind, raw, file, home, site, detached)
+        self.references.append(site)
+        return site
 
     def _stand_in(self, kind: str, raw: Any, file: DataFile, route: Route, parent: Node | None, detached: bool) -> Node:
         """A node for what is not a mapping: a boolean schema, or a mistake."""
