@@ -33,6 +33,7 @@ def command():
             **options,
         )
         assert "Traceback" not in done.stderr, done.stderr
+        assert "internal error" not in done.stderr, done.stderr
         return done
 
     return run

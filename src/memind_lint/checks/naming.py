@@ -2,7 +2,7 @@
 
 import re
 
-from memind_lint.api import Contract, Document, Field, Parameter, Problem, Problems, quote, rule
+from memind_lint.api import Contract, Document, Field, Parameter, Problem, Problems, Schema, quote, rule
 from memind_lint.contract.casing import casing
 from memind_lint.model.node import Node
 from memind_lint.model.operation import is_spread

@@ -38,6 +38,11 @@ def main(arguments: Sequence[str]) -> int:
         return _PIPE_CLOSED
     except OSError as error:
         return _refuse(str(error))
+    except Exception as error:  # left alone it would exit with 1, which means findings
+        from traceback import extract_tb
+
+        frame = extract_tb(error.__traceback__)[-1]
+        return _refuse(f"internal error, please report it: {error!r} at {frame.filename}:{frame.lineno}")
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
