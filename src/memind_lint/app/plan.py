@@ -5,7 +5,7 @@ import os
 from memind_lint.app.catalogue import Catalogue
 from memind_lint.app.options import Options
 from memind_lint.app.policy import Policy
-from memind_lint.config.profile import load_profile, merged
+from memind_lint.config.profile import load_profile, merged, profile_files
 from memind_lint.config.settings import load_settings
 from memind_lint.core.errors import LintError
 from memind_lint.core.lazy import lazy
@@ -34,9 +34,9 @@ class Plan:
             return None
         changed = {self.reader.resolve(path) for path in self.options.paths}
         settings = self.settings
-        profile = os.path.join(settings.folder, self.options.profile or settings.profile)
+        profiles = profile_files(settings, self.options.profile, self.reader)
         shaping = [
-            os.path.realpath(path) for path in (settings.path, profile, self.baseline, *settings.rule_paths) if path
+            os.path.realpath(path) for path in (settings.path, *profiles, self.baseline, *settings.rule_paths) if path
         ]
         return None if any(is_within(path, part) for path in changed for part in shaping) else changed
 
@@ -73,7 +73,11 @@ class Plan:
             return resolved
         if os.path.exists(path):
             return os.path.abspath(path)  # a pipe, as in `memind-lint <(curl ...)`
-        raise LintError(f"no such file or folder: {self.reader.name(os.path.abspath(path))}")
+        from memind_lint.config.written import nearest_file
+
+        name = self.reader.name(os.path.abspath(path))
+        origin = f"{self.reader.name(self.settings.path)}: " if self.settings.path and not self._is_explicit else ""
+        raise LintError(f"{origin}no such file or folder: {name}{nearest_file(name, os.getcwd())}")
 
     def policy(self, document: str | None = None) -> Policy:
         """The policy for a document by its absolute path, or for source code."""
@@ -81,7 +85,8 @@ class Plan:
         name = options.profile or settings.profile_for(document)
         if name not in self.policies:
             profile = merged(
-                load_profile(name, os.getcwd() if options.profile else settings.folder, self.reader), settings.contract
+                load_profile(name, os.getcwd() if options.profile else settings.folder, self.reader),
+                settings.contract_for(name),
             )
             idle = [
                 group for group, has_work in (("source", self.sources), ("breaking", options.against)) if not has_work

@@ -20,8 +20,7 @@ class Paging:
         self.max_size: int | None = spec.get("max-size")
         self.default_size: int | None = spec.get("default-size")
         self.figures: dict[str, str] = spec.get("figures", {})
-        own = [name for name in (self.page_parameter, self.size_parameter) if name]
-        self.signals = _folded([*spec.get("signals", ()), *own])
+        self.signals = _folded([*spec.get("signals", ()), self.page_parameter or ""])
         self.page_spellings = _folded([*spec.get("page-spellings", ()), self.page_parameter or ""])
         self.size_spellings = _folded([*spec.get("size-spellings", ()), self.size_parameter or ""])
         self.counts = _folded(spec.get("counts", ()))

@@ -94,11 +94,13 @@ class _Judge:
         if value is None:
             if not schema.nullable:
                 verdict.faults.append((route, "is null, but its schema is not nullable"))
-            return
-        if demands.nothing:
+                return
+            if schema.has("nullable", "x-nullable", "oneOf", "anyOf"):
+                return  # these speak for whatever stands beside them
+        elif demands.nothing:
             verdict.faults.append((route, "is not allowed"))
             return
-        if demands.types is not None and not has_type(value, demands.types):
+        elif demands.types is not None and not has_type(value, demands.types):
             wanted = joined(map(article, sorted(demands.types) or ["null"]), "or")
             is_quoted = type(value) is str and value.lstrip().startswith(("{", "["))
             verdict.faults.append(
@@ -166,10 +168,15 @@ class _Judge:
                 _adopt(self.trial(value, dependent, route), verdict)
 
     def check_items(self, value: list[Any], schema: Schema, route: Route, verdict: Verdict) -> None:
-        prefix = next((layer.parts["prefixItems"] for layer in schema.layers if "prefixItems" in layer.parts), ())
-        for index, item in enumerate(value):
-            if rule := prefix[index].core if index < len(prefix) else schema.items:
-                self.check(item, rule, route + (index,), verdict)
+        if not schema.has("prefixItems"):
+            for index, item in enumerate(value) if schema.items else ():
+                self.check(item, schema.items, route + (index,), verdict)  # type: ignore[arg-type]
+            return
+        for layer in schema.layers:
+            prefix = layer.parts.get("prefixItems", ())
+            for index, item in enumerate(value):
+                if rule := prefix[index] if index < len(prefix) else layer.parts.get("items"):
+                    self.check(item, rule.core, route + (index,), verdict)
 
     def check_logic(self, value: Any, layer: Schema, route: Route, verdict: Verdict) -> None:
         parts = layer.parts

@@ -17,6 +17,7 @@ from memind_lint.model.schema import Field, Schema
 from memind_lint.model.survey import PathItem
 
 Input = Parameter | Field
+_LOCATIONS = ("query", "path", "header", "cookie", "querystring", "body", "formData")
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
@@ -86,7 +87,10 @@ class Operation:
 
     @property
     def parameters_known(self) -> bool:
-        return all(not site.core.broken or (site.core.name and site.core.location) for site in self.parameter_sites)
+        return all(
+            not site.core.broken or (site.core.name and site.core.location in _LOCATIONS)
+            for site in self.parameter_sites
+        )
 
     def _located(self, location: str) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in self.parameters if parameter.location == location}
@@ -173,11 +177,11 @@ class Operation:
         fields = self.request_fields.items()
         in_body = {name: field for name, field in fields if fold(name) not in signals or _may_page(name, field.schema)}
         inputs = {**in_body, **self.query}
-        # An `offset` that is text is a time zone's, unless nothing else pages what is plainly a list.
+        # Beside a result that holds no list, an `offset` that is text is a time zone's.
         if "offset" in inputs and inputs["offset"].schema.types == {"string"}:
-            others = {name: one for name, one in inputs.items() if name != "offset"}
-            if self.contract.pagination.is_asked_for(others) or not any(map(_holds_list, self.payloads())):
-                return others
+            payloads = list(self.payloads())
+            if payloads and not any(map(_holds_list, payloads)):
+                del inputs["offset"]
         return inputs
 
     @lazy
