@@ -1,0 +1,84 @@
+"""`memind-lint init`"""
+
+import os
+
+import click
+
+from memind_lint.app.options import Options
+from memind_lint.app.plan import Plan
+from memind_lint.app.run import run
+from memind_lint.config.profile import load_profile
+from memind_lint.config.settings import DEFAULT_PROFILE, FILE_NAME, settings_at
+from memind_lint.core.errors import LintError
+from memind_lint.core.words import counted, joined
+from memind_lint.infer.profile import draft_profile
+from memind_lint.infer.project import settings_text, sources_below
+from memind_lint.load.read import Reader
+from memind_lint.load.search import documents_below
+from memind_lint.load.write import write_atomically
+from memind_lint.report.escaping import printable
+
+_DRAFT_NAME = "api-profile.yaml"
+
+
+@click.command()
+@click.option("--infer", metavar="DOCUMENT", help="Also draft a profile from what most of this API already does.")
+@click.option(
+    "--profile",
+    metavar="NAME|FILE",
+    help=f"The contract to write into the settings. With --infer, the file to draft. Default: {_DRAFT_NAME}.",
+)
+def command(infer: str | None, profile: str | None) -> None:
+    """Find the documents and sources below the current folder, and write memind-lint.toml. No file is overwritten."""
+    here, reader = os.path.realpath(os.getcwd()), Reader()
+    existing = settings_at(here, reader)
+    if not infer:
+        if existing:
+            raise LintError(f"{existing.name} already holds the settings; edit it, or remove them to start again")
+        load_profile(profile or DEFAULT_PROFILE, here, reader)
+        _write_settings(documents_below(here, reader), profile or DEFAULT_PROFILE, here, reader)
+        return
+    profile = profile or _DRAFT_NAME
+    if not profile.endswith((".yaml", ".yml")):
+        raise LintError(f"a draft is written as YAML; with --infer, give --profile a name such as {_DRAFT_NAME}")
+    if os.path.lexists(profile):
+        raise LintError(f"{profile} exists already; remove it, or name another file with --profile")
+    document = reader.resolve(infer)
+    draft = draft_profile(document, Plan(Options()))
+    write_atomically(profile, [draft.encode()])
+    before, after = (
+        run(Options([document], profile=name, settings_baseline=False)) for name in (DEFAULT_PROFILE, profile)
+    )
+    _say(f"Wrote {profile}. It leaves {counted(len(after.findings), 'finding')} in {reader.name(document)},")
+    _say(f"where {DEFAULT_PROFILE} has {len(before.findings):,}. Its notes say how widely each convention holds.")
+    if existing:
+        _say(f'{existing.name} is unchanged. To use the draft, set profile = "{_relative(profile, here)}" there.')
+    else:
+        _write_settings([document], _relative(profile, here), here, reader)
+
+
+def _write_settings(documents: list[str], profile: str, here: str, reader: Reader) -> None:
+    found = {
+        "document": [_relative(path, here) for path in documents],
+        "source": [_relative(path, here) for path in sources_below(here, reader)],
+    }
+    if os.path.lexists(FILE_NAME):
+        raise LintError(f"{FILE_NAME} exists already, but is not a file that can be read; remove it")
+    text = settings_text(found["document"], found["source"], profile)
+    write_atomically(FILE_NAME, [text.encode(errors="replace")])
+    if any(found.values()):
+        listed = joined(counted(len(paths), noun) for noun, paths in found.items())
+        _say(f"Wrote {FILE_NAME}, with {listed}. Run memind-lint to check them.")
+    else:
+        _say(f"Wrote {FILE_NAME}, but found no OpenAPI document and no routes in code. List yours there.")
+
+
+def _relative(path: str, folder: str) -> str:
+    try:
+        return os.path.relpath(path, folder).replace(os.sep, "/")
+    except ValueError:  # on another drive
+        return path
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text))

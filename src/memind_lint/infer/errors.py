@@ -1,0 +1,82 @@
+"""The error statuses and codes that an API documents."""
+
+from collections import Counter
+
+from memind_lint.api import Document, Operation
+from memind_lint.contract.casing import fold
+from memind_lint.infer.draft import Draft, Share, commonest
+from memind_lint.model.error_codes import codes_written_in
+
+_CODE_NAMES = ("code", "errorcode", "type", "error", "reason")
+
+
+def infer_statuses(document: Document, draft: Draft) -> None:
+    operations = document.operations
+    statuses = {response.status for response in document.responses if response.is_error}
+    required: list[int | str] = []
+    notes = []
+    for status in sorted(statuses - {"default"}):
+        lacking = [operation for operation in operations if not operation.documents(status)]
+        share = Share(len(operations) - len(lacking), len(operations), "operations")
+        # FastAPI's 422 is on every operation that has an input to refuse, and rightly on no other.
+        is_explained = Share(sum(_cannot_answer(status, one) for one in lacking), len(lacking), "").is_most
+        if share.is_nearly_all and not is_explained and (status.isdecimal() or status in ("4XX", "5XX")):
+            required.append(int(status) if status.isdecimal() else status)
+        if share.is_most:
+            notes.append(f"{status} on {share}{', where it can occur' * is_explained}")
+    draft.set(("required-statuses",), required, "; ".join(notes) or "no error status is on most operations")
+
+
+def _cannot_answer(status: str, operation: Operation) -> bool:
+    if status in ("400", "415", "422"):
+        return not (operation.parameters or operation.request)
+    if status in ("401", "403"):
+        return not operation.raw.get("security", operation.root.raw.get("security"))
+    return status == "404" and not operation.template_names
+
+
+def infer_code_route(draft: Draft) -> None:
+    shapes = draft.values["shapes"]
+    routes = []
+    pending: list[tuple[tuple[str, ...], str]] = [((), "error")]
+    for route, key in pending:
+        for name, member in (shapes.get(key) or {}).get("members", {}).items():
+            kind = member if isinstance(member, str) else member["type"]
+            if "." not in name and kind in shapes:
+                pending.append(((*route, name), kind))
+            elif "." not in name and kind == "string" and fold(name) in _CODE_NAMES:
+                routes.append((*route, name))
+    best = min(routes, key=lambda route: _CODE_NAMES.index(fold(route[-1])), default=None)
+    draft.set(
+        ("error-code-at",), ".".join(best) if best else False, "" if best else "error bodies hold no code as text"
+    )
+
+
+def infer_codes(document: Document, draft: Draft) -> None:
+    """A code's status is the one that it is shown under. An enum that every status shares says nothing of that."""
+    shown: dict[str, Counter[str]] = {}
+    listed: dict[str, Counter[str]] = {}
+    for response in document.responses:
+        for codes in response.error_codes:
+            declared = [code for layer in codes.layers for code in codes_written_in(layer)]
+            for table, found in ((shown, codes.shown), (listed, [*declared, *codes.illustrated])):
+                for code in dict.fromkeys(code for code, _ in found if isinstance(code, str)):
+                    table.setdefault(code, Counter())[response.status] += 1
+    unplaced = 0
+    for code in sorted({*shown, *listed}):
+        seen = shown.get(code) or listed[code]
+        status, share = commonest(seen.elements(), "responses with it")
+        if (
+            status
+            and status.isdecimal()
+            and 100 <= int(status) < 600
+            and share.is_most
+            and (code in shown or len(seen) == 1)
+        ):
+            draft.set(("error-codes", code), int(status), share)
+        else:
+            unplaced += 1
+    if unplaced and "error-codes" in draft.values:
+        draft.set(
+            ("rules", "errors/unknown-code"), "off", f"the status of {unplaced} more cannot be told; add them first"
+        )

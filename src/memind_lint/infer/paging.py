@@ -1,0 +1,69 @@
+"""How an API pages its lists."""
+
+from collections.abc import Container
+
+from memind_lint.api import Document, Operation
+from memind_lint.contract.casing import fold
+from memind_lint.infer.draft import Draft, Share, commonest
+from memind_lint.infer.shapes import nothing_shared, write_shape
+
+_CURSORS = frozenset(("cursor", "pagetoken", "nexttoken", "startingafter", "continuationtoken", "marker", "skiptoken"))
+
+
+def infer_paging(document: Document, draft: Draft) -> None:
+    paging = document.contract.pagination
+    positions = paging.page_spellings | _CURSORS
+    paged = [
+        operation
+        for operation in document.operations
+        if operation.is_paginated or (operation.method == "get" and _named(operation, _CURSORS))
+    ]
+    draft.set(("pagination", "figures"), False)
+    draft.set(("pagination", "default-size"), False)
+    page = _parameter(draft, "page-parameter", paged, positions)
+    size = _parameter(draft, "size-parameter", paged, paging.size_spellings | {"count", "top"})
+
+    pages = [one.paging_inputs[page].schema for one in paged if page in one.paging_inputs]
+    starts = (one.minimum if type(one.minimum) is int and one.minimum == one.get("default") else None for one in pages)
+    first, share = commonest(starts, "state it as minimum and default")
+    is_stated = first is not None and first >= 0 and share.is_nearly_all
+    draft.set(("pagination", "first-page"), first if is_stated else False, share if pages else "")
+
+    limits = [one.paging_inputs[size].schema.maximum for one in paged if size in one.paging_inputs]
+    stated = sorted(int(limit) for limit in limits if limit is not None and 1 <= limit < float("inf"))
+    shares = {limit: Share(count, len(limits), "stay within it") for count, limit in enumerate(stated, 1)}
+    most = next((limit for limit, share in shares.items() if share.is_nearly_all), False)
+    note = shares[most] if most else Share(len(stated), len(limits), "state a maximum")
+    draft.set(("pagination", "max-size"), most, note if limits else "")
+    _page_shape(paged, draft)
+
+
+def _named(operation: Operation, spellings: Container[str]) -> str | None:
+    """Beside `page`, an `offset` or a `size` is likely to mean something else."""
+    signals = operation.contract.pagination.signals
+    names = [name for name in operation.paging_inputs if fold(name) in spellings]
+    return min(names, key=lambda name: (fold(name) not in signals, "page" not in fold(name)), default=None)
+
+
+def _parameter(draft: Draft, key: str, paged: list[Operation], spellings: Container[str]) -> str:
+    name, share = commonest((_named(operation, spellings) for operation in paged), "paginated operations")
+    if name and share.is_most:
+        draft.set(("pagination", key), name, share)
+        return name
+    draft.set(("pagination", key), False, f"no name prevails: {name} is on {share}" if name else "none was found")
+    return ""
+
+
+def _page_shape(paged: list[Operation], draft: Draft) -> None:
+    results = [payload for operation in paged for payload in operation.payloads() if not payload.is_erased]
+    lists = [[name for name, field in one.fields.items() if field.schema.types == {"array"}] for one in results]
+    # Beside the results there may be a list of page numbers.
+    chosen = [
+        max(names, key=lambda name: bool((items := one.fields[name].schema.items) and items.fields), default=None)
+        for one, names in zip(results, lists, strict=True)
+    ]
+    name, share = commonest(chosen, "paginated results")
+    if name and share.is_most and share.holding > 1:
+        write_shape(draft, "page", "a page", [one for one in results if name in one.fields], share, name, "array")
+    else:
+        draft.set(("shapes", "page"), False, nothing_shared(results, "paginated results", "shape"))

@@ -1,0 +1,55 @@
+"""Drafts a profile from a document."""
+
+import os
+
+from memind_lint.api import Contract, Document
+from memind_lint.app.plan import Plan
+from memind_lint.config.profile import load_profile, merged
+from memind_lint.config.settings import DEFAULT_PROFILE
+from memind_lint.config.written import Written, read_written
+from memind_lint.core.errors import LintError
+from memind_lint.infer.draft import Draft
+from memind_lint.infer.errors import infer_code_route, infer_codes, infer_statuses
+from memind_lint.infer.habits import infer_habits
+from memind_lint.infer.names import infer_casing, infer_prefixes
+from memind_lint.infer.paging import infer_paging
+from memind_lint.infer.shapes import infer_accepted, infer_error, infer_success
+
+_HEADER = """\
+# Drafted by `memind-lint init --infer` from what most of the API already does. Each note says how widely that holds.
+# From here on it is your contract: change a value, or switch a rule on, to ask for more than the API does today.
+"""
+
+
+def draft_profile(path: str, plan: Plan) -> str:
+    """The text of the profile. Each step reads the document under what the earlier ones have found."""
+    file = plan.reader.load(path)
+    if file.syntax_error:
+        read_written(path, plan.reader)  # refuses it with the line and the cause
+    base = load_profile(DEFAULT_PROFILE, os.getcwd(), plan.reader)
+    draft = Draft()
+    draft.set(("extends",), DEFAULT_PROFILE)
+    draft.set(("replace",), ["shapes", "error-codes"])
+    draft.set(("prefixes",), [])
+    draft.set(("casing",), {})
+
+    def as_drafted() -> Document:
+        profile = merged(base, Written(draft.values, path, "the draft"))
+        return Document(file, plan.reader, Contract(profile, plan.settings.exclude_paths))
+
+    document = as_drafted()
+    if not document.operations:
+        raise LintError(f"{file.name} has no operation to learn from; name the API's root document")
+    infer_prefixes(document, draft)
+    document = as_drafted() if draft.values["prefixes"] else document
+    infer_casing(document, draft)
+    infer_success(document, draft)
+    infer_error(document, draft)
+    infer_code_route(draft)
+    infer_statuses(document, draft)
+    document = as_drafted()
+    infer_paging(document, draft)
+    infer_accepted(document, draft)
+    infer_codes(document, draft)
+    infer_habits(as_drafted(), plan.catalogue.in_groups(name for name in base["rules"] if name != "source"), draft)
+    return _HEADER + draft.text()

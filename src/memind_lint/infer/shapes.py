@@ -1,0 +1,137 @@
+"""The shapes that most of an API's bodies share."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from memind_lint.api import Document, Field, Schema
+from memind_lint.contract.casing import fold
+from memind_lint.infer.draft import Draft, Share, commonest
+
+_PAYLOAD_NAMES = ("data", "result", "payload", "response")
+_WIDEST_ENVELOPE = 8
+_FEWEST_SAMPLES = 2
+_DEEPEST = 2
+
+
+def infer_success(document: Document, draft: Draft) -> None:
+    responses = [response for response in document.responses if response.is_success]
+    bodies = [branch for response in responses for branch in response.branches() if not branch.is_erased]
+    shared = _shared_fields(bodies)
+    payload = max(shared, key=lambda name: (fold(name) in _PAYLOAD_NAMES, _variety(shared[name])), default=None)
+    wrappers = [body for body in bodies if payload in body.fields and len(body.fields) <= _WIDEST_ENVELOPE]
+    share = Share(len(wrappers), len(bodies), "success bodies")
+    # Records share fields too. What makes an envelope is a member that holds something else each time.
+    if payload and share.is_most and (fold(payload) in _PAYLOAD_NAMES or _variety(shared[payload]) > 2):
+        write_shape(draft, "success", "the success envelope", wrappers, share, payload, "any")
+        kept = [name for name in document.contract.business_codes if name not in shared]
+        draft.set(("business-codes",), kept, "names that the envelope does not have, and must not gain")
+    else:
+        draft.set(("shapes", "success"), False, nothing_shared(bodies, "success bodies", "envelope"))
+
+
+def infer_error(document: Document, draft: Draft) -> None:
+    responses = [response for response in document.responses if response.is_error]
+    bodies = [branch for response in responses for branch in response.branches() if not branch.is_erased]
+    shared = _shared_fields(bodies)
+    if not shared:
+        draft.set(("shapes", "error"), False, nothing_shared(bodies, "error bodies", "field"))
+        return
+    share = Share(sum(shared.keys() <= body.fields.keys() for body in bodies), len(bodies), "error bodies")
+    payload = next((name for name in shared if fold(name) in ("error", "errors")), None)
+    write_shape(draft, "error", "the error envelope", bodies, share, payload)
+
+
+def infer_accepted(document: Document, draft: Draft) -> None:
+    results = [one for response in document.responses if response.status == "202" for one in response.payloads]
+    if shared := _shared_fields(results):
+        share = Share(sum(shared.keys() <= one.fields.keys() for one in results), len(results), "results of a 202")
+        write_shape(draft, "accepted", "accepted work", results, share)
+
+
+def nothing_shared(samples: Sequence[Schema], noun: str, what: str) -> str:
+    if len(samples) < _FEWEST_SAMPLES:
+        return f"there are too few {noun} to go by"
+    return f"the {len(samples)} {noun} share no {what}"
+
+
+def write_shape(
+    draft: Draft,
+    key: str,
+    title: str,
+    samples: Sequence[Schema],
+    share: Share,
+    payload: str | None = None,
+    payload_type: str | None = None,
+    depth: int = 0,
+) -> None:
+    """`payload_type` is given where the payload holds something else for each operation."""
+    draft.set(("shapes", key), {}, share)
+    if name := _usual_name(samples):
+        draft.set(("shapes", key, "name"), name)
+    draft.set(("shapes", key, "title"), title)
+    if payload:
+        draft.set(("shapes", key, "payload"), payload)
+    for name, fields in _shared_fields(samples).items():
+        kind = payload_type if name == payload and payload_type else _usual_type(fields)
+        inner = [field.schema for field in fields]
+        if kind == "object" and depth < _DEEPEST and _is_structure(_shared_fields(inner), name == payload):
+            kind = _free_key(draft, f"{key}-{fold(name)}")
+            write_shape(
+                draft, kind, f"the {name} object", inner, Share(len(inner), len(samples), "of those"), depth=depth + 1
+            )
+        required = Share(sum(field.required for field in fields), len(fields), "")
+        member: Any = kind if required.is_nearly_all else {"type": kind, "omissible": True}
+        note = f"declared in {len(fields)} of {len(samples)}, required in {required.holding}"
+        draft.set(("shapes", key, "members", name), member, note)
+        if name == "list":
+            draft.set(("naming", "list-name"), False, f"{title} calls a member so")
+
+
+def _is_structure(fields: Collection[str], is_payload: bool) -> bool:
+    """A record that merely rides along, as the order that an error is about does, is no part of the contract."""
+    return bool(fields) and (is_payload or ("id" not in fields and len(fields) <= _WIDEST_ENVELOPE))
+
+
+def _free_key(draft: Draft, key: str) -> str:
+    while key in draft.values["shapes"]:
+        key += "-2"
+    return key
+
+
+def _shared_fields(samples: Sequence[Schema]) -> dict[str, list[Field]]:
+    """The fields that most of them have, in the order in which they are first written."""
+    found: dict[str, list[Field]] = {}
+    for sample in samples if len(samples) >= _FEWEST_SAMPLES else ():
+        for name, field in sample.fields.items():
+            found.setdefault(name, []).append(field)
+    return {name: fields for name, fields in found.items() if Share(len(fields), len(samples), "").is_most}
+
+
+def _variety(fields: list[Field]) -> int:
+    """How many different objects and lists a member holds."""
+    held = (field.schema.items or field.schema for field in fields)
+    return len({frozenset(schema.fields) for schema in held if schema.fields})
+
+
+def _usual_type(fields: list[Field]) -> str:
+    kind, share = commonest((_type_of(field.schema) for field in fields), "")
+    return kind if kind and share.is_most else "any"
+
+
+def _type_of(schema: Schema) -> str | None:
+    if schema.types == {"string"} and schema.format == "date-time":
+        return "date-time"
+    return next(iter(schema.types)) if len(schema.types) == 1 and "file" not in schema.types else None
+
+
+def _usual_name(samples: Sequence[Schema]) -> str | None:
+    """Generators spell a generic type's argument into its name, so the start that most names share is its own."""
+    names = [sample.named_parts[0].name or "" for sample in samples if sample.named_parts]
+    stems = (re.split(r"(?<=[^\W_])[_«\[<]", name)[0] for name in names)
+    starts = [stem[: word.end()] for stem in stems for word in re.finditer(r"[A-Z]*[^A-Z]+|[A-Z]+", stem)]
+    counts = Counter(names) | Counter(starts)
+    return max(
+        (name for name, count in counts.items() if Share(count, len(samples), "").is_most), key=len, default=None
+    )
