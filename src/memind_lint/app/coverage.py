@@ -53,13 +53,10 @@ def _reach(subjects: Iterable[Any]) -> int:
 
 def _left_out(policy: Policy, catalogue: Catalogue) -> Iterator[str]:
     levels = policy.contract.profile.get("rules", {})
-    running = {rule.group for rule in policy.rules}
+    running = [rule.group for rule in policy.rules]
     asked = [name.partition("/")[0] for name, level in levels.items() if level != "off"]
-    for group in dict.fromkeys([*asked, *(rule.group for rule in catalogue.team)]):
-        if group not in running:
+    for group in dict.fromkeys([*asked, *running, *(rule.group for rule in catalogue.team)]):
+        if group in running:
+            yield from (rule.id for rule in catalogue.in_groups([group]) if policy.is_deselected(rule))
+        else:
             yield group
-            continue
-        for rule in catalogue.in_groups([group]):
-            level = levels.get(rule.id) or levels.get(group) or ("on" if rule in catalogue.team else "off")
-            if level != "off" and rule.id not in policy.severities:
-                yield rule.id

@@ -17,7 +17,7 @@ from memind_lint.report.standing import Clause, Standing
 from memind_lint.report.summary import coverage, verdict
 from memind_lint.report.text_format import split_message, window
 
-_FIRST_TASKS = 6
+_FIRST_TASKS = 7
 _SCRIPTS = ("base.js", "overview.js", "grid.js", "findings.js", "start.js")
 
 
@@ -75,7 +75,10 @@ def _data(result: Result, standing: Standing) -> dict[str, Any]:
             [printable(text) for text in (rule.id, rule.summary, rule.why.replace("\n\n", " "))]
             for rule in result.rules.values()
         ],
-        "tasks": [[numbers[id(task.findings[0])], len(task.findings)] for task in standing.first_tasks(_FIRST_TASKS)],
+        "tasks": [
+            [numbers[id(task.findings[0])], len(task.findings), printable(task.component)]
+            for task in standing.first_tasks(_FIRST_TASKS)
+        ],
         "sets": [[_bits(bits, offset) for offset, bits in pieces] for pieces in sets],
         "texts": [printable(text) for text in texts],
         "findings": rows,

@@ -78,10 +78,12 @@ def _start_here(standing: Standing) -> Iterator[str]:
     if not (tasks := standing.first_tasks(_FIRST_TASKS)):
         return
     yield "## Start here\n\nErrors come first, and of those the fixes that clear the most operations.\n\n"
-    for number, ((first, *others), operations) in enumerate(tasks, 1):
-        gain = f"**{counted(operations, 'operation')}**: " if operations else ""
+    for number, task in enumerate(tasks, 1):
+        first, *others = task.findings
+        gain = f"**{counted(task.operations, 'operation')}**: " if task.operations else ""
+        place = f"in {code(task.component)}, at {_place(first)}" if task.component else f"at {_place(first)}"
         more = f", and {len(others):,} more like it" if others else ""
-        yield f"{number}. {gain}{code(first.rule)} at {_place(first)}{more}. {text(first.message)}\n"
+        yield f"{number}. {gain}{code(first.rule)} {place}{more}. {text(first.message)}\n"
     yield "\n"
 
 

@@ -73,6 +73,14 @@ class Task(NamedTuple):
     findings: list[Finding]
     operations: int  # how many
 
+    @property
+    def component(self) -> str:
+        """The name of the component that holds the first finding, if one does."""
+        match self.findings[0].route:
+            case ("components", _, name, *_) | ("definitions", name, *_):
+                return str(name)
+        return ""
+
 
 class Standing:
     def __init__(self, result: Result) -> None:

@@ -59,7 +59,7 @@ function gridCell({ index }, clause, count) {
     const list = () => goToFindings({ operation: index, rule: clause.name });
     return described(button(`cell.${severity}`, list, number(count)), counted(count, "finding"));
   }
-  if (!clause.sets.holds.has(index)) return described(element("span.cell.empty", "·"), "nothing to check");
+  if (!clause.sets.holds.has(index)) return described(element("span.cell.empty", "·"), "nothing was checked");
   return clause.partial
     ? described(element("span.cell.partial", "~"), "some rules did not run")
     : described(element("span.cell.holds", "✓"), "holds");

@@ -40,7 +40,7 @@ function progress() {
   const shares = data.prefixes.slice(0, data.prefixes.length > 1 ? 4 : 0).map(([prefix, piece]) => {
     const members = new OperationSet([piece]).members;
     const share = `${number(members.filter((index) => clean.has(index)).length)} of ${number(members.length)}`;
-    return element("span", element("code", prefix), ` ${share}`);
+    return element("span", element("code", prefix), `: ${share}`);
   });
   return element("div.card.progress", ring, element("div", element("b", data.headline), element("p.muted", ...shares)));
 }
@@ -64,15 +64,16 @@ function clauseRow(clause) {
     : element(`div.${classes}`, ...cells);
 }
 
-function taskRow([index, count]) {
+function taskRow([index, count, component]) {
   const finding = findings[index];
   const size = finding.operations.size;
-  const place = `${finding.file.split("/").at(-1)}:${finding.line}${count > 1 ? ` and ${number(count - 1)} more` : ""}`;
+  const place = component || `${finding.file.split("/").at(-1)}:${finding.line}`;
+  const detail = [finding.rule.id, place, count > 1 && `${number(count - 1)} more like it`].filter(Boolean).join(" · ");
   const filters = size ? { rule: finding.rule.id, like: index } : { rule: finding.rule.id };
   return element("li", button(
     "task",
     () => goToFindings(filters),
     element(`span.gain.${finding.severity}`, element("b", size ? number(size) : "–"), size === 1 ? "op" : "ops"),
-    element("span", element("span.fault", finding.fault), element("span.muted.small", `${finding.rule.id} · ${place}`)),
+    element("span", element("span.fault", finding.fault), element("span.muted.small", detail)),
   ));
 }
