@@ -1,7 +1,12 @@
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
+from reports.making import api
+
+from memind_lint.report import FORMATS
 
 _FLAGS = (
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
@@ -11,28 +16,28 @@ _FLAGS = (
 
 @pytest.fixture(scope="session")
 def tool():
-    """Finds the first of some programs. Without any, a test is skipped on a laptop and fails in CI."""
+    """Finds a program. Without it, a test is skipped on a laptop and fails in CI."""
 
-    def find(*names):
-        if found := next(filter(None, map(shutil.which, names)), None):
-            return found
-        return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+    def find(name):
+        return shutil.which(name) or (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH")
 
     return find
 
 
 @pytest.fixture(scope="session")
 def browser(tool, tmp_path_factory):
-    """The system's own browser and driver, both named so that Selenium downloads nothing."""
+    """The system's own browser and driver, the driver named so that Selenium downloads nothing."""
     from selenium import webdriver
 
     options = webdriver.ChromeOptions()
-    options.binary_location = os.environ.get("CHROME_BIN") or tool("chromium", "chromium-browser", "google-chrome")
+    service = webdriver.ChromeService(tool("chromedriver"))
+    # Left empty, the driver looks where Chrome is usually installed.
+    options.binary_location = os.environ.get("CHROME_BIN") or shutil.which("chromium") or ""
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     for flag in (*_FLAGS, f"--user-data-dir={tmp_path_factory.mktemp('profile')}", *["--no-sandbox"] * is_root):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(tool("chromedriver"))) as driver:
+    with webdriver.Chrome(options, service) as driver:
         yield driver
 
 
@@ -54,3 +59,21 @@ def _outside_any_job(monkeypatch):
     """The tests may themselves run in a GitHub job, whose summary they must not write to."""
     for name in ("GITHUB_STEP_SUMMARY", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def crowded(tmp_path_factory):
+    """A folder with every report of one run that has 30,000 field-case errors, 600 other errors and 600 warnings."""
+    folder = tmp_path_factory.mktemp("crowded").resolve()
+    schemas = {f"S{schema}": ["id", *(f"field_{schema}_{field}" for field in range(50))] for schema in range(600)}
+    (folder / "api.json").write_text(api(schemas))
+    reports = [f"--report={format}={format}.{'html' if format == 'html' else 'out'}" for format in FORMATS]
+    done = subprocess.run(
+        [sys.executable, "-m", "memind_lint", "api.json", "--select=naming,operation/tags", *reports],
+        cwd=folder,
+        env={**os.environ, "GITHUB_STEP_SUMMARY": str(folder / "summary.md")},
+        capture_output=True,
+    )
+    assert done.returncode == 1, done.stderr
+    (folder / "stderr").write_bytes(done.stderr)
+    return folder

@@ -1,0 +1,37 @@
+import pytest
+from reports.making import MIGRATING
+
+from memind_lint.report import FORMATS
+
+
+def test_each_report_of_one_run_is_what_its_format_gives_alone(project, command):
+    folder = project({"api.yaml": MIGRATING})
+    done = command("api.yaml", *(f"--report={format}=out/{format}" for format in FORMATS))
+    assert done.returncode == 1
+    assert done.stdout == (folder / "out/text").read_text("utf-8")
+    for format in FORMATS:
+        assert (folder / "out" / format).read_text("utf-8") == command("api.yaml", f"--format={format}").stdout, format
+
+
+def test_when_every_report_is_a_file_the_verdict_goes_to_standard_error(project, command):
+    project({"api.yaml": MIGRATING})
+    done = command("--format=html", "--output=a=b.html", "--report=junit=c=d.xml", "--fail-on=never")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert done.stderr == "Found 9 errors and 4 warnings. Wrote a=b.html, c=d.xml.\n"
+
+
+@pytest.mark.parametrize(
+    ("reports", "cause"),
+    [
+        (["html=out", "pdf=other"], "FORMAT=FILE"),
+        (["html"], "FORMAT=FILE"),
+        (["html=out", "junit=./out"], "two reports"),
+        (["html=out", "markdown=api.yaml"], "is an input"),
+        (["html=api.yaml/out"], "cannot write api.yaml/out"),
+    ],
+)
+def test_a_report_that_cannot_be_written_stops_the_run_and_changes_nothing(project, command, reports, cause):
+    folder = project({"api.yaml": MIGRATING})
+    done = command(*(f"--report={report}" for report in reports))
+    assert done.returncode == 2 and cause in done.stderr
+    assert {path.name: path.read_text("utf-8") for path in folder.iterdir()} == {"api.yaml": MIGRATING}
