@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from memind_lint.core.address import Address
-from memind_lint.scan.wire_type import WireType, Written
+from memind_lint.scan.wire_type import NOT_JSON, WireType, Written
 
 ANY_METHOD = "any"
 
@@ -16,6 +16,15 @@ class Answer(NamedTuple):
     body: WireType
     address: Address
     is_declared: bool = False  # by the handler's signature, and not by one of its `return` statements
+
+    @property
+    def may_succeed(self) -> bool:
+        """Whether it can be a 2xx with a body."""
+        return self.status is None or (200 <= self.status < 300 and self.status != 204)
+
+    @property
+    def is_failure(self) -> bool:
+        return self.status is not None and self.status >= 400
 
 
 class Handler:
@@ -59,11 +68,29 @@ class Endpoint:
         self.hidden = False  # left out of the generated document on purpose
         self.is_mounted = True  # False where no application was seen to take its router
         self.base = ""  # the path that the server puts before all others
-        # These four depend on the contract, and are set once it is known.
+        # These depend on the contract, and are set once it is known.
         self.reach = 0
+        self.prefix = ""  # the contract's, such as `/open/v1`
+        self.is_excluded = False
         self.in_scope = True
         self.is_async = False
         self.is_paginated = False
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether its whole path is certain."""
+        return self.path is not None and self.is_mounted
+
+    @property
+    def has_body_rules(self) -> bool:
+        return self.method not in ("head", "options")
+
+    @property
+    def answers_json(self) -> bool:
+        """False for a download, a stream, a page or a redirect."""
+        answers = [one for one in self.handler.answers if not one.is_failure]
+        is_exempt = all(one.body is NOT_JSON or (one.status or 200) // 100 in (1, 3) for one in answers)
+        return self.has_body_rules and not (answers and is_exempt)
 
     @property
     def label(self) -> str:
@@ -102,9 +129,10 @@ class Comparison(Fact):
 class Switch(Fact):
     """A `match` or `switch` on a field."""
 
-    def __init__(self, address: Address, field: str, has_default: bool) -> None:
+    def __init__(self, address: Address, field: str, cases: Sequence[str], has_default: bool) -> None:
         super().__init__(address)
         self.field = field
+        self.cases = cases  # the strings, or the names of the constants, that it tests for
         self.has_default = has_default
 
 
@@ -120,6 +148,7 @@ class Scan:
     def __init__(self) -> None:
         self.endpoints: list[Endpoint] = []
         self.exception_handlers: list[ExceptionHandler] = []
+        self.has_app = True  # False if there are only routers, with nothing that serves them
         self.unread_routers = 0  # groups of routes that are there, but cannot be listed
         self.comparisons: Callable[[str], Iterable[Comparison]] = lambda field: ()
         self.switches: Callable[[str], Iterable[Switch]] = lambda field: ()

@@ -78,6 +78,17 @@ class WireType:
         return found or [NULL]
 
     @lazy
+    def parts(self) -> list["WireType"]:
+        """The types that travel within it. One that cannot be found is taken to hold its type arguments."""
+        if self._variants:
+            return self.branches
+        return (
+            [field.schema for field in self.fields.values()]
+            if (self.name and self.known) or self.is_literal
+            else [*self.arguments]
+        )
+
+    @lazy
     def types(self) -> frozenset[str]:
         return frozenset(branch._json_type for branch in self.branches if branch._json_type)
 

@@ -1,0 +1,174 @@
+"""Scans and checks code, by itself and against the documents."""
+
+import gc
+import os
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from memind_lint.app.examine import examine
+from memind_lint.app.outcome import UNUSED_SUPPRESSION, Outcome
+from memind_lint.app.plan import Plan
+from memind_lint.core.errors import LintError
+from memind_lint.core.words import quoted
+from memind_lint.engine.rule import Rule
+from memind_lint.load.search import is_within
+from memind_lint.model.document import Document
+from memind_lint.model.suppressions import suppressions_in
+from memind_lint.scan.code import Code
+from memind_lint.scan.drift import Documented, Operations, Served
+from memind_lint.scan.facts import Comparison, Endpoint, Switch, Unparsed
+from memind_lint.scan.files import EXTENSIONS, Files
+
+Parsed = TypeVar("Parsed")
+
+# Starting workers costs more than it saves below this many characters of Python.
+_WORTH_WORKERS = 150_000
+
+
+def check_sources(documents: list[Document], plan: Plan) -> Iterator[Outcome]:
+    if plan.changed is not None and not documents and not any(_is_source(path, plan) for path in plan.changed):
+        return
+    code = scan(plan, _documented(documents, plan))
+    yield _check(code, plan)
+    if plan.documents:
+        yield from _check_operations(code, plan)
+
+
+def _is_source(path: str, plan: Plan) -> bool:
+    return path.endswith(EXTENSIONS) and any(is_within(path, source) for source in plan.sources)
+
+
+def _documented(documents: list[Document], plan: Plan) -> Documented:
+    """A route may be in any document, so those that a commit does not touch are opened too."""
+    opened = {document.file.path: document for document in documents}
+    for path in plan.documents if plan.changed is not None else ():
+        if path not in opened and not (file := plan.reader.load(path)).syntax_error:
+            opened[path] = Document(file, plan.reader, plan.policy(path).contract)
+    is_whole = bool(opened) and len(opened) == len(plan.documents) and all(one.is_whole for one in opened.values())
+    return Documented(list(opened.values()), is_whole)
+
+
+def scan(plan: Plan, documented: Documented | None = None) -> Code:
+    contract = plan.policy().contract
+    if plan.options.progress:
+        plan.options.progress("the source code", len(plan.documents), len(plan.documents) + 1)
+    files, scans = Files(plan.sources, plan.reader), []
+    if files.ending(".py"):
+        from memind_lint.scan.python.scanner import scan_python
+
+        scans.append(scan_python(files, _in_workers if plan.options.parallel else map))
+    if files.ending(".java"):
+        from memind_lint.scan.java.scanner import scan_java
+
+        scans.append(scan_java(files))
+    return Code(files, scans, contract, documented or Documented())
+
+
+def _in_workers(parse: Callable[[str], Parsed], texts: Sequence[str]) -> Iterable[Parsed]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, len(texts), 1 + sum(map(len, texts)) // _WORTH_WORKERS, 61)  # Windows allows no more
+    if workers < 2:
+        return map(parse, texts)
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    try:
+        return list(pool.map(parse, texts, chunksize=1 + len(texts) // (50 * workers)))
+    except BrokenExecutor:
+        raise LintError("a worker process died, most likely for lack of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
+    gc.disable()
+
+
+class _Faults:
+    labels = ()
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+
+    def subjects(self, rule: Rule) -> Iterable[Any]:
+        return self._code.faults if rule.subject is Unparsed else ()
+
+
+def _check(code: Code, plan: Plan) -> Outcome:
+    policy, files = plan.policy(), code.files
+    suppressions = [one for file in list(files.opened.values()) for one in file.suppressions()]
+    outcome = examine(code, suppressions, policy, plan)
+    # A file beyond the sources may serve routes that this run did not see.
+    scanned = {file.path for file in files.scanned}
+    outcome.findings = [one for one in outcome.findings if one.rule != UNUSED_SUPPRESSION or one.path in scanned]
+    # Last, since the rules' own searches parse further files.
+    outcome.findings += examine(_Faults(code), (), policy, plan).findings if code.faults else []
+    outcome.files |= scanned
+    _count(code, outcome)
+    for coverage in outcome.coverage:
+        for endpoint in code.endpoints:
+            coverage.prefixes[endpoint.prefix] = coverage.prefixes.get(endpoint.prefix, 0) | endpoint.reach
+        coverage.rules.update(_covered(code, policy.rules))
+    return outcome
+
+
+def _covered(code: Code, rules: Iterable[Rule]) -> Iterator[tuple[str, int]]:
+    everything = sum(endpoint.reach for endpoint in code.endpoints)
+    for rule in rules:
+        subjects = [one for one in code.subjects(rule) if not rule.applies or rule.applies(one)]
+        if rule.subject in (Unparsed, Comparison, Switch):
+            yield rule.id, 0
+        elif subjects and rule.subject is Endpoint:
+            yield rule.id, sum(endpoint.reach for endpoint in subjects)
+        elif subjects and (everything or code.exception_handlers):
+            yield rule.id, everything
+
+
+def _count(code: Code, outcome: Outcome) -> None:
+    checked, skipped = outcome.checked, outcome.skipped
+    checked["source file"] = sum(not file.fault for file in code.files.scanned)
+    checked["route"] = len(code.endpoints)
+    checked["exception handler"] = len(code.exception_handlers)
+    for endpoint in code.all_endpoints:
+        if not endpoint.in_scope:
+            skipped[
+                "route(s) in exclude-paths" if endpoint.is_excluded else "route(s) outside the contract's prefixes"
+            ] += 1
+        elif not endpoint.answers_json:
+            skipped["route(s) exempt from body rules"] += 1
+        elif not endpoint.handler.lacks_declaration and code.results.is_unclear(
+            endpoint.handler.answers, endpoint.handler.is_rewrapped
+        ):
+            skipped["result(s) that could not be worked out"] += 1
+    skipped["result(s) that could not be worked out"] += sum(
+        code.results.is_unclear(one.answers) for one in code.exception_handlers
+    )
+    skipped["route path(s) that could not be worked out"] = sum(not one.is_placed for one in code.endpoints)
+    skipped["router(s) that could not be read"] = code.unread_routers
+    skipped["type(s) that could not be worked out"] = len(code.unknown_types)
+    skipped["source file(s) with a syntax error"] = len(code.faults)
+    skipped["test or build path"] = len(code.files.passed_over)
+    prefixes = code.contract.scope.prefixes
+    if not code.all_endpoints:
+        outcome.notes.append("No route was found in the code, so only the rules for clients applied to it.")
+    elif prefixes and not code.has_prefixed_paths:
+        listed = quoted((prefix.replace("{n}", "<n>") for prefix in prefixes), "or")
+        outcome.notes.append(f"Where no route lies under {listed}, the contract was applied to every route.")
+
+
+def _check_operations(code: Code, plan: Plan) -> Iterator[Outcome]:
+    policy = plan.policy()
+    ids = {rule.id for rule in policy.rules if rule.subject is Served}
+    handled = {operation for endpoint in code.all_endpoints for operation in code.documented.operations_of(endpoint)}
+    for document in code.documented.documents if ids else ():
+        suppressions = [one for one in suppressions_in(document) if one.rule in ids]
+        if code.has_every_route:
+            yield examine(Operations(document, handled), suppressions, policy, plan)
+            continue
+        outcome = Outcome()
+        outcome.notes.append("Operations without a handler were not sought, since some routes could not be worked out.")
+        outcome.files = {one.address.file.path for one in suppressions}
+        outcome.used_suppressions = {(one.address.file.path, one.address.route) for one in suppressions}
+        yield outcome

@@ -1,0 +1,84 @@
+"""`memind-lint routes`"""
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from memind_lint.app.options import Options
+from memind_lint.app.plan import Plan
+from memind_lint.app.sources import scan
+from memind_lint.cli.output import show
+from memind_lint.core.words import counted
+from memind_lint.report.escaping import printable
+from memind_lint.scan.code import Code
+from memind_lint.scan.facts import Endpoint, Fact
+
+
+@click.command()
+@click.option("--source", "sources", multiple=True, metavar="PATH", help="Python or Java to scan. Repeatable.")
+@click.option("--profile", metavar="NAME|FILE", help="The contract whose prefixes say which routes are checked.")
+@click.option("--config", metavar="FILE", help="The settings file, in the place of the nearest one.")
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", help="Default: text.")
+def command(sources: tuple[str, ...], profile: str | None, config: str | None, format: str) -> int:
+    """List the endpoints found in code, as the scanner understood them.
+
+    Without --source, the settings' sources are scanned, or else the current folder. Exits with 1 if a file that had
+    to be read does not parse.
+    """
+    plan = Plan(Options(sources=sources, profile=profile, config=config, parallel=True))
+    if not plan.sources:
+        plan = Plan(plan.options._replace(sources=["."]))
+    code = scan(plan)
+    if format == "json":
+        click.echo(json.dumps(list(map(_record, code.all_endpoints)), indent=2))
+    else:
+        show(_table(code))
+    for fault in code.faults:
+        print(printable(f"{_place(fault)}: {fault.message}"), file=sys.stderr)
+    return int(bool(code.faults))
+
+
+def _line(fact: Endpoint | Fact) -> int:
+    file = fact.address.file
+    ((start, _),) = file.spans([fact.address])
+    return file.text.count("\n", 0, start) + 1
+
+
+def _place(fact: Endpoint | Fact) -> str:
+    return f"{fact.address.file.name}:{_line(fact)}"
+
+
+def _record(endpoint: Endpoint) -> dict[str, Any]:
+    return {
+        "method": endpoint.method.upper(),
+        "path": endpoint.path,
+        "file": endpoint.address.file.name,
+        "line": _line(endpoint),
+        "returns": endpoint.returns,
+        "handler": endpoint.name,
+        "framework": endpoint.framework,
+        "statuses": endpoint.statuses,
+        "hidden": endpoint.hidden,
+        "checked": endpoint.in_scope,
+    }
+
+
+def _table(code: Code) -> Iterator[tuple[str, str]]:
+    endpoints = code.all_endpoints
+    paths = [printable(endpoint.label.partition(" ")[2]) for endpoint in endpoints]
+    width = min(max(map(len, paths), default=0), 60)
+    for endpoint, path in zip(endpoints, paths, strict=True):
+        remarks = [
+            word for word, holds in (("hidden", endpoint.hidden), ("not checked", not endpoint.in_scope)) if holds
+        ]
+        yield f"{endpoint.method.upper():<7} {path:<{width}}  ", "bold"
+        yield printable(f"{','.join(endpoint.statuses) or '?'}  {endpoint.returns or '-'}  "), ""
+        yield printable(_place(endpoint) + "".join(f" ({word})" for word in remarks)) + "\n", "dim"
+    unknown = sum(endpoint.path is None for endpoint in endpoints)
+    summary = f"Found {counted(len(endpoints), 'route')} in {counted(len(code.files.scanned), 'source file')}."
+    summary += f' The prefix of {unknown:,} could not be worked out, and is shown as "...".' if unknown else ""
+    summary += f" {counted(code.unread_routers, 'router')} could not be read." if code.unread_routers else ""
+    yield summary + "\n", ""

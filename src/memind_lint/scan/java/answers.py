@@ -1,0 +1,207 @@
+"""The statuses and bodies that a Spring handler answers with."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from memind_lint.scan.facts import Answer
+from memind_lint.scan.http import status_named
+from memind_lint.scan.java.expressions import Expressions, Site, returned
+from memind_lint.scan.java.project import Reference
+from memind_lint.scan.java.syntax import CALLABLES, enclosing, parameters, within
+from memind_lint.scan.java.usages import Usages
+from memind_lint.scan.java.wire_types import WRAPPERS, WireTypes
+from memind_lint.scan.wire_type import ANYTHING, NOT_JSON, NULL, UNKNOWN, WireField, WireType, scalar_of
+
+_BUILDERS = {
+    "ok": 200, "of": 200, "ofNullable": 200, "created": 201, "accepted": 202, "noContent": 204, "badRequest": 400,
+    "notFound": 404, "unprocessableEntity": 422, "unprocessableContent": 422, "internalServerError": 500,
+    "status": None,
+}  # fmt: skip
+_ENTITY = "ResponseEntity"
+_DEEPEST_HELPER = 3
+_DEEPEST_LITERAL = 6
+
+Given = Mapping[str, Site]
+
+
+class _Entity(NamedTuple):
+    status: int | None
+    body: Site | None
+    site: Site
+    is_empty: bool = False
+
+
+def is_entity(reference: Reference) -> bool:
+    while reference.name in WRAPPERS and reference.name != _ENTITY and reference.arguments:
+        reference = reference.arguments[0]
+    return reference.name == _ENTITY
+
+
+class Answers:
+    def __init__(self, expressions: Expressions, types: WireTypes, usages: Usages) -> None:
+        self._expressions = expressions
+        self._types = types
+        self._usages = usages
+
+    def of(self, method: Site, result: Reference, usual: int | None) -> list[Answer]:
+        """`usual` is its status unless its body sets another."""
+        address = method.unit.address(method.node)
+        declared = self._types.of(result)
+        is_vague = declared is ANYTHING or (declared.types == {"object"} and not declared.name and not declared.fields)
+        entities = list(self._entities(method, {}, 0)) if is_entity(result) or declared is ANYTHING else []
+        if not entities:
+            statuses = [None] if is_entity(result) else self._set_statuses(method) or [usual]
+            literal = (
+                [self._answer(statuses[0], one, one) for one in returned(method)]
+                if is_vague and not is_entity(result)
+                else []
+            )
+            if literal and all(one.body.is_literal or (declared is ANYTHING and one.body.known) for one in literal):
+                return literal
+            return [Answer(status, declared, address, True) for status in statuses]
+        answers = []
+        for status, body, site, is_empty in entities:
+            spelt = self._answer(status, body, site) if body and is_vague else None
+            if spelt and (spelt.body.is_literal or declared is ANYTHING):
+                answers.append(spelt)
+            elif is_empty and declared is not NOT_JSON and (declared is not NULL or (status or 0) >= 400):
+                answers.append(Answer(status, NULL, site.unit.address(site.node, "return")))
+            else:
+                answers.append(Answer(status, declared, address, True))
+        # A declared type that is no envelope is one fault, under however many statuses it is sent.
+        if any(one.is_declared and one.may_succeed for one in answers):
+            answers = [one._replace(body=UNKNOWN) if one.is_declared and one.is_failure else one for one in answers]
+        return list(dict.fromkeys(answers))
+
+    def _answer(self, status: int | None, body: Site, place: Site) -> Answer:
+        wire = self.body_of(body)
+        return Answer(status, wire, wire.address if wire.is_literal else place.unit.address(place.node, "return"))
+
+    def _set_statuses(self, method: Site) -> list[int | None]:
+        calls = (Site(one, method.unit) for one in within(method.node) if one.type == "method_invocation")
+        takes_response = any(_is_servlet(method.unit.text(one)) for one in parameters(method.node))
+        found = (
+            [
+                self.status(call.arguments[0], {})
+                for call in calls
+                if call.name in ("setStatus", "setStatusCode")
+                and call.arguments
+                and _is_servlet_call(call, self._expressions)
+            ]
+            if takes_response
+            else []
+        )
+        return [None] if any((one or 400) >= 400 for one in found) else list(dict.fromkeys(found))
+
+    def _entities(self, method: Site, given: Given, depth: int) -> Iterator[_Entity]:
+        """Each `ResponseEntity` that is built in a method, its lambdas included, or in a helper that returns one."""
+        for node in within(method.node.child_by_field_name("body")):
+            site = Site(node, method.unit)
+            if node.type == "method_reference" and site.text.replace(" ", "").startswith(f"{_ENTITY}::"):
+                yield _Entity(_BUILDERS.get(site.text.rpartition(":")[2].strip()), None, site)
+            elif node.type == "object_creation_expression" and self._expressions.type_of(site).name == _ENTITY:
+                *rest, last = site.arguments or [site]
+                body = given.get(rest[0].text, rest[0]) if rest and "eaders" not in rest[0].text else None
+                yield _Entity(self.status(last, given), body, site, not rest)
+            elif node.type == "method_invocation":
+                yield from self._called(site, given, depth)
+
+    def _called(self, call: Site, given: Given, depth: int) -> Iterator[_Entity]:
+        holder, name = call.field("object"), call.name
+        is_builder = holder.name == _ENTITY if holder else f".{_ENTITY}." in call.unit.imports.get(name, "")
+        if is_builder and name in _BUILDERS:
+            status = self.status(call.arguments[0], given) if name == "status" and call.arguments else _BUILDERS[name]
+            body = call.arguments[0] if call.arguments and name in ("ok", "ofNullable") else None
+            last = call
+            while (
+                (above := last.node.parent)
+                and above.type == "method_invocation"
+                and above.child_by_field_name("object") == last.node
+            ):
+                last = Site(above, call.unit)
+                body = last.arguments[0] if last.name == "body" and last.arguments else body
+            yield _Entity(status, body and given.get(body.text, body), call, last.name == "build")
+        elif (
+            depth < _DEEPEST_HELPER
+            and (not holder or holder.node.type in ("identifier", "this"))
+            and not (holder and holder.text[:1].islower() and holder.text != "this")
+        ):
+            for helper in self._expressions.methods(call):
+                if is_entity(self._expressions.project.reference(helper.node.child_by_field_name("type"), helper.unit)):
+                    passed = [given.get(one.text, one) for one in call.arguments]
+                    names = map(helper.unit.name, parameters(helper.node))
+                    yield from self._entities(helper, dict(zip(names, passed, strict=False)), depth + 1)
+
+    def status(self, site: Site, given: Given) -> int | None:
+        site = given.get(site.text, site).bare
+        if site.name in ("value", "valueOf") and site.node.type == "method_invocation":
+            inner = site.arguments[0] if site.arguments else site.field("object")
+            return self.status(inner, given) if inner else None
+        number = self._expressions.constant(site)
+        return number if isinstance(number, int) else status_named(site.name)
+
+    def body_of(self, site: Site, depth: int = 0) -> WireType:
+        site = site.bare
+        if (value := self._expressions.constant(site)) is not None:
+            return scalar_of(value)
+        if depth > _DEEPEST_LITERAL:
+            return UNKNOWN
+        if (entries := self._entries(site)) is not None:
+            address = site.unit.address(site.node, "{}")
+            fields = [
+                WireField(key, address, self.body_of(one, depth + 1), lambda one=one: self._usages.constants([one]))
+                for key, one in entries.items()
+            ]  # type: ignore[misc]
+            return WireType("object", address=address, fields=lambda: fields, is_literal=True)
+        wire = self._types.of(self._expressions.type_of(site))
+        return UNKNOWN if wire is ANYTHING or (wire.types == {"object"} and not wire.name and not wire.fields) else wire
+
+    def _entries(self, site: Site) -> dict[str, Site] | None:
+        """Of `Map.of("key", value)`, or of a new local map that is only ever filled by `put`."""
+        holder, variable = site.field("object"), self._expressions.variable(site)
+        method = enclosing(variable.node, CALLABLES) if variable else None
+        start = variable.field("value") if variable and method else None
+        if holder and (holder.name, site.name) in (("Map", "of"), ("Collections", "singletonMap")):
+            given = site.arguments
+        elif start and start.node.type == "method_invocation":
+            return self._entries(start)
+        elif start and start.node.type == "object_creation_expression" and "Map" in start.text and not start.arguments:
+            uses = [
+                Site(one.parent, site.unit)
+                for one in within(method)
+                if one.parent and one != site.node and site.unit.text(one) == site.text and one.type == "identifier"
+            ]
+            others = [
+                use
+                for use in uses
+                if use.name != "put" and use.node.type not in ("variable_declarator", "return_statement")
+            ]
+            if any(use.node.type != "argument_list" or not _is_reply(use) for use in others):
+                return None
+            given = [one for use in uses if use.name == "put" for one in use.arguments]
+        else:
+            return None
+        keys = [self._expressions.constant(key) for key in given[::2]]
+        return None if None in keys else dict(zip(map(str, keys), given[1::2], strict=False))
+
+
+def _is_reply(argument_list: Site) -> bool:
+    call = Site(argument_list.node.parent or argument_list.node, argument_list.unit)
+    return call.name in ("ok", "body", "put") or _ENTITY in call.unit.text(call.node.child_by_field_name("type"))
+
+
+def _is_servlet(text: str) -> bool:
+    return any(
+        name in text
+        for name in ("ServletResponse", "ServerHttpResponse", "ServerWebExchange", "OutputStream", "Writer")
+    )
+
+
+def _is_servlet_call(call: Site, expressions: Expressions) -> bool:
+    holder = call.field("object")
+    return bool(holder and (holder.name == "getResponse" or _is_servlet(expressions.type_of(holder).name)))
+
+
+def writes_itself(method: Site) -> bool:
+    """Whether it is handed the raw response, as a download is."""
+    return any(_is_servlet(method.unit.text(one.child_by_field_name("type"))) for one in parameters(method.node))

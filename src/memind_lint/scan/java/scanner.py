@@ -1,0 +1,46 @@
+"""Scans a project's Java."""
+
+import re
+
+from memind_lint.scan.facts import Endpoint, Scan
+from memind_lint.scan.files import Files
+from memind_lint.scan.java.answers import Answers
+from memind_lint.scan.java.controllers import Controllers
+from memind_lint.scan.java.expressions import Expressions
+from memind_lint.scan.java.project import Project, Reference
+from memind_lint.scan.java.settings import Settings
+from memind_lint.scan.java.usages import Usages
+from memind_lint.scan.java.wire_types import WireTypes
+from memind_lint.scan.source_file import MARKER
+
+
+def scan_java(files: Files) -> Scan:
+    project, settings = Project(files), Settings(files.reader)
+    expressions = Expressions(project)
+    usages = Usages(expressions)
+    types = WireTypes(expressions, usages, settings)
+    controllers = Controllers(expressions, types, Answers(expressions, types, usages), settings)
+
+    marks = controllers.marks
+    is_marked = re.compile(rf"@[\w.]*(?:{'|'.join(map(re.escape, marks))})").search
+    scan = Scan()
+    for file in project.scanned:
+        text = file.text
+        if file in files.named or MARKER in text or (any(mark in text for mark in marks) and is_marked(text)):
+            declared = list(project.unit(file).types.values())
+            for one in declared:
+                declared += one.nested.values()
+                for fact in controllers.read(one):
+                    scan.endpoints.append(fact) if isinstance(fact, Endpoint) else scan.exception_handlers.append(fact)
+        scan.unread_routers += "RouterFunction<" in text and "route" in text
+    if any("addPathPrefix(" in file.text for file in project.scanned):
+        for endpoint in scan.endpoints:
+            endpoint.is_mounted = False
+    scan.exception_handlers = list({one.address: one for one in scan.exception_handlers}.values())
+    scan.comparisons, scan.switches, scan.given_to_foreign = (
+        usages.comparisons,
+        usages.switches,
+        usages.given_to_foreign,
+    )
+    scan.types_named = lambda name: [types.of(Reference(name, one)) for one in usages.types_named(name)]
+    return scan

@@ -1,0 +1,237 @@
+"""From a Java type to what Jackson makes of it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from memind_lint.core.lazy import lazy
+from memind_lint.scan import wire_type
+from memind_lint.scan.java import jackson
+from memind_lint.scan.java.expressions import Expressions, Site
+from memind_lint.scan.java.project import Reference
+from memind_lint.scan.java.settings import Settings
+from memind_lint.scan.java.syntax import CALLABLES, TYPE_KINDS, Annotation, Type, child, has_modifier, parts, within
+from memind_lint.scan.java.usages import Usages
+from memind_lint.scan.wire_type import (
+    ANYTHING,
+    NOT_JSON,
+    NULL,
+    UNKNOWN,
+    WireField,
+    WireType,
+    Written,
+    array_of,
+    enum_of,
+    map_of,
+)
+
+_PLAIN = {
+    name: wire
+    for wire, names in (
+        (wire_type.STRING, "String CharSequence char Character UUID URI URL Instant OffsetDateTime ZonedDateTime LocalDateTime LocalDate LocalTime Date Timestamp Duration Locale ZoneId"),
+        (wire_type.INTEGER, "int long short byte Integer Long Short Byte BigInteger"),
+        (wire_type.NUMBER, "float double Float Double BigDecimal Number"),
+        (wire_type.BOOLEAN, "boolean Boolean"),
+        (NULL, "void Void"),
+        (ANYTHING, "Object JsonNode"),
+        (NOT_JSON, "Resource InputStreamResource ByteArrayResource FileSystemResource UrlResource ClassPathResource ResourceRegion InputStream StreamingResponseBody SseEmitter ResponseBodyEmitter ServerSentEvent DataBuffer ByteBuffer ModelAndView View RedirectView Rendering"),
+    )
+    for name in names.split()
+}  # fmt: skip
+_ARRAYS = {"List", "ArrayList", "LinkedList", "Set", "HashSet", "LinkedHashSet", "SortedSet", "TreeSet", "EnumSet",
+           "Collection", "Iterable", "Stream", "Flux", "Publisher"}  # fmt: skip
+_MAPS = {"Map", "HashMap", "LinkedHashMap", "TreeMap", "SortedMap", "EnumMap", "ConcurrentHashMap", "MultiValueMap"}
+WRAPPERS = {"ResponseEntity", "HttpEntity", "Mono", "Optional", "CompletableFuture", "CompletionStage", "Future",
+            "ListenableFuture", "Callable", "DeferredResult", "WebAsyncTask", "Single", "Maybe", "JsonNullable"}  # fmt: skip
+# Library types whose fields are well known not to be an envelope's or a page's.
+_SPRING_OBJECTS = {
+    "ProblemDetail": ("type", "title", "status", "detail", "instance"),
+    "Page": ("content", "totalElements", "totalPages", "number", "size"),
+    "Slice": ("content", "number", "size"),
+}
+
+
+class WireTypes:
+    def __init__(self, expressions: Expressions, usages: Usages, settings: Settings) -> None:
+        self._expressions = expressions
+        self._project = expressions.project
+        self._usages = usages
+        self._settings = settings
+        self._made: dict[tuple[Reference, bool, bool], WireType] = {}
+
+    def of(self, reference: Reference, is_input: bool = False, with_subtypes: bool = True) -> WireType:
+        key = (reference, is_input, with_subtypes)
+        if key not in self._made:
+            self._made[key] = UNKNOWN  # while it is made, in case it extends itself
+            self._made[key] = self._make(*key)
+        return self._made[key]
+
+    def _make(self, reference: Reference, is_input: bool, with_subtypes: bool) -> WireType:
+        arguments = [self.of(one, is_input) for one in reference.arguments]
+        declared, name = reference.declared, reference.name
+        if not declared:
+            return _of_library(reference, arguments)
+        if declared.kind == "enum":
+            return self._of_enum(declared)
+        if with_subtypes and (subtypes := self._subtypes(reference, declared)):
+            return WireType(
+                name=name, variants=lambda: [self.of(one, is_input, one.declared is not declared) for one in subtypes]
+            )
+        lineage = self._project.lineage(reference)
+        types = [one.declared for one in lineage if one.declared]
+        unclear = WireType(name=name, known=False, arguments=arguments)
+        for holder in lineage:
+            if holder.declared and (value := _json_value(holder.declared)):
+                return self.of(
+                    self._project.reference(value.node.child_by_field_name("type"), value.unit, holder.bound)
+                )
+        extended = [
+            self._project.parents(one)[0] for one in lineage if one.declared and child(one.declared.node, "superclass")
+        ]
+        if foreign := next((one for one in extended if not one.declared and one.name != "Object"), None):
+            inherited = self.of(foreign, is_input)
+            return inherited if inherited.types == {"array"} or (foreign.arguments and not inherited.known) else unclear
+        naming = next(
+            (one.annotations["JsonNaming"].word("value") for one in types if "JsonNaming" in one.annotations), None
+        )
+        rename = jackson.strategy(
+            naming
+            or self._settings.get("spring.jackson.property-naming-strategy", declared.unit.file.path)
+            or self._strategy_in_code
+        )
+        found = jackson.properties(lineage, is_input, self._expressions)
+        stated = [one.stated_name(self._expressions) for one in found]
+        is_open = declared.kind == "interface" or has_modifier(declared.node, "abstract")
+        if not rename or None in stated or any(map(_has_serializer, types)) or (is_open and not found):
+            return unclear
+
+        def fields() -> Iterator[WireField]:
+            for one, stated_name in zip(found, stated, strict=True):
+                held = self._project.reference(one.type_node, one.site.unit, one.holder.bound)
+                schema = UNKNOWN if _is_serialized(one.annotations) else self.of(held, is_input)
+                if "JsonUnwrapped" in one.annotations and held.declared is not declared:
+                    yield from schema.fields.values()
+                else:
+                    written = partial(self._usages.given_for, one.site)
+                    yield WireField(
+                        stated_name or rename(one.name), one.site.unit.address(one.site.node), schema, written
+                    )
+
+        bases = [self.of(one, is_input, with_subtypes=False) for one in extended[:1] if one.declared]
+        return WireType(
+            "object",
+            name=name,
+            address=declared.unit.address(declared.node),
+            arguments=arguments,
+            fields=fields,
+            bases=[one for one in bases if one.known],
+        )
+
+    @lazy
+    def _strategy_in_code(self) -> str | None:
+        """The one that a configuration class gives the application's mapper."""
+        for unit in self._project.matching("ropertyNamingStrategy(", r"@(?:Bean|Configuration)\b"):
+            for word in unit.words(r"(?:setP|p)ropertyNamingStrategy"):
+                call = Site(word.parent or word, unit)
+                return " ".join(one.text for one in call.arguments)
+        return None
+
+    def _subtypes(self, reference: Reference, declared: Type) -> list[Reference]:
+        """What a sealed or polymorphic type may be, with its type arguments handed down."""
+        unit = declared.unit
+        listed = declared.annotations.get("JsonSubTypes")
+        named = [
+            parts(one)[0]
+            for inner in (listed.values("value") if listed else ())
+            for one in Annotation(unit, inner).values("value")
+            if one.type == "class_literal"
+        ]
+        permits = child(declared.node, "permits")
+        subtypes = [
+            self._project.reference(one, unit)
+            for one in named or parts(child(permits, "type_list") if permits else None)
+        ]
+        if not subtypes and has_modifier(declared.node, "sealed"):
+            local = [unit.type_of(one) for one in within(unit.root, stop=CALLABLES) if one.type in TYPE_KINDS]
+            subtypes = [Reference(one.name, one) for one in local if declared in self._project.ancestors(one)[1:]]
+        return [self._specialised(one, reference) for one in subtypes]
+
+    def _specialised(self, subtype: Reference, parent: Reference) -> Reference:
+        if not subtype.declared:
+            return subtype
+        markers = tuple(Reference(f"<{name}>") for name in subtype.declared.variables)
+        as_parent = (
+            one for one in self._project.lineage(subtype._replace(arguments=markers)) if one.declared is parent.declared
+        )
+        given = dict(zip(next(as_parent, Reference()).arguments, parent.arguments, strict=False))
+        return subtype._replace(arguments=tuple(given.get(one, Reference()) for one in markers), depth=parent.depth)
+
+    def _of_enum(self, enum: Type) -> WireType:
+        unit, expressions = enum.unit, self._expressions
+        shape = enum.annotations["JsonFormat"].word("shape") if "JsonFormat" in enum.annotations else ""
+        if any(map(_has_serializer, self._project.ancestors(enum))) or (shape and not shape.endswith("STRING")):
+            return WireType(name=enum.name, known=False)
+        accessor = next(filter(None, map(_json_value, self._project.ancestors(enum))), None)
+        wanted = (
+            (accessor.field("declarator") or accessor).name
+            if accessor
+            else "toString"
+            if self._uses_to_string(enum)
+            else "name"
+        )
+        members = []
+        for name, constant in enum.constants.items():
+            notes = unit.annotations(constant)
+            stated = notes["JsonProperty"].values("value") if "JsonProperty" in notes and not accessor else []
+            value = (
+                expressions.constant(Site(stated[0], unit))
+                if stated
+                else expressions.enum_value(enum, constant, wanted)
+                if accessor or wanted != "name"
+                else name
+            )
+            if value is None:
+                return WireType(name=enum.name, known=False)
+            members.append(Written(value, unit.address(constant)))
+        return enum_of(members, enum.name, unit.address(enum.node))
+
+    def _uses_to_string(self, enum: Type) -> bool:
+        setting = self._settings.get("spring.jackson.serialization.write-enums-using-to-string", enum.unit.file.path)
+        return setting == "true" or self._has_jackson_3
+
+    @lazy
+    def _has_jackson_3(self) -> bool:
+        """From that version on, an enum is written by its `toString()`."""
+        return any("import tools.jackson." in file.text for file in self._project.scanned)
+
+
+def _json_value(declared: Type) -> Site | None:
+    holders = [*declared.methods, *(field for field, _ in declared.fields.values())]
+    return next((Site(one, declared.unit) for one in holders if "JsonValue" in declared.unit.annotations(one)), None)
+
+
+def _has_serializer(declared: Type) -> bool:
+    return _is_serialized(declared.annotations)
+
+
+def _is_serialized(annotations: dict[str, Annotation]) -> bool:
+    return "JsonSerialize" in annotations and bool(
+        annotations["JsonSerialize"].values("using", "converter", "contentUsing")
+    )
+
+
+def _of_library(reference: Reference, arguments: list[WireType]) -> WireType:
+    name, first = reference.name, arguments[0] if arguments else ANYTHING
+    if name in WRAPPERS or (name in _ARRAYS and first is NOT_JSON):
+        return first
+    if name in _ARRAYS:
+        return array_of(first)
+    if name in _MAPS:
+        return map_of(arguments[-1] if arguments else ANYTHING)
+    if reference.is_springs and name in _SPRING_OBJECTS:
+        held = {"content": array_of(first), "totalElements": wire_type.INTEGER}
+        return WireType(
+            "object",
+            fields=lambda: [WireField(one, first.address, held.get(one, UNKNOWN)) for one in _SPRING_OBJECTS[name]],
+            arguments=arguments,
+        )
+    return _PLAIN.get(name) or WireType(name=name or None, known=False, arguments=arguments)

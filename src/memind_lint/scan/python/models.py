@@ -1,0 +1,199 @@
+"""The fields of pydantic models, dataclasses, typed dictionaries and their like, with the names that they travel by."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from memind_lint.core.address import Span
+from memind_lint.scan.python import tree
+from memind_lint.scan.python.classes import FIELD_MAKERS, Class, foreign_origins
+from memind_lint.scan.python.evaluator import Evaluator
+from memind_lint.scan.python.tree import END, Definition, last_name
+from memind_lint.scan.python.values import (
+    UNKNOWN,
+    Alias,
+    Applied,
+    Arguments,
+    Foreign,
+    Frame,
+    Function,
+    Instance,
+    Later,
+    Lazy,
+    Table,
+    Value,
+    foreign_name,
+    is_none,
+)
+
+# What is sent, what is received, or what is sent without its aliases.
+Direction = Literal["out", "in", "unaliased"]
+Rename = Callable[[str], str]
+
+_MODELS = {"BaseModel", "GenericModel", "SQLModel", "Schema", "TypedDict", "Struct", "BaseSettings"}
+_CAMEL_MODELS = {"CamelModel": "fastapi_camelcase", "APIModel": "fastapi_utils"}
+_ADD_NOTHING = {"Generic", "object", "ABC", "Protocol"}
+_DATACLASSES = ("dataclass", "define", "frozen", "s")
+_ALIASES = {
+    "out": ("serialization_alias", "alias", "name"),
+    "in": ("validation_alias", "alias", "name"),
+    "unaliased": (),
+}
+
+
+class ModelField(NamedTuple):
+    name: str
+    wire_name: str
+    annotation: Lazy
+    owner: Class
+    span: Span
+
+
+def _pascal(name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
+
+
+def _camel(name: str) -> str:
+    return name[:1].lower() + _pascal(name)[1:]
+
+
+def _snake(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+# An alias generator is known by its name. Of two styles, as in `snake_to_camel`, the last is its result.
+_STYLES: dict[str, Rename] = {
+    "camel": _camel, "pascal": _pascal, "snake": _snake, "decamel": _snake, "kebab": lambda name: name.replace("_", "-"),
+}  # fmt: skip
+_STYLE = re.compile("|".join(_STYLES)).findall
+
+
+def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[ModelField] | None:
+    """None if it is not a model, or if a base, a serialiser or an alias cannot be worked out."""
+    origins = [one for one in foreign_origins(cls) if one.last not in _ADD_NOTHING]
+    is_camel = any(_CAMEL_MODELS.get(one.last) == one.library for one in origins)
+    is_dataclass = any(last_name(mark) in _DATACLASSES for one in cls.lineage for mark in one.definition.decorators)
+    if (
+        not all(isinstance(base, Foreign) for base in cls.outside_bases)
+        or not all(one.last in _MODELS or _CAMEL_MODELS.get(one.last) == one.library for one in origins)
+        or any(one.library == "marshmallow" for one in origins)
+        or not (origins or is_dataclass)
+    ):
+        return None
+    generator = _generator(cls, direction, evaluator) if direction != "unaliased" else None
+    rename = _rename(generator, evaluator) if generator and not is_none(generator) else _camel if is_camel else str
+    fields: dict[str, ModelField | None] = {}
+    for owner in reversed(cls.lineage):
+        for name, annotation, binding in _declared(owner, direction):
+            if name == "model_serializer":
+                return None
+            settings = field_settings(annotation, binding.value, owner.frame, evaluator)
+            alias = next((given for key in _ALIASES[direction] for one in settings if (given := one.get(key))), None)
+            wire_name = _alias_text(alias, evaluator) if alias else rename(name) if rename else None
+            if wire_name is None:
+                return None
+            is_left_out = direction != "in" and any(evaluator.constant(one.get("exclude")) is True for one in settings)
+            fields[name] = None if is_left_out else ModelField(name, wire_name, annotation, owner, binding.span)
+    return [field for field in fields.values() if field]
+
+
+def _declared(owner: Class, direction: Direction) -> Iterator[tuple[str, Lazy, tree.Binding]]:
+    for name, bindings in owner.definition.bindings.items():
+        binding = next((one for one in bindings if one.annotation is not None), bindings[-1])
+        value = binding.value
+        if isinstance(value, Definition):
+            marks = {last_name(decorator) for decorator in value.decorators} if direction != "in" else set()
+            if "model_serializer" in marks:
+                yield "model_serializer", UNKNOWN, binding
+            elif "computed_field" in marks:
+                yield name, Later(value.annotation or tree.OPAQUE, owner.frame), binding
+        elif (
+            binding.annotation is not None
+            and not name.startswith("_")
+            and name != "model_config"
+            and last_name(binding.annotation) not in ("ClassVar", "InitVar")
+            and last_name(value) not in ("Relationship", "PrivateAttr")
+        ):
+            yield name, Later(binding.annotation, owner.frame), binding
+
+
+def markers(
+    annotation: Lazy | None, default: tree.Expression | None, frame: Frame, evaluator: Evaluator
+) -> list[Value]:
+    """The calls that describe a field or a parameter: its default, and what `Annotated` adds, outermost first."""
+    found = [evaluator.evaluate(default, frame)] if isinstance(default, tree.Call) else []
+    declared = evaluator.annotation(annotation)
+    for _ in range(4):
+        if isinstance(declared, Alias) and declared.definition.annotation is not None:
+            declared = evaluator.annotation(Later(declared.definition.annotation, declared.frame))
+        if not (isinstance(declared, Applied) and foreign_name(declared) == "Annotated"):
+            break
+        found += map(evaluator.force, reversed(declared.arguments[1:]))
+        declared = evaluator.annotation(declared.arguments[0])
+    return found
+
+
+def field_settings(
+    annotation: Lazy, default: tree.Expression | Definition | None, frame: Frame, evaluator: Evaluator
+) -> list[Arguments]:
+    if isinstance(default, Definition):
+        found = [evaluator.evaluate(one, frame) for one in default.decorators if isinstance(one, tree.Call)]
+    else:
+        found = markers(annotation, default, frame, evaluator)
+    makers = (*FIELD_MAKERS, "computed_field")
+    return [
+        one.arguments for one in found if isinstance(one, Instance) and one.arguments and foreign_name(one) in makers
+    ]
+
+
+def _alias_text(alias: Lazy, evaluator: Evaluator) -> str | None:
+    value = evaluator.force(alias)
+    if isinstance(value, Instance) and value.arguments and foreign_name(value) in ("AliasChoices", "AliasPath"):
+        return evaluator.text(value.arguments.get("", 0))
+    return evaluator.text(value)
+
+
+def _generator(cls: Class, direction: Direction, evaluator: Evaluator) -> Value | None:
+    """The nearest `alias_generator`, in any of the places where one can be set."""
+    for one in cls.lineage:
+        header = one.definition.header
+        config = evaluator.variable("model_config", END, one.frame) or evaluator.variable(
+            "__pydantic_config__", END, one.frame
+        )
+        if isinstance(config, Instance) and config.arguments and foreign_name(config).endswith("ConfigDict"):
+            config = config.arguments.named
+        if config and not (isinstance(config, Table) and config.is_whole):
+            return UNKNOWN
+        older = evaluator.variable("Config", END, one.frame)
+        keywords = evaluator.arguments(header, one.frame).named.entries if header else {}
+        marks = [
+            evaluator.arguments(mark, one.frame) for mark in one.definition.decorators if isinstance(mark, tree.Call)
+        ]
+        marked = [evaluator.force(mark.get("config", 0)) for mark in marks]
+        candidates = [
+            config.entries.get("alias_generator") if isinstance(config, Table) else None,
+            older.find("alias_generator") if isinstance(older, Class) else None,
+            keywords.get("alias_generator") or keywords.get("rename"),
+            *(
+                mark.arguments.get("alias_generator")
+                for mark in marked
+                if isinstance(mark, Instance) and mark.arguments
+            ),
+        ]
+        if given := next(filter(None, candidates), None):
+            value = evaluator.force(given)
+            if isinstance(value, Instance) and value.arguments and foreign_name(value) == "AliasGenerator":
+                chosen = value.arguments.get(_ALIASES[direction][0]) or value.arguments.get("alias", 0)
+                return evaluator.force(chosen) if chosen else None
+            return value
+    return None
+
+
+def _rename(generator: Value, evaluator: Evaluator) -> Rename | None:
+    names = [evaluator.text(generator) or foreign_name(generator)]
+    if isinstance(generator, Function):
+        names = [generator.definition.name, *map(last_name, generator.definition.calls)]
+    for name in names:
+        if styles := _STYLE(name.lower()):
+            return _STYLES[styles[-1]]
+    return None

@@ -1,0 +1,225 @@
+"""The values of displays, operators and the few library calls that paths and bodies are built with."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from memind_lint.scan.python import tree
+from memind_lint.scan.python.tree import Expression
+from memind_lint.scan.python.values import (
+    UNKNOWN,
+    Applied,
+    Arguments,
+    Constant,
+    Foreign,
+    Frame,
+    Later,
+    Lazy,
+    Listing,
+    Method,
+    Table,
+    TypeVariable,
+    Value,
+    constant_of,
+    either,
+    options,
+)
+
+if TYPE_CHECKING:
+    from memind_lint.scan.python.evaluator import Evaluator
+
+# Each of `a = b + b`, `b = c + c`, ... doubles a value.
+_LONGEST = 10_000
+_TEXT_METHODS = ("strip", "lstrip", "rstrip", "lower", "upper", "removeprefix", "removesuffix", "replace")
+_PASS_FIRST = ("str", "list", "tuple", "set", "frozenset", "sorted", "reversed", "copy", "deepcopy")
+
+
+def evaluate(evaluator: "Evaluator", expression: Expression, frame: Frame) -> Value:
+    match expression:
+        case tree.Index(of, keys):
+            given: list[Lazy] = [Later(key, frame) for key in keys]
+            return either(_index(evaluator, one, given) for one in options(evaluator.evaluate(of, frame)))
+        case tree.Items(written, is_tuple):
+            return Listing(items(evaluator, written, frame), is_tuple)
+        case tree.Pairs():
+            return table(evaluator, expression, frame)
+        case tree.Joined(parts):
+            return _joined([evaluator.evaluate(part, frame) for part in parts], frame)
+        case tree.Operation(operator, operands):
+            return _operate(evaluator, operator, [evaluator.evaluate(one, frame) for one in operands], frame)
+        case tree.Choice(test, choices):
+            truth = evaluator.constant(Later(test, frame))
+            taken = choices if truth is UNKNOWN else [choices[not truth]]
+            return either(evaluator.evaluate(one, frame) for one in taken)
+        case tree.Comprehension(element, loop):
+            return Listing([Later(element, turn) for turn in turns(evaluator, loop, frame)])
+        case tree.Changed(before, added):
+            more = evaluator.evaluate(added, frame)
+            return either(_combined([one, more]) or one for one in options(evaluator.evaluate(before, frame)))
+        case tree.Element(of):
+            return either(map(evaluator.force, _iterate(evaluator.evaluate(of, frame))))
+    return UNKNOWN
+
+
+def items(evaluator: "Evaluator", written: list[Expression], frame: Frame) -> list[Lazy]:
+    found: list[Lazy] = []
+    for one in written:
+        found += _iterate(evaluator.evaluate(one.of, frame)) if isinstance(one, tree.Spread) else [Later(one, frame)]
+    return found if len(found) < _LONGEST else [UNKNOWN]
+
+
+def table(evaluator: "Evaluator", written: tree.Pairs, frame: Frame) -> Table:
+    result = Table(frame, written.at)
+    for key, value in written.pairs:
+        if key is None:
+            for spread in options(evaluator.evaluate(value, frame)):
+                result.add(spread)
+        elif isinstance(key, tree.Literal):
+            result.entries[key.value] = Later(value, frame)
+        elif (name := constant_of(computed := evaluator.evaluate(key, frame))) is not UNKNOWN:
+            result.entries[name] = Later(value, frame)
+        else:
+            result.others.append((computed, Later(value, frame)))
+            result.is_whole = False
+    return result
+
+
+def turns(evaluator: "Evaluator", loop: tree.Loop, frame: Frame) -> list[Frame]:
+    """A frame for each turn of a loop; one with unknown variables if its items are not known."""
+    frames = []
+    for item in _iterate(evaluator.evaluate(loop.source, frame)):
+        frames.append(turn := frame.inner(frame.definition))
+        turn.loop = loop
+        _unpack(evaluator, loop.target, item, turn)
+    return frames
+
+
+def _unpack(evaluator: "Evaluator", target: Expression, item: Lazy, turn: Frame) -> None:
+    if isinstance(target, tree.Name):
+        turn.given[target.name] = item
+    elif isinstance(target, tree.Items):
+        whole = evaluator.force(item)
+        parts = whole.items if isinstance(whole, Listing) else []
+        for index, inner in enumerate(target.items):
+            _unpack(evaluator, inner, parts[index] if index < len(parts) else UNKNOWN, turn)
+
+
+def _iterate(value: Value) -> list[Lazy]:
+    return [item for one in options(value) for item in (one.items if isinstance(one, Listing) else [UNKNOWN])]
+
+
+def _index(evaluator: "Evaluator", owner: Value, keys: list[Lazy]) -> Value:
+    if isinstance(owner, Table):
+        key = evaluator.constant(keys[0])
+        if key is UNKNOWN and owner.entries:
+            return either(map(evaluator.force, owner.entries.values()))
+        return evaluator.force(owner.entries.get(key))
+    if isinstance(owner, Listing):
+        key = evaluator.constant(keys[0])
+        return evaluator.force(owner.items[key]) if isinstance(key, int) and key < len(owner.items) else UNKNOWN
+    return Applied(owner, keys) if type(owner) not in (Value, Constant, Method) else UNKNOWN
+
+
+def _operate(evaluator: "Evaluator", operator: str, operands: list[Value], frame: Frame) -> Value:
+    if operator == "or":
+        possible = []
+        for operand in operands[:-1]:
+            possible += [one for one in options(operand) if constant_of(one)]
+            if all(constant_of(one) not in (UNKNOWN, None, "", 0) for one in options(operand)):
+                return operand
+        return either([*possible, operands[-1]])
+    if combined := _combined(operands):
+        return combined
+    if operator == "|":
+        return either(operands)
+    if operator == "+":
+        return _joined(operands, frame) if all(isinstance(constant_of(one), str) for one in operands) else UNKNOWN
+    pattern = constant_of(operands[0])
+    values = evaluator.each(operands[1])
+    if isinstance(pattern, str) and pattern.count("%") == pattern.count("%s") == len(values):
+        return _joined(list(_interleaved(pattern.split("%s"), values, frame)), frame)
+    return UNKNOWN
+
+
+def _interleaved(texts: list[str], values: list[Value], frame: Frame) -> Iterator[Value]:
+    for text, value in zip(texts, [*values, Constant("", frame, (0, 0))], strict=True):
+        yield from (Constant(text, frame, (0, 0)), value)
+
+
+def _combined(parts: list[Value]) -> Value | None:
+    """Lists end to end, or dictionaries merged; None if the first is neither."""
+    first = parts[0]
+    if isinstance(first, Table):
+        merged = Table(first.frame, first.at)
+        for part in parts:
+            merged.add(part)
+        return merged
+    if all(isinstance(one, Listing) for one in options(first)):
+        joined = [item for part in parts for item in _iterate(part)]
+        return Listing(joined if len(joined) < _LONGEST else [UNKNOWN])
+    return None
+
+
+def _joined(parts: list[Value], frame: Frame) -> Value:
+    constants = [constant_of(part) for part in parts]
+    if not all(isinstance(one, (str, int)) for one in constants):
+        return UNKNOWN
+    text = "".join(map(str, constants))
+    first = next((part for part in parts if isinstance(part, Constant)), Constant("", frame, (0, 0)))
+    return Constant(text, first.frame, first.span) if len(text) < _LONGEST else UNKNOWN
+
+
+def call(evaluator: "Evaluator", callee: Foreign | Method, arguments: Arguments) -> Value | None:
+    """None for a call that is not among those understood."""
+    if isinstance(callee, Method):
+        return _call_method(evaluator, callee.receiver, callee.name, arguments)
+    name, first = callee.last, arguments.get("", 0)
+    if callee.name in ("os.getenv", "os.environ.get"):
+        return evaluator.force(arguments.get("default", 1))
+    if name == "TypeVar":
+        return TypeVariable(evaluator.text(first) or "")
+    if name in ("cast", "NewType"):
+        return evaluator.force(arguments.get("", 1))
+    if name in _PASS_FIRST and callee.library in ("builtins", "copy") and first:
+        return evaluator.force(first)
+    if callee.name == "builtins.dict":
+        return _combined([evaluator.force(first), arguments.named]) or UNKNOWN if first else arguments.named
+    if callee.name == "builtins.getattr" and (attribute := evaluator.text(arguments.get("", 1))):
+        return evaluator.attribute(evaluator.force(first), attribute)
+    if name == "import_module" and (module := evaluator.text(first)):
+        return evaluator.imported(tree.Imported(module, None), arguments.named.frame.file)
+    return None
+
+
+def _call_method(evaluator: "Evaluator", owner: Value, name: str, arguments: Arguments) -> Value | None:
+    frame = arguments.named.frame
+    if isinstance(owner, Table):
+        if name in ("get", "pop") and arguments.positional:
+            key, fallback = evaluator.constant(arguments.positional[0]), arguments.get("", 1)
+            found = (
+                []
+                if key is not UNKNOWN and owner.is_whole and key not in owner.entries
+                else [_index(evaluator, owner, arguments.positional)]
+            )
+            missing = [] if key in owner.entries else [evaluator.force(fallback or Constant(None, frame, (0, 0)))]
+            return either([*found, *missing])
+        pairs = [*((Constant(key, frame, (0, 0)), value) for key, value in owner.entries.items()), *owner.others]
+        views: dict[str, Value] = {
+            "copy": owner,
+            "values": Listing([value for _, value in pairs]),
+            "items": Listing([Listing([*pair]) for pair in pairs]),
+        }
+        return views.get(name)
+    if not (isinstance(owner, Constant) and isinstance(text := owner.value, str)):
+        return None
+    if name == "format":
+        for key, lazy in [*(("", one) for one in arguments.positional), *arguments.named.entries.items()]:
+            if (value := evaluator.constant(lazy)) is UNKNOWN:
+                return UNKNOWN
+            text = text.replace(f"{{{key}}}", str(value), -1 if key else 1)[:_LONGEST]
+        return Constant(text.replace("{{", "{").replace("}}", "}"), owner.frame, owner.span)
+    given = [evaluator.text(one) for one in arguments.positional]
+    try:
+        changed = getattr(text, name)(*given) if name in _TEXT_METHODS and None not in given else None
+    except TypeError:
+        return UNKNOWN
+    return UNKNOWN if changed is None else Constant(changed[:_LONGEST], owner.frame, owner.span)

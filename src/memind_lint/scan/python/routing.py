@@ -1,0 +1,157 @@
+"""Follows what modules and factories do to routers: decorators, inclusions, loops, and calls of one another."""
+
+import re
+from collections.abc import Iterable
+
+from memind_lint.scan.http import METHODS
+from memind_lint.scan.python import frameworks, operators, tree
+from memind_lint.scan.python.classes import Class, class_of
+from memind_lint.scan.python.evaluator import Evaluator
+from memind_lint.scan.python.registry import Registry
+from memind_lint.scan.python.tree import Definition, last_name
+from memind_lint.scan.python.values import Arguments, Frame, Function, Instance, Table, Value, options
+from memind_lint.scan.source_file import MARKER, SourceFile
+
+DECORATORS = {*METHODS, *frameworks.ROUTE_DECORATORS, *frameworks.EXCEPTION_DECORATORS}
+_SURE_VERBS = {*frameworks.INCLUDES, *frameworks.ROUTE_ADDERS, *frameworks.EXCEPTION_ADDERS, *frameworks.UNREAD_ADDERS}
+_APPS = {app for framework in frameworks.FRAMEWORKS for app in framework.apps}
+_ROUTING_KEYWORDS = ("route_handlers", "exception_handlers")
+_WORDS = (
+    *sorted(_SURE_VERBS - {"register", "mount"}),
+    *_ROUTING_KEYWORDS,
+    *(f"{app}(" for app in _APPS),
+    MARKER,
+    "litestar",
+)
+_DECORATOR = re.compile(rf"@[\w.()]*\b(?:{'|'.join(sorted(DECORATORS))})\s*\(").search
+_CALLED_DECORATOR = re.compile(rf"\.(?:{'|'.join(sorted(DECORATORS))})\([^()]*\)\(").search
+
+
+def may_route(file: SourceFile) -> bool:
+    """Whether a file must be parsed whatever imports it."""
+    text = file.text
+    return (
+        any(word in text for word in _WORDS)
+        or bool(_DECORATOR(text))
+        or (")(" in text and bool(_CALLED_DECORATOR(text)))
+        or (".mount(" in text and "app" in text)
+    )
+
+
+class Routing:
+    def __init__(self, evaluator: Evaluator, registry: Registry, files: Iterable[SourceFile]) -> None:
+        self._evaluator = evaluator
+        self._registry = registry
+        self._modules = [frame for file in files if (frame := evaluator.module_frame(file))]
+        self._active: set[Definition] = set()  # those that do something to a router, or call one that does
+        self._active_names: set[str] = set()
+        self._entered: set[Definition] = set()
+        self._started: set[Instance] = set()
+        self._defined: list[Function] = []
+        self._find_active([one for frame in self._modules for one in frame.tree.definitions])
+        evaluator.on_call = self._enter
+
+    def _find_active(self, definitions: list[Definition]) -> None:
+        """By name alone, so that no module is parsed only to learn that a call is of no interest."""
+        callers: dict[str, list[Definition]] = {}
+        pending = []
+        for definition in definitions:
+            for call in definition.calls:
+                callers.setdefault(last_name(call), []).append(definition)
+            if any(map(_is_routing, definition.calls)):
+                pending.append(definition)
+            if definition.outer and any(map(_is_route_decorator, definition.decorators)):
+                pending.append(definition.outer)
+        self._called = set(callers)
+        while pending:
+            if (definition := pending.pop()) not in self._active:
+                self._active.add(definition)
+                if definition.kind != "module" and not definition.name.startswith("__"):
+                    self._active_names.add(definition.name)
+                    pending += callers.pop(definition.name, [])
+                pending += [definition.outer] if definition.outer else []
+
+    def run(self) -> None:
+        for frame in self._modules:
+            self._run(frame.definition.steps, frame)
+        # Factories that only the server calls. Those that nothing calls go first, and hand their routers to the rest.
+        while waiting := [one for one in self._defined if one.definition not in self._entered]:
+            self._defined = []
+            for function in sorted(waiting, key=lambda one: one.definition.name in self._called):
+                if function.definition not in self._entered:
+                    self._enter(self._evaluator.frame_for(function, Arguments([], Table(function.frame, 0))))
+        self._evaluator.on_call = lambda frame: None
+
+    def _enter(self, frame: Frame) -> None:
+        if frame.definition in self._active:
+            self._entered.add(frame.definition)
+            self._run(frame.definition.steps, frame)
+
+    def _run(self, steps: list[tree.Step], frame: Frame) -> None:
+        for step in steps:
+            if isinstance(step, tree.Call):
+                self._call(step, frame)
+            elif isinstance(step, Definition):
+                self._define(step, frame)
+            elif self._matters(step):
+                for turn in operators.turns(self._evaluator, step, frame):
+                    self._run(step.steps, turn)
+
+    def _matters(self, step: tree.Step) -> bool:
+        if isinstance(step, tree.Call):
+            return _is_routing(step) or last_name(step) in self._active_names
+        if isinstance(step, Definition):
+            return step in self._active or any(map(_is_route_decorator, step.decorators))
+        return any(map(self._matters, step.steps))
+
+    def _call(self, call: tree.Call, frame: Frame) -> None:
+        if not self._matters(call):
+            return
+        evaluator, callee = self._evaluator, call.callee
+        if isinstance(callee, tree.Call):
+            for handler in evaluator.each(evaluator.arguments(call, frame).get("", 0)):
+                self._registry.decorate(callee, frame, handler)
+        elif last_name(call) in ("path", "re_path") and _is_routing(call):
+            self._registry.add_url_pattern(call, frame)
+        elif not (last_name(call) in _SURE_VERBS and self._registry.apply(call, frame)):
+            for made in options(evaluator.evaluate(call, frame)):
+                self._start(made)
+
+    def _start(self, made: Value) -> None:
+        if isinstance(made, Instance) and made not in self._started:
+            self._started.add(made)
+            self._registry.router(made)
+            cls = class_of(made)
+            for frame in cls.initialisers(made) if cls else ():
+                self._enter(frame)
+
+    def _define(self, definition: Definition, frame: Frame) -> None:
+        if not self._matters(definition):
+            return
+        self._evaluator.renew_budget()
+        binding = next(one for one in frame.definition.bindings[definition.name] if one.value is definition)
+        defined = self._evaluator.bound(binding, frame)
+        if isinstance(defined, Function) and frame.definition.kind == "class":
+            defined = self._registry.method_of(defined)
+        for decorator in definition.decorators:
+            if isinstance(decorator, tree.Call) and _is_route_decorator(decorator):
+                self._registry.decorate(decorator, frame, defined)
+        if isinstance(defined, Class):
+            self._registry.classes[defined.frame] = defined
+            self._run(definition.steps, defined.frame)
+        elif isinstance(defined, Function) and definition in self._active:
+            self._defined.append(defined)
+
+
+def _is_route_decorator(decorator: tree.Expression) -> bool:
+    return isinstance(decorator, tree.Call) and last_name(decorator.callee) in DECORATORS
+
+
+def _is_routing(call: tree.Call) -> bool:
+    name = last_name(call)
+    if isinstance(call.callee, tree.Call):
+        return name in DECORATORS
+    if name in ("path", "re_path"):
+        return len(call.positional) > 1 and last_name(call.positional[1]) in ("urls", "include")
+    keywords = (key.value for key, _ in call.named.pairs if isinstance(key, tree.Literal))
+    return name in _SURE_VERBS or name in _APPS or name == "Router" or any(key in _ROUTING_KEYWORDS for key in keywords)

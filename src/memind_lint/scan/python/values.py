@@ -1,0 +1,207 @@
+"""What an expression may be worked out to be. Parts are kept unevaluated, so a module is parsed only if it is needed."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from memind_lint.core.address import Address, Span
+from memind_lint.scan.python.tree import Definition, Expression, Loop, Tree
+from memind_lint.scan.source_file import SourceFile
+
+if TYPE_CHECKING:
+    from memind_lint.scan.python.classes import Class
+
+
+class Value:
+    """Values are told apart by identity: a router is the one object that its call gave."""
+
+
+UNKNOWN = Value()
+
+
+class Frame:
+    """One run of a module's, a class's or a function's body, or one turn of a loop in it."""
+
+    def __init__(self, definition: Definition, file: SourceFile, tree: Tree, outer: "Frame | None" = None) -> None:
+        self.definition = definition
+        self.file = file
+        self.tree = tree
+        self.outer = outer
+        self.given: dict[str, Lazy] = {}  # arguments, type parameters, or a loop's variables
+        self.loop: Loop | None = None
+        self.known: dict[int, Value] = {}  # by the identity of a call or a binding
+
+    def inner(self, definition: Definition) -> "Frame":
+        return Frame(definition, self.file, self.tree, self)
+
+    def holding(self, offset: int) -> "Frame":
+        """The turn of a loop for what is written within the loop, and the frame around it for the rest."""
+        frame = self
+        while frame.loop and frame.outer and not frame.loop.start <= offset <= frame.loop.end[0]:
+            frame = frame.outer
+        return frame
+
+
+class Later(NamedTuple):
+    expression: Expression
+    frame: Frame
+
+
+Lazy = Later | Value
+
+
+class Constant(Value):
+    def __init__(self, value: object, frame: Frame, span: Span) -> None:
+        self.value = value
+        self.frame = frame
+        self.span = span
+
+    @property
+    def address(self) -> Address:
+        return self.frame.file.address(self.span, str(self.value))
+
+
+class Listing(Value):
+    def __init__(self, items: list[Lazy], is_tuple: bool = False) -> None:
+        self.items = items
+        self.is_tuple = is_tuple
+
+
+class Table(Value):
+    """A dictionary. It is not `whole` if it may hold keys that are not constants."""
+
+    def __init__(self, frame: Frame, at: int) -> None:
+        self.frame = frame
+        self.at = at
+        self.entries: dict[object, Lazy] = {}
+        self.others: list[tuple[Value, Lazy]] = []
+        self.is_whole = True
+
+    def add(self, other: Value) -> None:
+        if isinstance(other, Table):
+            self.entries.update(other.entries)
+            self.others += other.others
+        self.is_whole &= isinstance(other, Table) and other.is_whole
+
+
+class Arguments(NamedTuple):
+    positional: list[Lazy]
+    named: Table
+
+    def get(self, name: str, position: int | None = None) -> Lazy | None:
+        if position is not None and position < len(self.positional):
+            return self.positional[position]
+        return self.named.entries.get(name)
+
+
+class Either(Value):
+    def __init__(self, options: list[Value]) -> None:
+        self.options = options
+
+
+class Module(Value):
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+
+class Foreign(Value):
+    """Something that is defined outside the project, by its dotted name."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.library = name.partition(".")[0]
+        self.last = name.rpartition(".")[2]
+
+
+class Function(Value):
+    def __init__(self, definition: Definition, frame: Frame, receiver: Value | None = None) -> None:
+        self.definition = definition
+        self.frame = frame
+        self.receiver = receiver
+
+
+class Instance(Value):
+    """The result of calling a class, or anything foreign. Without `arguments`, it stands for any instance."""
+
+    def __init__(self, of: Value, arguments: Arguments | None) -> None:
+        self.of = of
+        self.arguments = arguments
+        self.initialisers: list[Frame] | None = None
+        self.passed_on = arguments  # to the foreign base of its class
+
+
+class Method(Value):
+    """An attribute that only a foreign base class can explain, such as `router.get` or `model.model_dump`."""
+
+    def __init__(self, receiver: Value, name: str) -> None:
+        self.receiver = receiver
+        self.name = name
+
+
+class Applied(Value):
+    """`Reply[Item]`."""
+
+    def __init__(self, generic: Value, arguments: list[Lazy]) -> None:
+        self.generic = generic
+        self.arguments = arguments
+
+
+class Alias(Value):
+    """`type Paged[T] = ...`."""
+
+    def __init__(self, definition: Definition, frame: Frame) -> None:
+        self.definition = definition
+        self.frame = frame
+
+
+class TypeVariable(Value):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class Member(Value):
+    """One of an enum's."""
+
+    def __init__(self, value: object, address: Address) -> None:
+        self.value = value
+        self.address = address
+
+
+class Given(Value):
+    """A parameter of a function whose caller is not known."""
+
+    def __init__(self, function: Definition, name: str) -> None:
+        self.function = function
+        self.name = name
+
+
+class Carried(Value):
+    """An attribute of an exception that was caught."""
+
+    def __init__(self, exception: "Class", name: str) -> None:
+        self.exception = exception
+        self.name = name
+
+
+def options(value: Value) -> list[Value]:
+    return value.options if isinstance(value, Either) else [value]
+
+
+def either(values: Iterable[Value]) -> Value:
+    distinct = list(dict.fromkeys(option for value in values for option in options(value)))
+    return Either(distinct) if len(distinct) > 1 else distinct[0] if distinct else UNKNOWN
+
+
+def is_none(value: Value) -> bool:
+    return isinstance(value, Constant) and value.value is None
+
+
+def constant_of(value: Value) -> object:
+    """Its one constant value, or else `UNKNOWN`."""
+    first, *rest = (one.value if isinstance(one, (Constant, Member)) else UNKNOWN for one in options(value))
+    return first if all(first == other for other in rest) else UNKNOWN
+
+
+def foreign_name(value: Value) -> str:
+    """The last part of a foreign name, or of the foreign thing that was called or subscripted."""
+    origin = value.of if isinstance(value, Instance) else value.generic if isinstance(value, Applied) else value
+    return origin.last if isinstance(origin, Foreign) else ""

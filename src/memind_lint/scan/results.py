@@ -1,0 +1,169 @@
+"""What the bodies in code amount to under a contract. A type that cannot be found goes by the contract's names."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from memind_lint.contract.casing import fold
+from memind_lint.contract.contract import Contract
+from memind_lint.contract.matcher import member_problems
+from memind_lint.contract.shapes import Shape, build_shapes
+from memind_lint.core.address import Address
+from memind_lint.core.problem import Problem
+from memind_lint.core.words import quote
+from memind_lint.scan.facts import Answer, Endpoint
+from memind_lint.scan.wire_type import NOT_JSON, UNKNOWN, WireField, WireType
+
+# Code does not state these in a way that can be relied on, so its types are not held to them.
+_DOCUMENT_ONLY = ("minimum", "maximum", "exact")
+
+
+class ShapeFault(NamedTuple):
+    owner: WireType | None  # the declared type in which it is mended; None in a literal
+    problem: Problem
+
+
+class Results:
+    def __init__(self, contract: Contract) -> None:
+        self.contract = contract
+        self._names = {shape.name for shape in contract.shapes.values()}
+        self._shapes = build_shapes(
+            {
+                key: {**spec, "members": {name: _for_code(one) for name, one in spec.get("members", {}).items()}}
+                for key, spec in contract.profile.get("shapes", {}).items()
+            }
+        )
+
+    def is_understood(self, wire: WireType) -> bool:
+        return wire.known or wire.name in self._names
+
+    def is_unclear(self, answers: Iterable[Answer], is_rewrapped: bool = False) -> bool:
+        """Whether some of what a handler sends could not be judged."""
+        is_clear = self.is_success_envelope if is_rewrapped else self.is_understood
+        bodies = [answer.body for answer in answers if answer.may_succeed or answer.is_failure]
+        return not all(branch is NOT_JSON or is_clear(branch) for body in bodies for branch in body.branches)
+
+    def is_success_envelope(self, wire: WireType) -> bool:
+        """Whether it is meant to be; it may still have the wrong fields. So too with the others below."""
+        shape = self.contract.success
+        if not shape or self.contract.is_error_envelope(wire):
+            return False
+        return is_named(wire, shape) or (
+            shape.resembles(wire) and (not shape.payload or self.contract.is_wrapped(wire))
+        )
+
+    def is_error_envelope(self, wire: WireType, must_be: bool) -> bool:
+        """Where an error `must_be` answered, a likeness is enough."""
+        shape = self.contract.error
+        if not shape:
+            return False
+        return is_named(wire, shape) or (shape.resembles(wire) if must_be else self.contract.is_error_envelope(wire))
+
+    def payloads(self, answer: Answer) -> Iterator[WireType]:
+        """What a success carries, within its envelope."""
+        key = self.contract.payload_key
+        for branch in answer.body.branches if answer.may_succeed else ():
+            if not key:
+                yield branch
+            elif self.is_success_envelope(branch):
+                held = (
+                    branch.arguments[:1]
+                    if not branch.known
+                    else [branch.fields[key].schema]
+                    if key in branch.fields
+                    else []
+                )
+                yield from (payload for one in held for payload in one.branches)
+
+    def is_paginated(self, endpoint: Endpoint) -> bool:
+        paging, page = self.contract.pagination, self.contract.page
+        if not endpoint.answers_json:
+            return False
+        bodies = (branch for body in endpoint.handler.request_bodies for branch in body.branches)
+        # In a body, a `page` that is text or an object is the domain's own.
+        counters = [
+            name
+            for body in bodies
+            for name, field in body.fields.items()
+            if fold(name) in paging.signals and (field.schema.types == {"integer"} or "cursor" in name.lower())
+        ]
+        if paging.is_asked_for([*endpoint.query, *counters]):
+            return True
+        payloads = (payload for answer in endpoint.handler.answers for payload in self.payloads(answer))
+        return endpoint.method in ("get", "post") and any(
+            paging.is_page_like(one) or (page and is_named(one, page)) for one in payloads
+        )
+
+    def is_async(self, endpoint: Endpoint) -> bool:
+        contract, handler = self.contract, endpoint.handler
+        payloads = [payload for answer in handler.answers for payload in self.payloads(answer)]
+        if contract.accepted:
+            payloads = [_by_name(one, contract.accepted) for one in payloads]
+        return contract.is_async(
+            endpoint.method,
+            endpoint.tail,
+            answers_202="202" in endpoint.statuses,
+            flagged=contract.async_extension in handler.extensions,
+            name=handler.operation_id,
+            payloads=payloads,
+        )
+
+    def shapes_in(self, answer: Answer, endpoint: Endpoint | None) -> Iterator[tuple[WireType, Shape]]:
+        """Each type in an answer that is meant to be one of the contract's shapes. Without an endpoint, it is an error."""
+        contract = self.contract
+        must_fail = endpoint is None or answer.is_failure
+        for branch in answer.body.branches:
+            if contract.error and self.is_error_envelope(branch, must_fail):
+                yield branch, contract.error
+            elif contract.success and not must_fail and self.is_success_envelope(branch):
+                yield branch, contract.success
+        for payload in self.payloads(answer) if endpoint else ():
+            if endpoint and (shape := self.payload_shape(payload, answer, endpoint)):
+                yield payload, shape
+
+    def payload_shape(self, payload: WireType, answer: Answer, endpoint: Endpoint) -> Shape | None:
+        page, accepted = self.contract.page, self.contract.accepted
+        for shape, is_due in ((page, endpoint.is_paginated and answer.status != 202), (accepted, endpoint.is_async)):
+            if shape and (is_named(payload, shape) or (is_due and shape.resembles(payload))):
+                return shape
+        return None
+
+    def faults(self, wire: WireType, shape: Shape) -> list[ShapeFault]:
+        if not wire.known:
+            return []
+        problems = list(member_problems(wire, self._shapes[shape.key]))
+        if shape is self.contract.success:
+            problems += [
+                Problem(wire.fields[name], f"{quote(name)} is a business code; remove it and rely on the status")
+                for name in self.contract.business_codes
+                if name in wire.fields and name not in shape.members
+            ]
+        owners = dict(_owners(wire, shape)) if problems else {}
+        return [ShapeFault(owners.get(problem.address), problem) for problem in problems]
+
+
+def is_named(wire: WireType, shape: Shape) -> bool:
+    return any(part.name == shape.name for part in wire.named_parts)
+
+
+def _by_name(wire: WireType, shape: Shape) -> WireType:
+    """A stand-in with the shape's members, for a type of its name."""
+    if not is_named(wire, shape):
+        return wire
+    return WireType("object", fields=lambda: [WireField(name, wire.address, UNKNOWN) for name in shape.members])
+
+
+def _for_code(member: object) -> object:
+    if not isinstance(member, dict):
+        return member
+    return {key: value for key, value in member.items() if key not in _DOCUMENT_ONLY}
+
+
+def _owners(wire: WireType, shape: Shape, passed: Iterable[WireType] = ()) -> Iterator[tuple[Address, WireType]]:
+    """The declared type that holds each place that the matcher can point at."""
+    for part in reversed(wire.named_parts):
+        yield part.address, part
+        yield from ((field.address, part) for field in part.fields.values())
+    for name, member in shape.members.items():
+        if member.shape and name in wire.fields and wire not in passed:
+            for branch in wire.fields[name].schema.branches:
+                yield from _owners(branch, member.shape, [*passed, wire])

@@ -1,0 +1,126 @@
+"""A file of code. Its addresses name declarations, so they hold while lines move."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from memind_lint.core.address import Address, File, Route, Span
+from memind_lint.core.lazy import lazy
+from memind_lint.engine.suppress import Suppression
+from memind_lint.scan.facts import Unparsed
+
+MARKER = "memind-lint:"
+_SUPPRESSION = re.compile(rf"{MARKER}\s*ignore\b(?:\s*\[([^\]\n]*)\])?((?:(?!{MARKER}|\*/).)*)")
+_OUTSIDE: Route = ("<top>",)
+
+
+class Declaration(NamedTuple):
+    """A class, a function, a field or a constant, with its decorators or annotations."""
+
+    name: str
+    start: int
+    end: int
+
+
+class _Scope(NamedTuple):
+    route: Route
+    start: int
+    end: int
+    outer: "_Scope | None"
+
+
+class SourceFile(File):
+    def __init__(self, path: str, name: str, text: str) -> None:
+        super().__init__(path, name, text)
+        self.is_parsed = False
+        self.fault: Unparsed | None = None
+        self._declarations: Iterable[Declaration] = ()
+        self._comments: Sequence[Span] = ()
+        self._spans: dict[Route, Span] = {}
+        self._addresses: dict[tuple[Span, str], Address] = {}
+        self._uses: Counter[Route] = Counter()
+
+    def outline(self, declarations: Iterable[Declaration], comments: Sequence[Span]) -> None:
+        """Called by the parser. The declarations are read only if an address is asked for."""
+        self.is_parsed = True
+        self._declarations, self._comments = declarations, comments
+
+    def fail(self, message: str, offset: int) -> None:
+        offset = min(offset, len(self.text.rstrip()))
+        self.fault = Unparsed(self.address((offset, offset + 1), "<syntax>"), message)
+
+    def spans(self, addresses: Sequence[Address]) -> list[Span]:
+        # A team's rule may point at a key below a place, which code does not have.
+        return [
+            next(filter(None, (self._spans.get(route[:depth]) for depth in range(len(route), 0, -1))), (0, 0))
+            for _, route, _ in addresses
+        ]
+
+    def address(self, span: Span, detail: str = "") -> Address:
+        """The address of a declaration by the span of its name, or of a `detail` that is written within one."""
+        if (span, detail) not in self._addresses:
+            scope = self._innermost(span[0], span[0])
+            route = self._unique((*(scope.route if scope else _OUTSIDE), *filter(None, [detail])))
+            self._spans[route] = span
+            self._addresses[span, detail] = Address(self, route)
+        return self._addresses[span, detail]
+
+    def _unique(self, route: Route) -> Route:
+        self._uses[route] += 1
+        return route if self._uses[route] == 1 else (*route, self._uses[route])
+
+    @lazy
+    def _scopes(self) -> list[_Scope]:
+        scopes: list[_Scope] = []
+        uses: Counter[Route] = Counter()
+        for name, start, end in sorted(self._declarations, key=lambda one: (one.start, -one.end)):
+            outer = scopes[-1] if scopes else None
+            while outer and outer.end <= start:
+                outer = outer.outer
+            within = outer.route if outer else ()
+            uses[*within, name] += 1
+            repeat = uses[*within, name]
+            scopes.append(_Scope((*within, name if repeat == 1 else f"{name}#{repeat}"), start, end, outer))
+        return scopes
+
+    def _innermost(self, start: int, end: int) -> _Scope | None:
+        """The last declaration that starts by `end` and has not ended by `start`."""
+        index = bisect_right(self._scopes, end, key=lambda scope: scope.start)
+        scope = self._scopes[index - 1] if index else None
+        while scope and scope.end <= start:
+            scope = scope.outer
+        return scope
+
+    def suppressions(self) -> Iterator[Suppression]:
+        text = self.text
+        for index, (start, end) in enumerate(self._comments if MARKER in text else ()):
+            for match in _SUPPRESSION.finditer(text, start, end):
+                scope = Address(self, self._route_on_line(self._commented_offset(index)))
+                reason = match[2].strip(" \t\r#:-–—")  # noqa: RUF001
+                for rule in (name.strip() for name in (match[1] or "").split(",")):
+                    written = self.address((match.start(), match.start(2)), f"<ignore {rule}>")
+                    yield Suppression(rule, reason, scope, written)
+
+    def _commented_offset(self, index: int) -> int:
+        """A comment speaks of its own line, or of the next line of code if it stands alone."""
+        start, offset = self._comments[index]
+        if self.text[self.text.rfind("\n", 0, start) + 1 : start].strip():
+            return start
+        while index + 1 < len(self._comments) and not self.text[offset : self._comments[index + 1][0]].strip():
+            index += 1
+            offset = self._comments[index][1]
+        code = re.compile(r"\S").search(self.text, offset)
+        return code.start() if code else start
+
+    def _route_on_line(self, offset: int) -> Route:
+        start = self.text.rfind("\n", 0, offset) + 1
+        end = self.text.find("\n", offset) % (len(self.text) + 1)
+        scopes = self._scopes
+        first, last = (bisect_right(scopes, at, key=lambda scope: scope.start) for at in (start - 1, end))
+        opened = [scope for scope in scopes[first:last] if not scope.outer or scope.outer.start < start]
+        scope = opened[0] if opened else self._innermost(start, end)
+        if scope and len(opened) > 1:
+            scope = scope.outer or scope
+        return scope.route if scope else _OUTSIDE
