@@ -111,12 +111,3 @@ def test_tags_construct_nothing(project):
     folder = project({"openapi.yaml": HEAD + "x-a: !!python/object/apply:os.mkdir [made]\n"})
     lint("openapi.yaml")
     assert not (folder / "made").exists()
-
-
-@pytest.mark.parametrize("use", ["*user", "{<<: *user, title: Author}"])
-def test_fault_under_an_anchor_is_reported_once_where_it_is_written(project, use):
-    schemas = f"    User: &user\n      properties:\n        user_name: {{}}\n    Author: {use}\n"
-    project({"openapi.yaml": f"{HEAD}components:\n  schemas:\n{schemas}"})
-    (finding,) = lint("openapi.yaml", select="naming").findings
-    assert (finding.line, finding.column) == (8, 9)
-    assert finding.pointer == "/components/schemas/User/properties/user_name"

@@ -1,0 +1,106 @@
+"""What YAML aliases and merge keys repeat is reported once, where it is written, and is suppressed there."""
+
+import json
+
+import pytest
+import yaml
+from documents import HEAD
+from faults import CONFORMING, FAULTS, edited
+
+from memind_lint import lint
+
+IGNORE = "x-memind-lint-ignore: {naming/field-case: Kept for old clients}"
+USES = ["*user", "{<<: *user, title: Author}", "{allOf: [*user]}", "{<<: [{title: Author}, *user]}"]
+
+
+def schemas(user="", author="*user"):
+    return f"{HEAD}components:\n  schemas:\n    User: &user\n      {user}\n      properties: {{user_name: {{}}}}\n    Author: {author}\n"
+
+
+def found(project, text, select="naming,lint"):
+    project({"openapi.yaml": text})
+    return [(finding.rule, finding.line, finding.pointer) for finding in lint(select=select).findings]
+
+
+@pytest.mark.parametrize("use", USES)
+def test_fault_is_reported_once_at_its_anchor(project, use):
+    assert found(project, schemas(author=use)) == [("naming/field-case", 8, "/components/schemas/User/properties/user_name")]
+
+
+@pytest.mark.parametrize("use", USES)
+def test_suppression_at_the_anchor_covers_every_use(project, use):
+    assert found(project, schemas(IGNORE, use)) == []
+
+
+@pytest.mark.parametrize("use", [f"{{<<: *user, {IGNORE}}}", f"{{allOf: [*user], {IGNORE}}}"])
+def test_suppression_at_a_use_does_not_cover_the_anchor(project, use):
+    assert [rule for rule, _, _ in found(project, schemas(author=use))] == ["naming/field-case", "lint/unused-suppression"]
+
+
+def test_suppression_that_is_repeated_by_an_alias_covers_each_place(project):
+    text = f"""{HEAD}components:
+  schemas:
+    User: {{x-memind-lint-ignore: &old {{naming/field-case: Kept}}, properties: {{user_name: {{}}}}}}
+    Note: {{x-memind-lint-ignore: *old, properties: {{note_title: {{}}}}}}
+"""
+    assert found(project, text) == []
+
+
+def test_suppression_that_is_merged_in_covers_what_is_written_beside_it(project):
+    text = f"{HEAD}x-old: &old {{{IGNORE}}}\ncomponents: {{schemas: {{User: {{<<: *old, properties: {{user_name: {{}}}}}}}}}}"
+    assert found(project, text) == []
+
+
+def test_anchor_under_an_extension_is_checked_as_what_uses_it(project):
+    text = f"{HEAD}x-parts:\n  user: &user {{properties: {{user_name: {{}}}}}}\ncomponents: {{schemas: {{A: *user, B: *user}}}}"
+    assert found(project, text) == [("naming/field-case", 5, "/x-parts/user/properties/user_name")]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rule"),
+    [
+        ("{enum: &values [DRAFT]}", "{enum: *values}", "naming/enum-case"),
+        ("{properties: &fields {user_name: {}}}", "{properties: {<<: *fields, title: {}}}", "naming/field-case"),
+        ("&title {type: text}", "{properties: {title: *title}}", "openapi/structure"),
+        ("&title {$ref: '#/absent'}", "{items: *title}", "openapi/unresolved-ref"),
+    ],
+)
+def test_any_part_may_be_shared(project, first, second, rule):
+    text = f"{HEAD}components:\n  schemas:\n    A: {first}\n    B: {second}\n"
+    ((found_rule, line, pointer),) = found(project, text, rule)
+    assert (found_rule, line, pointer.split("/")[3]) == (rule, 6, "A")
+
+
+def test_shared_responses_name_every_operation_that_they_affect(project):
+    paths = """paths:
+  /a:
+    get: {responses: &common {'400': {description: Bad}}}
+    put: {responses: *common}
+    post: {responses: {<<: *common, '201': {description: Made}}}
+"""
+    project({"openapi.yaml": HEAD.replace("paths: {}\n", paths)})
+    (finding,) = lint(select="envelope/error").findings
+    assert (finding.line, set(finding.operations)) == (5, {"GET /a", "PUT /a", "POST /a"})
+
+
+def _with_every_repeat_as_an_alias(document):
+    seen = {}
+
+    def shared(value):
+        if isinstance(value, dict):
+            value = {key: shared(member) for key, member in value.items()}
+        elif isinstance(value, list):
+            value = [shared(item) for item in value]
+        return seen.setdefault(json.dumps(value), value)
+
+    return yaml.dump(shared(document), Dumper=yaml.CSafeDumper, sort_keys=False)
+
+
+def test_aliases_leave_the_conforming_sample_conforming(project):
+    assert found(project, _with_every_repeat_as_an_alias(CONFORMING), ()) == []
+
+
+@pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault.rule != "schema/reuse"], ids=repr)
+def test_aliases_change_no_finding(project, fault):
+    findings = found(project, _with_every_repeat_as_an_alias(edited(fault.edits)), ())
+    assert [(rule, pointer) for rule, _, pointer in findings] == [(fault.rule, fault.pointer)]
