@@ -15,6 +15,9 @@ from memind_lint.load.search import documents_below, is_within, work_tree
 
 class Plan:
     def __init__(self, options: Options) -> None:
+        for name in ("against", "baseline", "profile", "config"):
+            if getattr(options, name) == "":  # an unset variable in a CI script must not switch a check off
+                raise LintError(f"--{name} is empty; give it a value, or leave it out")
         self.options = options
         self.reader = Reader(options.buffers)
         self.settings = load_settings(options.config, self.reader)

@@ -86,9 +86,20 @@ def error_on_success(response: Response, contract: Contract) -> Problems:
 
     Clients treat every 2xx as success, and would read `data` from a failure.
     """
-    if response.is_success and response.status != "204" and any(map(contract.is_error_envelope, response.branches())):
-        message = f"The {response.status} response can be the error envelope; answer failures with a 4xx or 5xx"
-        yield Problem(response.status_address, message)
+    shape = contract.error
+    if not (shape and response.is_success) or response.status == "204":
+        return
+    payload = shape.members.get(shape.payload or "")
+    for branch in response.branches():
+        if contract.is_error_envelope(branch):
+            message = f"The {response.status} response can be the error envelope; answer failures with a 4xx or 5xx"
+            yield Problem(response.status_address, message)
+        elif payload and payload.shape and contract.is_wrapped(branch):
+            field = branch.fields.get(payload.name)
+            if field and payload.shape.has_members(field.schema):
+                yield Problem(
+                    field, f"A success envelope carries {quote(field.name)}; answer failures with a 4xx or 5xx"
+                )
 
 
 @rule("envelope/no-204")

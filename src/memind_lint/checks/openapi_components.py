@@ -27,10 +27,11 @@ def unused_component(document: Document, contract: Contract) -> Problems:
             for node in document.references
             if node.target and node.phase != UNREACHED
         }
+        meant = document.probably_meant
         excused = reachable(
             site
             for section, name, site in unreached
-            if name in document.probably_meant or (section == "schemas" and _is_common(name, site, contract))
+            if name in meant or (section == "schemas" and _is_common(name, site, contract))
         )
         for section, name, site in unreached:
             if site not in excused and site.core not in excused and (site.file, site.route) not in entered:

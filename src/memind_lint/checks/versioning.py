@@ -21,7 +21,7 @@ def path_prefix(document: Document, contract: Contract) -> Problems:
     for operation in document.all_operations:
         operations.setdefault(operation.path, []).append(operation)
     for item in document.paths:
-        if not item.in_scope and not item.excluded:
+        if not item.in_scope and not item.excluded and item.path.startswith("/"):
             message = f"Path {quote(item.path)} is not checked; move it under {prefixes}, or list it in exclude-paths"
             for affected in operations.get(item.path, [None]):
                 yield Problem(item.node, message, about=affected)

@@ -23,6 +23,10 @@ class Wire(Protocol):
         """Its JSON types other than null; empty when it may be anything."""
 
     @property
+    def nullable(self) -> bool:
+        """Whether it is declared to allow null."""
+
+    @property
     def format(self) -> str | None: ...
 
     @property

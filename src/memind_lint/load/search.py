@@ -9,8 +9,8 @@ from typing import Any
 from memind_lint.core.errors import LintError
 from memind_lint.load.read import Reader
 
-_NEVER_SEARCHED = {".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages"}
-_DOCUMENT_EXTENSIONS = (".json", ".yaml", ".yml")
+NEVER_SEARCHED = {".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages"}
+DOCUMENT_EXTENSIONS = (".json", ".yaml", ".yml")
 _VERSION_KEYS = ("openapi", "swagger")
 # A version number must follow, or every package.json with an "openapi" script would be a document.
 _VERSION = r"""(?:openapi|swagger)["']?[ \t]*:\s*["']?[0-9]"""
@@ -63,7 +63,7 @@ def files_below(
             ignores = [*ignores, *_ignore_file(current)]
         for name, entry in entries.items():
             if entry.is_dir(follow_symlinks=False):
-                if not (name in _NEVER_SEARCHED or skip_folder(entry.path) or _is_ignored(entry.path + "/", ignores)):
+                if not (name in NEVER_SEARCHED or skip_folder(entry.path) or _is_ignored(entry.path + "/", ignores)):
                     pending.append((entry.path, ignores))
             elif name.lower().endswith(extensions) and entry.is_file() and not _is_ignored(entry.path, ignores):
                 path = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
@@ -97,7 +97,7 @@ def _is_ignored(path: str, ignores: list[IgnoreFile]) -> bool:
 
 
 def documents_below(folder: str, reader: Reader) -> list[str]:
-    return [path for path in files_below(folder, _DOCUMENT_EXTENSIONS) if is_root_document(path, reader)]
+    return [path for path in files_below(folder, DOCUMENT_EXTENSIONS) if is_root_document(path, reader)]
 
 
 def is_root_document(path: str, reader: Reader) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import yaml
 from yaml._yaml import CParser
-from yaml.events import AliasEvent, DocumentStartEvent, MappingStartEvent, SequenceStartEvent
+from yaml.events import DocumentStartEvent, SequenceStartEvent
 
 from memind_lint.core.address import Key, Route
 from memind_lint.core.words import quote
@@ -16,6 +16,8 @@ from memind_lint.load.yaml_masks import mask, unmask
 from memind_lint.load.yaml_scalars import plain_value, tagged_value
 
 _SCALAR: Any = yaml.ScalarEvent
+_ALIAS: Any = yaml.AliasEvent
+_MAPPING_START: Any = yaml.MappingStartEvent
 _SEQUENCE_END: Any = yaml.SequenceEndEvent
 _MAPPING_END: Any = yaml.MappingEndEvent
 
@@ -39,7 +41,8 @@ class YamlFile(DataFile):
 
     def entries_at(self, routes: Sequence[Route]) -> list[Entry]:
         found = []
-        top = (self._start, self._start + 1, self._start, len(self.text))
+        first_key = min(self.entries[id(self.value)].values(), default=None) if type(self.value) is dict else None
+        top = (*(first_key[:2] if first_key else (self._start, self._start + 1)), self._start, len(self.text))
         for route in routes:
             value, entry = self.value, top
             for key in route:
@@ -80,13 +83,13 @@ class _Builder:
     def node(self, event: Any) -> tuple[Any, int]:
         """The value that opens with this event, and where it ends."""
         kind = type(event)
-        if kind is AliasEvent:
+        if kind is _ALIAS:
             return self.alias(event), event.end_mark.index
         anchor = event.anchor
         if anchor is not None:
             self.anchors.pop(anchor, None)
             expansion, deepest, self.deepest = self.expansion, self.deepest, len(self.route)
-        if kind is MappingStartEvent:
+        if kind is _MAPPING_START:
             value, end = self.mapping()
         elif kind is SequenceStartEvent:
             value, end = self.sequence()
@@ -152,20 +155,23 @@ class _Builder:
         members: dict[str, Any] = {}
         entries: dict[str, Entry] = {}
         self.file.entries[id(members)] = entries
-        next_event, route, merged = self.next_event, self.route, None
+        next_event, scalar, route, merged = self.next_event, self.scalar, self.route, None
         route.append("")
         if len(route) > self.deepest:
             self.reach_depth(len(route))
         while type(head := next_event()) is not _MAPPING_END:
-            if type(head) is _SCALAR and head.anchor is None and not self.masked:
-                key = route[-1] = intern(head.value)
+            if type(head) is _SCALAR and head.anchor is None and (key := head.value).isascii():
+                key = route[-1] = intern(key)
             else:
                 key = route[-1] = self.unusual_key(head)
             event: Any = next_event()
-            if type(event) is _SCALAR and event.anchor is None:
-                value, end = self.scalar(event), event.end_mark.index
-            else:
+            kind = type(event)
+            if kind is _ALIAS or event.anchor is not None:
                 value, end = self.node(event)
+            elif kind is _SCALAR:
+                value, end = scalar(event), event.end_mark.index
+            else:
+                value, end = self.mapping() if kind is _MAPPING_START else self.sequence()
             entry = (head.start_mark.index, head.end_mark.index, event.start_mark.index, end)
             if key == "<<" and type(head) is _SCALAR and not head.style:
                 merged = [*(merged or ()), *self.merge_sources(value, event)]

@@ -23,7 +23,7 @@ from memind_lint.model.references import Resolver
 from memind_lint.model.response import Response
 from memind_lint.model.schema import Field, Schema
 from memind_lint.model.structure import find_breaches
-from memind_lint.model.survey import Survey
+from memind_lint.model.survey import Survey, references_in
 from memind_lint.model.walk import Walk
 
 _VERSIONS = {"openapi": ((3, 0), (3, 1), (3, 2)), "swagger": ((2, 0),)}
@@ -119,8 +119,9 @@ class Document:
 
     @property
     def probably_meant(self) -> set[str]:
-        """The names that unresolved references most likely misspell."""
-        return self._resolver.suggested
+        """The names that references most likely stand for, where those are misspelt or lie in an invalid part."""
+        invalid = [node.raw for node in dict.fromkeys(node for node, _, _ in self._breaches) if node is not self.root]
+        return {*self._resolver.suggested, *(str(reference).rpartition("/")[2] for reference in references_in(invalid))}
 
     @property
     def is_whole(self) -> bool:

@@ -87,6 +87,9 @@ class Operation:
 
     @property
     def parameters_known(self) -> bool:
+        holders = (self.node, self.path_item.node.core)
+        if any(holder.broken and not isinstance(holder.raw.get("parameters", []), list) for holder in holders):
+            return False
         return all(
             not site.core.broken or (site.core.name and site.core.location in _LOCATIONS)
             for site in self.parameter_sites

@@ -12,6 +12,7 @@ from memind_lint.model.structure_wording import explain
 from memind_lint.model.walk import Walk
 
 Breach = tuple[Node, Address, str]
+_ANNOTATIONS = ("description", "title", "examples", "externalDocs")
 _DIALECTS = ("https://spec.openapis.org/oas/", "https://json-schema.org/draft/2020-12/")
 
 
@@ -48,7 +49,7 @@ def _breaches_from(start: Node, walk: Walk) -> Iterator[Breach]:
         trail = _trail(value, route)
         node = _innermost_node(trail, walk) or start
         if bundled := _bundled_reference(trail, route, start, walk):
-            node.broken = node.broken or node.kind == "schema"
+            node.broken = node.broken or (node.kind == "schema" and bundled[1][-2] not in _ANNOTATIONS)
             _check_file_exists(*bundled, node, walk)
             continue
         node.broken = True

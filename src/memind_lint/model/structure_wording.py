@@ -127,7 +127,7 @@ class _Place:
             for key in error.kind.unexpected:
                 if key in known and follows and error.kind.name == "unevaluatedProperties":
                     continue
-                meant = None if key in known else nearest(key, known - self.value.keys(), 0.75)
+                meant = None if key in known or key == "$ref" else nearest(key, known - self.value.keys(), 0.75)
                 missing = [name for name in missing if name != meant]
                 yield (*self.route, key), _unexpected(key, meant, self.route), False
         if self.route[-1:] == ("responses",) and missing == ["default"]:

@@ -99,7 +99,7 @@ class Survey:
         holders = [self.root, *walk.nodes["path item"].values(), *walk.nodes["operation"].values()]
         for holder in holders:
             extensions = [value for key, value in holder.raw.items() if key.startswith("x-")]
-            for reference in _references_in(extensions):
+            for reference in references_in(extensions):
                 if (target := self._quietly(reference, holder.file)) and (kind := grammar.component_kind(target[2])):
                     walk.visit(kind, *target, None, True)
 
@@ -112,7 +112,7 @@ class Survey:
         return None
 
 
-def _references_in(pending: list[Any]) -> Iterator[Any]:
+def references_in(pending: list[Any]) -> Iterator[Any]:
     seen = set()
     while pending:
         value = pending.pop()

@@ -74,7 +74,8 @@ class Walk:
     def _stand_in(self, kind: str, raw: Any, file: DataFile, route: Route, parent: Node | None, detached: bool) -> Node:
         """A node for what is not a mapping: a boolean schema, or a mistake."""
         node = _CLASSES[kind](kind, {}, file, route, parent, self.phase)
-        if isinstance(node, Schema) and isinstance(raw, bool):
+        is_allowed = self.version >= (3, 1) or route[-1:] == ("additionalProperties",)
+        if isinstance(node, Schema) and isinstance(raw, bool) and is_allowed:
             node.allows_nothing = not raw
         else:
             node.broken = True
