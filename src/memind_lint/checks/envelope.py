@@ -89,10 +89,11 @@ def error_on_success(response: Response, contract: Contract) -> Problems:
     shape = contract.error
     if not (shape and response.is_success) or response.status == "204":
         return
+    advice = "answer failures with a 4xx or 5xx"
     payload = shape.members.get(shape.payload or "")
     for branch in response.branches():
         if contract.is_error_envelope(branch):
-            message = f"The {response.status} response can be the error envelope; answer failures with a 4xx or 5xx"
+            message = f"The {response.status} response can be the error envelope; {advice}"
             yield Problem(response.status_address, message)
         elif payload and payload.shape and contract.is_wrapped(branch):
             field = branch.fields.get(payload.name)

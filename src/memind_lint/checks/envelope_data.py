@@ -24,7 +24,7 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
                     yield Problem(_place(data, body), f"{quote(key)} has no concrete schema; {advice}")
             elif page and (items := data.schema.fields.get(page.payload or "")) and response.operation.is_paginated:
                 inner = items.schema.items
-                if items.schema.types == {"array"} and (inner is None or inner.is_erased):
+                if items.schema.known and items.schema.types == {"array"} and (inner is None or inner.is_erased):
                     yield Problem(
                         _place(items, body), f"The page's {quote(items.name)} have no concrete schema; give them one"
                     )

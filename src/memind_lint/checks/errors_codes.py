@@ -59,7 +59,7 @@ def code_status(document: Document, contract: Contract) -> Problems:
                     isinstance(code, str) and code in table and not _admits(status, table[code]) for code in allowed
                 )
             ):
-                listed = codes.schemas[0].where("enum" if codes.schemas[0].has("enum") else "const")
+                _, listed = next(code for layer in codes.layers for code in codes_written_in(layer))
                 is_inline = (
                     listed.file is response.node.file
                     and listed.route[: len(response.node.route)] == response.node.route

@@ -51,7 +51,7 @@ def member_problems(wire: Wire, shape: Shape, leave: Container[str] = (), label:
 def field_problems(field: WireField, member: Member, leave: Container[str] = ()) -> Problems:
     """Judge one member that is there."""
     may_be_null = member.nullable or member.optional or member.omissible or not field.required
-    if not may_be_null and field.schema.known and field.schema.types and field.schema.nullable:
+    if not may_be_null and field.schema.declares_null:
         yield Problem(field, f"{quote(member.name)} may be null; the contract always has it, so take null out")
     for branch in field.schema.branches:
         if not branch.known:

@@ -23,8 +23,8 @@ class Wire(Protocol):
         """Its JSON types other than null; empty when it may be anything."""
 
     @property
-    def nullable(self) -> bool:
-        """Whether it is declared to allow null."""
+    def declares_null(self) -> bool:
+        """Whether it names null beside its type."""
 
     @property
     def format(self) -> str | None: ...

@@ -41,8 +41,9 @@ class YamlFile(DataFile):
 
     def entries_at(self, routes: Sequence[Route]) -> list[Entry]:
         found = []
-        first_key = min(self.entries[id(self.value)].values(), default=None) if type(self.value) is dict else None
-        top = (*(first_key[:2] if first_key else (self._start, self._start + 1)), self._start, len(self.text))
+        keys = self.entries[id(self.value)].values() if type(self.value) is dict else ()
+        first_key = min(keys, default=(self._start, self._start + 1))
+        top = (first_key[0], first_key[1], self._start, len(self.text))
         for route in routes:
             value, entry = self.value, top
             for key in route:

@@ -125,7 +125,9 @@ class Document:
 
     @property
     def is_whole(self) -> bool:
-        """False if a referenced file could not be read, so that some of the document is unseen."""
+        """False if some of the document is unseen: a referenced file could not be read, or `paths` is no mapping."""
+        if not isinstance(self.raw.get("paths", {}), dict):
+            return False
         return not self._resolver.missing and not any(file.syntax_error for file in self.files)
 
     def nodes(self, kind: str) -> list[Any]:

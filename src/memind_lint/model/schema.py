@@ -147,6 +147,10 @@ class Schema(Node):
         return allows_null(list(self._members) or [self])
 
     @property
+    def declares_null(self) -> bool:
+        return self.known and bool(self.declared_types) and self.nullable
+
+    @property
     def format(self) -> str | None:
         written: str | None = self.get("format")
         return written
