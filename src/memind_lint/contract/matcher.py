@@ -53,12 +53,14 @@ def field_problems(field: WireField, member: Member, leave: Container[str] = ())
     may_be_null = member.nullable or member.optional or member.omissible or not field.required
     if not may_be_null and field.schema.declares_null:
         yield Problem(field, f"{quote(member.name)} may be null; the contract always has it, so take null out")
-    for branch in field.schema.branches:
-        if not branch.known:
-            continue
-        if demand := _unmet_demand(branch, member):
-            yield Problem(field, f"{quote(member.name)} must {demand}")
-        elif member.shape:
+    branches = [branch for branch in field.schema.branches if branch.known]
+    demands = [_unmet_demand(branch, member) for branch in branches]
+    if not any(demands) and len(branches) == len(field.schema.branches):
+        demands.append(_unmet_values(branches, member))
+    for demand in filter(None, demands):
+        yield Problem(field, f"{quote(member.name)} must {demand}")
+    for branch, demand in zip(branches, demands, strict=False):
+        if member.shape and not demand:
             yield from member_problems(branch, member.shape, leave, member.name)
 
 
@@ -76,16 +78,21 @@ def _unmet_demand(wire: Wire, member: Member) -> str | None:
         wanted = "date-time string" if member.type == "date-time" else member.type
         outline = f" {member.shape.outline}" if member.shape else ""
         return f"be {article(wanted)}{outline}"
-    # Values that differ only in casing are left to the naming rules.
-    expected = {fold(str(value)) for value in member.values}
-    declared = None if wire.enum is None else {fold(str(value)) for value in wire.enum}
-    if member.exact and declared != expected:
-        return f"be an enum of exactly {quoted(member.values)}"
-    if declared is not None and not expected <= declared:
-        return f"allow {quoted(member.values)}"
     bounds = (("minimum", member.minimum, wire.minimum), ("maximum", member.maximum, wire.maximum))
     wrong = [f"a {name} of {wanted}" for name, wanted, actual in bounds if wanted is not None and actual != wanted]
     return f"have {joined(wrong)}" if wrong else None
+
+
+def _unmet_values(branches: list[Wire], member: Member) -> str | None:
+    """An enum may be a union of constants. Values that differ only in casing are left to the naming rules."""
+    if not member.values:
+        return None
+    expected = {fold(str(value)) for value in member.values}
+    is_closed = all(branch.enum is not None for branch in branches)
+    declared = {fold(str(value)) for branch in branches for value in branch.enum or ()}
+    if member.exact and not (is_closed and declared == expected):
+        return f"be an enum of exactly {quoted(member.values)}"
+    return f"allow {quoted(member.values)}" if is_closed and not expected <= declared else None
 
 
 def _has_type(wire: Wire, member: Member) -> bool:
