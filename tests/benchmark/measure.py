@@ -1,0 +1,38 @@
+"""Times whole processes. Needs a POSIX system, for each child's peak memory."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+_BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+class Figure(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def once(command, folder=None, output=subprocess.DEVNULL):
+    quiet = {"REDOCLY_TELEMETRY": "off", "REDOCLY_SUPPRESS_UPDATE_NOTICE": "true"}
+    start = time.perf_counter()
+    child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.DEVNULL, env=os.environ | quiet)
+    _, status, usage = os.wait4(child.pid, 0)
+    seconds = time.perf_counter() - start
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode not in (0, 1):  # a refusal is quick, and would flatter whoever made it
+        sys.exit(f"exit {child.returncode}: {' '.join(map(str, command))}")
+    return Figure(seconds, usage.ru_maxrss * _BYTES_PER_UNIT / 1e6)
+
+
+def typical(figures):
+    return Figure(*map(statistics.median, zip(*figures, strict=True)))
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
