@@ -1,0 +1,134 @@
+"""Compares request bodies and responses."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from memind_lint.diff.change import NARROWER, REQUEST, WIDER, key_or_whole
+from memind_lint.diff.graph import Pair
+from memind_lint.diff.keywords import format_in
+from memind_lint.diff.members import compare_optional
+from memind_lint.model.body import Body, is_json
+from memind_lint.model.node import Node
+from memind_lint.model.operation import Operation
+from memind_lint.model.response import Response
+from memind_lint.model.schema import Schema
+
+_FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
+
+
+def compare_requests(pair: Pair, old: Operation, new: Operation) -> None:
+    (before, was), (after, now) = _request(old), _request(new)
+    if not (old.parameters_known and new.parameters_known) and not (was and now):
+        return  # in Swagger 2.0 the unresolved parameter may be the body
+    if any(holder and holder.broken and not bodies for holder, bodies in ((was, before), (now, after))):
+        pair.graph.skipped.add(now or new)
+        return
+    was_required, is_required = (bool(holder and holder.raw.get("required") is True) for holder in (was, now))
+    # A form in Swagger 2.0 is required through its fields, which then speak for themselves.
+    if now and is_required and not was_required and not (was and now.kind == "form"):
+        address = now.address if now.kind == "form" else now.value_at("required")
+        pair.note("required", NARROWER, "The request", address, None, "optional" if was else "absent", kind="body")
+    _compare_bodies(pair, before, after, now or new.node)
+
+
+def _request(operation: Operation) -> tuple[list[Body], Node | None]:
+    """Its bodies, and what holds them. The `formData` parameters of Swagger 2.0 are gathered into one."""
+    fields = [parameter for parameter in operation.parameters if parameter.location == "formData"]
+    if operation.request or not fields:
+        return operation.request_bodies, operation.request
+    node = operation.node
+    place = (node.file, (*node.route, "parameters") if "parameters" in node.raw else node.route)
+    required = [field.name for field in fields if field.required]
+    form = Node("form", {"required": bool(required)}, *place, node)
+    schema = Schema("schema", {"type": "object", "properties": {}, "required": required}, *place, form)
+    schema.parts = {"properties": {field.name: field.schema for field in fields}}
+    form.parts = {"schema": schema}
+    declared = [body for body in operation.bodies_of(form, "consumes") if body.media_type in _FORMS]
+    has_file = any(field.raw.get("type") == "file" for field in fields)
+    return declared or [Body(_FORMS[has_file], form)], form
+
+
+def _compare_bodies(pair: Pair, before: list[Body], after: list[Body], holder: Node) -> None:
+    for old in before:
+        matches = _stand_ins(old, after, pair.direction)
+        if not matches:
+            pair.note("media type", NARROWER, holder, key_or_whole(holder, "content", "consumes"), old.media_type)
+        for new in matches:
+            if not (old.known and new.known):
+                pair.graph.skipped.add(new.holder)
+                continue
+            for key in ("schema", "itemSchema"):
+                was, now = (_described(body, key) for body in (old, new))
+                if was and now:
+                    pair.link(was, now)
+                elif was or now:
+                    compare_optional(pair, was, now, key, new.holder, now.address if now else new.address)
+
+
+def _described(body: Body, key: str) -> Schema | None:
+    """Outside JSON, a plain string of text or bytes is all that a body can be, and 3.1 leaves that schema out."""
+    site: Schema | None = body.holder.parts.get(key)
+    if site and not is_json(body.media_type) and len(layers := site.core.layers) == 1:
+        raw = layers[0].raw
+        is_bare = raw.keys().isdisjoint(("enum", "pattern", "minLength", "maxLength"))
+        if is_bare and ("binary" in (format_in(raw) or ()) or (raw.get("type") == "string" and not format_in(raw))):
+            return None
+    return site
+
+
+def _stand_ins(old: Body, news: list[Body], direction: str) -> list[Body]:
+    """The bodies that a client of the old media type now meets."""
+    if same := [new for new in news if new.media_type == old.media_type]:
+        # `application/json; version=2` may stand beside `application/json`.
+        return [new for new in same if new.holder.route[-1:] == old.holder.route[-1:]][:1] or same[:1]
+    if wider := [new for new in news if "*" in new.media_type and fnmatchcase(old.media_type, new.media_type)]:
+        return [max(wider, key=lambda new: len(new.media_type))]
+    if "*" not in old.media_type:
+        return []
+    narrower = [new for new in news if fnmatchcase(new.media_type, old.media_type)]
+    # Generators write `*/*` for JSON.
+    as_json = [new for new in narrower if is_json(new.media_type)]
+    return as_json or ([] if direction == REQUEST else narrower)
+
+
+def compare_responses(pair: Pair, old: Operation, new: Operation) -> None:
+    if not new.responses_known or (new.node.broken and "$ref" in new.raw.get("responses", ())):
+        pair.graph.skipped.add(new)
+        return
+    for status, before in old.responses.items():
+        successors = list(_successors(status, old, new))
+        if before.is_success and not successors:
+            pair.note("status", NARROWER, new.label, new.where("responses"), status)
+        for after in successors:
+            if before.known and after.known:
+                _compare_bodies(pair, before.bodies, after.bodies, after.node)
+                _compare_headers(pair, before, after)
+            else:
+                pair.graph.skipped.add(after.node)
+
+
+def _successors(status: str, old: Operation, new: Operation) -> Iterator[Response]:
+    """The responses that now describe what a status did: itself, the range that took it in, or a range's members."""
+    if status in new.responses:
+        yield new.responses[status]
+    elif status.endswith("XX"):
+        yield from (one for key, one in new.responses.items() if key[0] == status[0] and key not in old.responses)
+    elif f"{status[0]}XX" in new.responses:
+        yield new.responses[f"{status[0]}XX"]
+    elif old.responses[status].is_error and "default" in new.responses and "default" not in old.responses:
+        yield new.responses["default"]
+
+
+def _compare_headers(pair: Pair, old: Response, new: Response) -> None:
+    holder = new.node
+    for name in old.headers if "headers" in old.raw else ():
+        was, now = old.headers[name], new.headers.get(name)
+        if name.lower() == "content-type" or (now is None and holder.broken):
+            continue
+        if now is None:
+            if was.required:
+                pair.note("header", WIDER, holder, key_or_whole(holder, "headers"), name)
+        elif not now.broken:
+            pair.link(was.schema, now.schema, now.parts.get("schema"), with_null=False)
+            if was.required and not now.required:
+                pair.note("required", WIDER, "The response", now.address, name, kind="header")

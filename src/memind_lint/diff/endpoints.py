@@ -1,0 +1,78 @@
+"""Which operation stands for which: the one that answers at the same address."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from memind_lint.core.lazy import lazy
+from memind_lint.model.document import Document
+from memind_lint.model.operation import PLACEHOLDER, Operation, path_item_layers
+from memind_lint.model.survey import PathItem
+
+_MAJOR_VERSION = re.compile(r"(.*?)/v([0-9]{1,9})(?=/|$)").match
+
+
+def template(path: str) -> str:
+    """A path without the names of its parameters, which never travel."""
+    return PLACEHOLDER.sub("{}", path)
+
+
+def addresses(item: PathItem) -> list[str]:
+    """Its path after each server's base path."""
+    return [base + item.path for base in item.bases or [""]]
+
+
+class Endpoints:
+    """A document's operations by address."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._operations: dict[tuple[str, str, bool], Operation] = {}
+        for spell in (str, template):  # two paths may differ only in a parameter's name, so exact ones go first
+            for operation in document.all_operations:
+                for key in _keys(operation):
+                    self._operations.setdefault((key[0], spell(key[1]), key[2]), operation)
+
+    def at(self, operation: Operation, with_base: bool = True) -> Operation | None:
+        """The one that answers where another version's operation did."""
+        keys = [key for key in _keys(operation) if key[2] == with_base]
+        found = (self._operations.get((key[0], spell(key[1]), with_base)) for spell in (str, template) for key in keys)
+        return next(filter(None, found), None)
+
+    @lazy
+    def _items(self) -> dict[str, PathItem]:
+        return {template(path): item for item in self.document.paths for path in (item.path, *addresses(item))}
+
+    def item_of(self, operation: Operation) -> PathItem | None:
+        paths = (*addresses(operation.path_item), operation.path)
+        return next((item for path in paths if (item := self._items.get(template(path)))), None)
+
+    def may_hide(self, operation: Operation) -> bool:
+        """Whether the operation may lie behind a reference that leads nowhere."""
+        if item := self.item_of(operation):
+            layers = path_item_layers(item.node)
+            return any(operation.method in layer.raw or (layer.broken and "$ref" in layer.raw) for layer in layers)
+        paths = self.document.raw.get("paths")
+        return not self.document.paths and isinstance(paths, dict) and "$ref" in paths
+
+    @lazy
+    def versions(self) -> set[tuple[str, int]]:
+        """Each prefix with each major version that has an operation under it."""
+        return {version for one in self.document.all_operations for version in _versions(one.path_item)}
+
+
+def _keys(operation: Operation) -> Iterator[tuple[str, str, bool]]:
+    yield from ((operation.method, path, True) for path in addresses(operation.path_item))
+    yield operation.method, operation.path, False
+
+
+def _versions(item: PathItem) -> list[tuple[str, int]]:
+    return [(match[1], int(match[2])) for match in map(_MAJOR_VERSION, addresses(item)) if match]
+
+
+def is_retired(operation: Operation, versions: Iterable[tuple[str, int]]) -> bool:
+    """Whether its whole major version is gone from among these, and a later one is there under the same prefix."""
+    remaining = set(versions)
+    own = _versions(operation.path_item)
+    return remaining.isdisjoint(own) and any(
+        prefix == other and major < later for prefix, major in own for other, later in remaining
+    )

@@ -1,0 +1,120 @@
+"""The pairs of things that stand for each other in two versions. Each pair is compared once, and without recursion."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from memind_lint.diff.change import Change
+from memind_lint.diff.form import Forms
+from memind_lint.model.document import Document
+from memind_lint.model.node import Node
+from memind_lint.model.schema import Schema
+
+Compare = Callable[["Pair", Any, Any], None]
+Link = Callable[["Pair", Schema, Schema, Node | None, bool], None]
+Test = Callable[[Change], object]
+
+# Cycles of different lengths pair every schema with every other. What lies past the budget is counted, not compared.
+_PAIRS_FOR_EACH_SCHEMA = 20
+_PAIRS_FOR_ANY_DOCUMENT = 50_000
+_MOST_NESTED_QUESTIONS = 32
+
+
+class Pair:
+    """`site` is set where a reference now names another schema: that edit is the change, so findings point at it."""
+
+    # With `other_parents`, these are what `reach_of` needs to tell which operations lead here.
+    parent = None
+    own_reach = 0
+    known_reach = None
+
+    def __init__(self, graph: "Graph", compare: Compare, old: Any, new: Any, direction: str, site: Node | None) -> None:
+        self.graph = graph
+        self.direction = direction
+        self.site = site
+        self.changes: list[Change] = []
+        self.inner: list[Pair] = []
+        self.other_parents: list[Pair] = []
+        self._work: tuple[Compare, Any, Any] | None = (compare, old, new)
+
+    def note(self, *facts: Any, **more: Any) -> None:
+        self.changes.append(Change(*facts, **more))
+
+    def beside(self, compare: Compare, old: Any, new: Any) -> "Pair":
+        """A pair to ask questions of. Its changes are not reported."""
+        return self.graph.pair(compare, old, new, self.direction, None)
+
+    def follow(self, compare: Compare, old: Any, new: Any, site: Node | None) -> None:
+        self.inner.append(self.graph.pair(compare, old, new, self.direction, site))
+
+    def link(self, old: Schema, new: Schema, site: Node | None = None, with_null: bool = True) -> None:
+        """Go on to two schemas. `site` is where the new one is used, if that is not the schema itself."""
+        self.graph.link(self, old, new, site, with_null)
+
+    def opened(self) -> "Pair":
+        if work := self._work:
+            self._work = None
+            if self.graph.budget > 0:
+                self.graph.budget -= 1
+                work[0](self, work[1], work[2])
+            else:
+                self.graph.skipped.add(self)
+        return self
+
+
+class Graph:
+    def __init__(self, old: Document, new: Document, link: Link) -> None:
+        self.link = link
+        self.old = Forms(old)
+        self.new = Forms(new)
+        self.skipped: set[object] = set()  # what could not be compared
+        self.budget = _PAIRS_FOR_ANY_DOCUMENT + _PAIRS_FOR_EACH_SCHEMA * (len(old.schemas) + len(new.schemas))
+        self._pairs: dict[object, Pair] = {}
+        self._answers: dict[tuple[Pair, Test], bool] = {}
+        self._depth = 0
+
+    def pair(self, compare: Compare, old: Any, new: Any, direction: str, site: Node | None) -> Pair:
+        key = (compare, old, new, direction, site)
+        if (pair := self._pairs.get(key)) is None:
+            pair = self._pairs[key] = Pair(self, *key)
+        return pair
+
+    def changed(self, roots: Iterable[Pair]) -> Iterator[Pair]:
+        """The pairs that have changes, among these and all that they lead to."""
+        reached = list(roots)
+        seen = set(reached)
+        for pair in reached:
+            for inner in pair.opened().inner:
+                inner.other_parents.append(pair)
+                if inner not in seen:
+                    seen.add(inner)
+                    reached.append(inner)
+        return (pair for pair in reached if pair.changes)
+
+    def finds(self, start: Pair, test: Test) -> bool:
+        """Whether a pair, or one that it leads to, has such a change. One that is still being compared has none."""
+        if self._depth >= _MOST_NESTED_QUESTIONS:
+            self.skipped.add(start)
+            return False
+        self._depth += 1
+        try:
+            return self._search(start, test)
+        finally:
+            self._depth -= 1
+
+    def _search(self, start: Pair, test: Test) -> bool:
+        came_from: dict[Pair, Pair | None] = {start: None}
+        reached = [start]
+        for pair in reached:
+            answer = self._answers.get((pair, test))
+            if answer or (answer is None and any(map(test, pair.opened().changes))):
+                step: Pair | None = pair
+                while step:
+                    self._answers[step, test] = True
+                    step = came_from[step]
+                return True
+            for inner in pair.inner if answer is None else ():
+                if inner not in came_from:
+                    came_from[inner] = pair
+                    reached.append(inner)
+        self._answers.update({(pair, test): False for pair in reached})
+        return False

@@ -1,0 +1,136 @@
+"""Compares two schemas: null, types and unions. Each pair of variants goes on to the other modules."""
+
+from itertools import combinations, islice
+
+from memind_lint.diff.change import ALTERED, NARROWER, REQUEST, WIDER, key_or_whole
+from memind_lint.diff.conditions import compare_conditions
+from memind_lint.diff.form import Form
+from memind_lint.diff.graph import Pair, Test
+from memind_lint.diff.keywords import ANY, KEYWORDS, Shown, applies, family
+from memind_lint.diff.matching import Matching, discriminators
+from memind_lint.diff.members import compare_fields, compare_subschemas
+from memind_lint.diff.values import compare_limits, compare_types, compare_values, type_place
+from memind_lint.diff.variant import Variant
+from memind_lint.diff.verdicts import breaks_requests, breaks_responses
+from memind_lint.model.node import Node
+from memind_lint.model.schema import Schema
+
+_MOST_TRIES = 200  # variants that are tried in the place of a missing one
+
+
+def compare_schemas(pair: Pair, old: Schema, new: Schema, site: Node | None, with_null: bool) -> None:
+    """`site` is where `new` is used. Outside JSON, as in a query string, there is no null."""
+    raw = new.core.raw
+    if raw == old.core.raw and "type" in raw and not (new.core.parts or new.core.target or "discriminator" in raw):
+        return  # most schemas are plain values that did not change
+    site = site or new
+    before, after = pair.graph.old.of(old), pair.graph.new.of(new)
+    if not (before.known and after.known):
+        pair.graph.skipped.add(after)
+        return
+    name = next((name for layer in after.schema.layers if (name := layer.name)), None)
+    is_redirected = name and name in pair.graph.old.names and all(layer.name != name for layer in before.schema.layers)
+    pair.follow(_compare_forms, before, after, site if is_redirected else None if name else pair.site)
+    if with_null and before.nullable != after.nullable and not (before.is_anything or after.is_anything):
+        _note_null(pair, before, after, site, bool(is_redirected))
+
+
+def _note_null(pair: Pair, before: Form, after: Form, site: Node, is_redirected: bool) -> None:
+    owner: Node | None = after.null_layer
+    if before.nullable:
+        name = before.null_layer and before.null_layer.name
+        owner = next((layer for layer in after.schema.layers if name and layer.name == name), None)
+    owner = site if is_redirected or not owner else owner
+    pair.note("null", WIDER if after.nullable else NARROWER, owner, key_or_whole(owner, "nullable", "x-nullable"))
+
+
+def _overlap(old: Variant, new: Variant) -> bool:
+    return family(old.type) == family(new.type) or ANY in (old.type, new.type)
+
+
+def _compare_forms(pair: Pair, before: Form, after: Form) -> None:
+    olds, news = before.variants, after.variants
+    if len(olds) == len(news) == 1 and olds[0].type == news[0].type and olds[0].tag == news[0].tag:
+        pair.follow(compare_variants, olds[0], news[0], pair.site)
+        return
+    types = (*type_place(after.schema), "type", before.shown, after.shown)
+    kinds = [{family(variant.type) for variant in variants} for variants in (olds, news)]
+    if before.is_anything != after.is_anything:
+        pair.note("keyword", NARROWER if before.is_anything else WIDER, *types)
+    elif not olds or after.is_nothing:
+        if olds or news:
+            pair.note("keyword", NARROWER if olds else WIDER, *types)
+    elif kinds[0].isdisjoint(kinds[1]) and ANY not in kinds[0] | kinds[1]:
+        pair.note("type", ALTERED, *types)
+    elif len(olds) == len(news) == 1 and not (olds[0].tag and news[0].tag):
+        pair.follow(compare_variants, olds[0], news[0], pair.site)
+    else:
+        _compare_unions(pair, before, after)
+
+
+def _compare_unions(pair: Pair, before: Form, after: Form) -> None:
+    def holds(old: Variant, new: Variant, breaks: Test) -> bool:
+        if not _overlap(old, new) or old.clashes_with(new):
+            return False
+        return not pair.graph.finds(pair.beside(compare_variants, old, new), breaks)
+
+    breaks = breaks_requests if pair.direction == REQUEST else breaks_responses
+    matching = Matching(pair.graph.old, pair.graph.new, lambda old, new: holds(old, new, breaks))
+    gone, added = matching.match(before.variants, after.variants)
+    for old, new in matching.pairs:
+        pair.follow(compare_variants, old, new, pair.site)
+    owner, address = (after.union[0], after.union[0].at(after.union[1])) if after.union else type_place(after.schema)
+    for old in gone:
+        if not any(holds(old, new, breaks_requests) for new in after.variants[:_MOST_TRIES]):
+            pair.note("variant", NARROWER, owner, address, _label(old))
+    for new in added:
+        if not any(holds(old, new, breaks_responses) for old in before.variants[:_MOST_TRIES]):
+            pair.note("variant", WIDER, owner, address, _label(new))
+
+    was, now = ({name for names in discriminators(form.variants) for name in names} for form in (before, after))
+    if was and now and was.isdisjoint(now):
+        pair.note("keyword", ALTERED, owner, owner.at("discriminator"), "discriminator", min(was), min(now))
+    if before.union and after.union and before.union[1] != after.union[1] and _share_values(after.variants):
+        effect = NARROWER if after.union[1] == "oneOf" else WIDER
+        pair.note("keyword", effect, owner, address, "its union", Shown(before.union[1]), Shown(after.union[1]))
+
+
+def _share_values(variants: list[Variant]) -> bool:
+    """Whether two variants are one object under different demands, so that `oneOf` refuses what `anyOf` takes."""
+    objects = [variant for variant in variants if variant.type == "object"]
+    return any(
+        not one.clashes_with(other) and one.fields.keys() == other.fields.keys() and one.required != other.required
+        for one, other in islice(combinations(objects, 2), _MOST_TRIES)
+    )
+
+
+def _label(variant: Variant) -> str:
+    """What a reader knows a variant by. It also tells one from another in a baseline."""
+    if variant.tag:
+        return ", ".join(value for _, value in variant.tag)
+    if variant.name:
+        return variant.name
+    traits = [f"{name}={next(iter(values))}" for name, values in variant.marks.items() if len(values) == 1]
+    traits = traits or [
+        f"{name}{'' if name in variant.required else '?'}" for name in {*variant.fields, *variant.required}
+    ]
+    traits += [f"{name} {KEYWORDS[name].show(limit.value)}" for name, limit in variant.limits.items()]
+    traits += map(str, variant.values.values())
+    if items := variant.under("items"):
+        traits.append(f"of {items.core.name or ' or '.join(sorted(items.core.types)) or ANY}")
+    return Shown(f"{variant.type} ({', '.join(sorted(traits))})" if traits else variant.type)
+
+
+def compare_variants(pair: Pair, old: Variant, new: Variant) -> None:
+    if old.type != new.type:
+        compare_types(pair, old, new)
+        if old.is_anything or new.is_anything:
+            return
+    if old.values or new.values or old.is_closed != new.is_closed:
+        compare_values(pair, old, new)
+    compare_limits(pair, old, new)
+    written = {key for key in old.written | new.written if applies(key, old.type) and applies(key, new.type)}
+    if "properties" in written or "required" in written:
+        compare_fields(pair, old, new)
+    compare_subschemas(pair, old, new, written)
+    compare_conditions(pair, old, new, written)

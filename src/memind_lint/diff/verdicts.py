@@ -1,0 +1,52 @@
+"""Which changes break a client, and under which rule."""
+
+from memind_lint.diff.change import NARROWER, REQUEST, RESPONSE, WIDER, Change
+
+OPERATION_REMOVED = "breaking/operation-removed"
+PARAMETER_REMOVED = "breaking/parameter-removed"
+RESPONSE_REMOVED = "breaking/response-removed"
+FIELD_REMOVED = "breaking/field-removed"
+TYPE_CHANGED = "breaking/type-changed"
+ENUM_CHANGED = "breaking/enum-changed"
+INPUT_REQUIRED = "breaking/input-required"
+INPUT_NARROWED = "breaking/input-narrowed"
+OUTPUT_WIDENED = "breaking/output-widened"
+
+_COLUMNS = ((REQUEST, NARROWER), (REQUEST, WIDER), (RESPONSE, NARROWER), (RESPONSE, WIDER))
+_MIRRORED = (INPUT_NARROWED, None, None, OUTPUT_WIDENED)
+_TABLE: dict[str, tuple[str | None, ...]] = {
+    "operation": (OPERATION_REMOVED, None, None, None),
+    "document": (OPERATION_REMOVED, None, None, None),
+    "base path": (OPERATION_REMOVED, None, None, None),
+    "parameter": (PARAMETER_REMOVED, None, None, None),
+    "credentials": (INPUT_REQUIRED, None, None, None),
+    "status": (None, None, RESPONSE_REMOVED, None),
+    "header": (None, None, None, RESPONSE_REMOVED),
+    "media type": (INPUT_NARROWED, None, RESPONSE_REMOVED, None),
+    # To JSON Schema, a field that is no longer declared may hold anything. To a client it is gone.
+    "field": (None, FIELD_REMOVED, None, FIELD_REMOVED),
+    "hidden field": (FIELD_REMOVED, None, FIELD_REMOVED, None),
+    "type": (TYPE_CHANGED, None, None, TYPE_CHANGED),
+    "value": (ENUM_CHANGED, None, ENUM_CHANGED, ENUM_CHANGED),
+    "required": (INPUT_REQUIRED, None, None, OUTPUT_WIDENED),
+    "null": _MIRRORED,
+    "variant": _MIRRORED,
+    "keyword": _MIRRORED,
+    "condition": _MIRRORED,
+}
+
+
+def verdict(change: Change, direction: str) -> str | None:
+    """The id of the rule that a change breaks, if it breaks one."""
+    for (side, effect), rule in zip(_COLUMNS, _TABLE[change.topic], strict=True):
+        if rule and side == direction and change.effect & effect:
+            return rule
+    return None
+
+
+def breaks_requests(change: Change) -> bool:
+    return verdict(change, REQUEST) is not None
+
+
+def breaks_responses(change: Change) -> bool:
+    return verdict(change, RESPONSE) is not None

@@ -1,0 +1,131 @@
+"""Says in a sentence what a break is."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memind_lint.core.words import joined, quote, quoted
+from memind_lint.diff.breaks import Break
+from memind_lint.diff.change import NARROWER, WIDER, Change
+from memind_lint.diff.keywords import Shown
+from memind_lint.model.node import Node
+from memind_lint.model.schema import Schema
+
+_LONGEST = 200  # a label made of a user's names
+# By topic and effect, or by topic alone. `{noun}` is plural where there are several `{names}`.
+_CLAUSES: dict[object, str] = {
+    "operation": "was removed",
+    "document": "was deleted with its {noun} {names}",
+    "base path": "changed its base path from {before} to {after}",
+    "parameter": "no longer takes the {noun} {names}",
+    "credentials": "took {before} and now requires {after}",
+    "status": "no longer answers with the {noun} {names}",
+    "header": "lost the required {noun} {names}",
+    "media type": "lost the {noun} {names}",
+    "field": "lost the {noun} {names}",
+    "hidden field": "is now {flag}, which it was not",
+    ("value", NARROWER): "lost the {noun} {names}",
+    ("value", WIDER): "gained the {noun} {names}",
+    ("variant", NARROWER): "lost the {noun} {names}",
+    ("variant", WIDER): "gained the {noun} {names}",
+    ("null", NARROWER): "was nullable and no longer is",
+    ("null", WIDER): "was not nullable and now is",
+    ("required", NARROWER): "now requires the {state} {noun} {names}",
+    ("required", WIDER): "may now lack the formerly required {noun} {names}",
+}
+_NOUNS = {"document": "operation"}
+_INSIDE = {
+    "items": "an item of {}",
+    "prefixItems": "an item of {}",
+    "unevaluatedItems": "an item of {}",
+    "additionalProperties": "a value of {}",
+    "patternProperties": "a value of {}",
+    "unevaluatedProperties": "a value of {}",
+    "contentSchema": "the content of {}",
+}
+
+
+def sentence(found: Break) -> str:
+    groups: dict[object, list[Change]] = {}
+    for part, change in found.changes.items():
+        is_listed = "{names}" in _template(change)
+        groups.setdefault((change.topic, change.effect, change.kind, change.before) if is_listed else part, []).append(
+            change
+        )
+    subject = found.owner if isinstance(found.owner, str) else _subject(found.owner)
+    clauses = joined(dict.fromkeys(_clause(changes) for changes in groups.values()))
+    if found.is_redirected:
+        return f"This now refers to another schema, and compared with the former one, {subject} {clauses}"
+    return f"{subject[0].upper()}{subject[1:]} {clauses}"
+
+
+def _template(change: Change) -> str:
+    if template := _CLAUSES.get((change.topic, change.effect)) or _CLAUSES.get(change.topic):
+        return template
+    if change.topic == "condition":
+        verb = "gained" if change.before is None else "lost" if change.after is None else "changed"
+        return f"{verb} the condition under {{name}}"
+    if change.before is None:
+        return "had no {name} and now has {after}"
+    return "had {name} {before} and now has none" if change.after is None else "changed {name} from {before} to {after}"
+
+
+def _clause(changes: Sequence[Change]) -> str:
+    change = changes[0]
+    noun = change.kind or _NOUNS.get(change.topic, change.topic)
+    names = [one.name for one in changes if one.name is not None or one.topic == "value"]
+    shown = [_value(name) for name in names[:8]] + ([f"{len(names) - 8} more"] if len(names) > 8 else [])
+    return (
+        _template(change)
+        .format(
+            noun=noun if len(names) < 2 else f"{noun}es" if noun.endswith("s") else f"{noun}s",
+            names=joined(shown) if shown else "",
+            name=_plain(str(change.name)),
+            before=_value(change.before),
+            after=_value(change.after),
+            flag=change.after,
+            state="new" if change.before == "absent" else f"formerly {change.before}",
+        )
+        .rstrip()
+    )
+
+
+def _plain(text: str) -> str:
+    return text if len(text) <= _LONGEST and text.isprintable() else quote(text)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, Shown):
+        return _plain(value)
+    return quoted(value, "or") if isinstance(value, list) and value else quote(value)
+
+
+def _subject(node: Node) -> str:
+    """What a reader calls a node: `field "id"`, `an item of schema "List"`, `the 200 response`."""
+    wrap = "{}"
+    while isinstance(node, Schema) and node.parent:
+        route, parent = node.route, node.parent
+        if node.name:
+            return wrap.format(f"schema {quote(node.name)}")
+        if parent.kind == "schema" and parent.route != route[: len(parent.route)]:
+            return wrap.format("this schema")  # a reference into the middle of another schema led here
+        steps = route[len(parent.route) :] if parent.kind == "schema" else ()
+        if steps[:1] == ("properties",):
+            return wrap.format(f"field {quote(steps[1])}")
+        if steps and wrap == "{}":
+            wrap = _INSIDE.get(str(steps[0]), "{}")
+        node = parent
+    return wrap.format(_holder(node))
+
+
+def _holder(node: Node) -> str:
+    key = node.route[-1] if node.route else ""
+    if node.kind == "parameter" and node.text("in") != "body":
+        return f"parameter {quote(node.text('name'))}"
+    if node.kind in ("header", "path item"):
+        return f"{node.kind.removesuffix(' item')} {quote(key)}"
+    if node.kind == "response":
+        is_status = str(key)[:1].isdigit() or key == "default"
+        return f"the {_plain(str(key))} response" if is_status else f"response {quote(key)}"
+    if node.kind == "media type":
+        return "the request body" if node.parent and node.parent.kind == "request body" else "the response body"
+    return {"operation": "the request", "schema": "this schema"}.get(node.kind, "the request body")
