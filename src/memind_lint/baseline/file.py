@@ -1,0 +1,103 @@
+"""The baseline's format. Every later release must open what this one writes."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from memind_lint.core.errors import LintError
+from memind_lint.core.words import quote
+from memind_lint.load.data_file import DataFile
+
+VERSION = 1
+
+_MARK = "memind-lint-baseline"
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Entry(NamedTuple):
+    """One finding. Two of a kind at one place are two entries."""
+
+    file: str  # from the baseline's folder, with forward slashes
+    rule: str
+    place: str  # a JSON pointer, with list positions replaced by what they hold
+    parts: tuple[str, ...]  # sorted
+
+
+class Baseline(NamedTuple):
+    """`documents` and `sources` are what its findings were gathered from, and show whether a run covers it all."""
+
+    entries: list[Entry]
+    documents: list[str]
+    sources: list[str]
+
+
+def read_baseline(file: DataFile) -> Baseline:
+    if not file.text.strip():
+        return Baseline([], [], [])
+    if file.syntax_error:
+        raise _damaged(file, file.syntax_error[0][0].lower() + file.syntax_error[0][1:])
+    written = file.value
+    if not isinstance(written, dict) or written.get("format") != _MARK:
+        raise LintError(f"{file.name} is not a baseline, so it is left as it is; name another file")
+    version = written.get("version")
+    if type(version) is not int or version < 1:
+        raise _damaged(file, 'its "version" is not a whole number')
+    if version > VERSION:
+        raise LintError(
+            f"the baseline {file.name} has format version {version}, and this release reads up to {VERSION}; "
+            "upgrade memind-lint"
+        )
+    if file.repeated_keys:
+        raise _damaged(file, f"{quote(file.repeated_keys[0].route[-1])} is written twice")
+    inputs = [written.get(key, []) for key in ("documents", "sources")]
+    if not all(map(_is_texts, inputs)):
+        raise _damaged(file, '"documents" and "sources" must be lists of paths')
+    return Baseline(list(_entries(file)), *inputs)
+
+
+def _entries(file: DataFile) -> Iterator[Entry]:
+    files = file.value.get("findings")
+    if not isinstance(files, dict) or not all(isinstance(rules, dict) for rules in files.values()):
+        raise _damaged(file, '"findings" must map each file to its rules')
+    for name, rules in files.items():
+        for rule, listed in rules.items():
+            for one in listed if isinstance(listed, list) else [None]:
+                if not (isinstance(one, dict) and isinstance(one.get("at"), str) and _is_texts(one.get("parts", []))):
+                    raise _damaged(file, f'{quote(rule)} of {quote(name)} must list entries such as {{"at": "/paths"}}')
+                yield Entry(name, rule, one["at"], tuple(sorted(one.get("parts", ()))))
+
+
+def _is_texts(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(one, str) for one in value)
+
+
+def _damaged(file: DataFile, cause: str) -> LintError:
+    return LintError(
+        f"the baseline {file.name} cannot be read: {cause}; mend it, or delete it and run with --update-baseline"
+    )
+
+
+def baseline_text(baseline: Baseline) -> str:
+    """Sorted, with a line for each finding, so that a review shows just what was added and what was fixed."""
+    files: dict[str, dict[str, list[str]]] = {}
+    for file, rule, place, parts in sorted(baseline.entries):
+        line = f'{{"at": {_encode(place)}, "parts": {_encode(parts)}}}' if parts else f'{{"at": {_encode(place)}}}'
+        files.setdefault(file, {}).setdefault(rule, []).append(line)
+    blocks = [
+        _block(file, "{}", [_block(rule, "[]", lines, 3) for rule, lines in rules.items()], 2)
+        for file, rules in files.items()
+    ]
+    members = [
+        f'"format": "{_MARK}"',
+        f'"version": {VERSION}',
+        _block("documents", "[]", [_encode(path) for path in sorted(baseline.documents)], 1),
+        _block("sources", "[]", [_encode(path) for path in sorted(baseline.sources)], 1),
+        _block("findings", "{}", blocks, 1),
+    ]
+    return "{\n  " + ",\n  ".join(members) + "\n}\n"
+
+
+def _block(key: str, brackets: str, members: list[str], depth: int) -> str:
+    indent = "\n" + "  " * depth
+    inside = ",".join(f"{indent}  {member}" for member in members) + indent if members else ""
+    return f"{_encode(key)}: {brackets[0]}{inside}{brackets[1]}"
