@@ -25,11 +25,19 @@ def twin(document):
     for name in ("TextBlock", "ImageBlock"):
         schemas[name] = {"allOf": [{"$ref": "#/definitions/Block"}, schemas[name]]}
 
-    holders = [holder for item in document["paths"].values() for holder in (item, *item.values()) if type(holder) is dict]
-    for parameter in (*components["parameters"].values(), *(one for holder in holders for one in holder.get("parameters", ()))):
+    holders = [
+        holder for item in document["paths"].values() for holder in (item, *item.values()) if type(holder) is dict
+    ]
+    for parameter in (
+        *components["parameters"].values(),
+        *(one for holder in holders for one in holder.get("parameters", ())),
+    ):
         schema = parameter.pop("schema", {})
         parameter.update(at(schema["$ref"][1:], CONFORMING) if "$ref" in schema else schema)
-    for response in (*components["responses"].values(), *(one for holder in holders for one in holder.get("responses", {}).values())):
+    for response in (
+        *components["responses"].values(),
+        *(one for holder in holders for one in holder.get("responses", {}).values()),
+    ):
         response.update(response.pop("content", {}).get("application/json", {}))
         if "example" in response:
             response["examples"] = {"application/json": response.pop("example")}
@@ -41,7 +49,9 @@ def twin(document):
     del document["openapi"], document["servers"]
     document |= {"swagger": "2.0", "produces": ["application/json"], "consumes": ["application/json"]}
     document |= {"definitions": components.pop("schemas"), **components}
-    return json.loads(json.dumps(document).replace("#/components/schemas/", "#/definitions/").replace("#/components/", "#/"))
+    return json.loads(
+        json.dumps(document).replace("#/components/schemas/", "#/definitions/").replace("#/components/", "#/")
+    )
 
 
 TWIN = twin(CONFORMING)
@@ -80,24 +90,36 @@ def test_base_path_supplies_the_prefix(found):
 @pytest.mark.parametrize(("produces", "is_json"), [(["*/*"], True), ([], True), (["text/csv"], False)])
 def test_produces_says_whether_a_body_is_json(found, produces, is_json):
     reply = f"{HEALTH}/responses/200"
-    edits = {f"{HEALTH}/produces": produces, reply: {"description": "Up", "schema": {**STRING, "example": "up"}}, "/definitions/Health": GONE}
+    edits = {
+        f"{HEALTH}/produces": produces,
+        reply: {"description": "Up", "schema": {**STRING, "example": "up"}},
+        "/definitions/Health": GONE,
+    }
     assert found(edited(edits, TWIN)) == ([("envelope/success", reply)] if is_json else [])
 
 
 def test_file_is_a_download(found):
-    edits = {f"{HEALTH}/responses/200": {"description": "A report", "schema": {"type": "file"}}, "/definitions/Health": GONE}
+    edits = {
+        f"{HEALTH}/responses/200": {"description": "A report", "schema": {"type": "file"}},
+        "/definitions/Health": GONE,
+    }
     assert found(edited(edits, TWIN)) == []
 
 
 def test_form_fields_are_named_like_parameters(found):
-    form = [{"name": "archive", "in": "formData", "type": "file"}, {"name": "keep_dates", "in": "formData", "type": "boolean"}]
+    form = [
+        {"name": "archive", "in": "formData", "type": "file"},
+        {"name": "keep_dates", "in": "formData", "type": "boolean"},
+    ]
     edits = {f"{IMPORT}/consumes": ["multipart/form-data"], f"{IMPORT}/parameters": form}
     assert found(edited(edits, TWIN)) == [("naming/parameter-case", f"{IMPORT}/parameters/1/name")]
 
 
 def test_values_in_a_parameters_items_are_checked(found):
     order = {"name": "order", "in": "query", "type": "array", "items": {"type": "string", "enum": ["ASC"]}}
-    assert found(edited({f"{HEALTH}/parameters": [order]}, TWIN)) == [("naming/enum-case", f"{HEALTH}/parameters/0/items/enum/0")]
+    assert found(edited({f"{HEALTH}/parameters": [order]}, TWIN)) == [
+        ("naming/enum-case", f"{HEALTH}/parameters/0/items/enum/0")
+    ]
 
 
 def test_paging_may_stand_in_the_body(found):
@@ -110,5 +132,5 @@ def test_paging_may_stand_in_the_body(found):
 
 
 def test_version_that_yaml_reads_as_a_number_is_still_checked(project):
-    project({"swagger.yaml": "swagger: 2.0\ninfo: {title: A, version: '1'}\npaths: {}\ndefinitions: {A: {properties: {a_b: {}}}}"})
+    project({"swagger.yaml": "swagger: 2.0\npaths: {}\ndefinitions: {A: {properties: {a_b: {}}}}"})
     assert "naming/field-case" in {finding.rule for finding in lint().findings}

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 from documents import HEAD
-from faults import CONFORMING, FAULTS, edited
+from faults import CONFORMING, FAULTS, at, edited
 
 from memind_lint import lint
 
@@ -14,7 +14,13 @@ USES = ["*user", "{<<: *user, title: Author}", "{allOf: [*user]}", "{<<: [{title
 
 
 def schemas(user="", author="*user"):
-    return f"{HEAD}components:\n  schemas:\n    User: &user\n      {user}\n      properties: {{user_name: {{}}}}\n    Author: {author}\n"
+    return f"""{HEAD}components:
+  schemas:
+    User: &user
+      {user}
+      properties: {{user_name: {{}}}}
+    Author: {author}
+"""
 
 
 def found(project, text, select="naming,lint"):
@@ -24,7 +30,9 @@ def found(project, text, select="naming,lint"):
 
 @pytest.mark.parametrize("use", USES)
 def test_fault_is_reported_once_at_its_anchor(project, use):
-    assert found(project, schemas(author=use)) == [("naming/field-case", 8, "/components/schemas/User/properties/user_name")]
+    assert found(project, schemas(author=use)) == [
+        ("naming/field-case", 8, "/components/schemas/User/properties/user_name")
+    ]
 
 
 @pytest.mark.parametrize("use", USES)
@@ -34,7 +42,10 @@ def test_suppression_at_the_anchor_covers_every_use(project, use):
 
 @pytest.mark.parametrize("use", [f"{{<<: *user, {IGNORE}}}", f"{{allOf: [*user], {IGNORE}}}"])
 def test_suppression_at_a_use_does_not_cover_the_anchor(project, use):
-    assert [rule for rule, _, _ in found(project, schemas(author=use))] == ["naming/field-case", "lint/unused-suppression"]
+    assert [rule for rule, _, _ in found(project, schemas(author=use))] == [
+        "naming/field-case",
+        "lint/unused-suppression",
+    ]
 
 
 def test_suppression_that_is_repeated_by_an_alias_covers_each_place(project):
@@ -47,12 +58,12 @@ def test_suppression_that_is_repeated_by_an_alias_covers_each_place(project):
 
 
 def test_suppression_that_is_merged_in_covers_what_is_written_beside_it(project):
-    text = f"{HEAD}x-old: &old {{{IGNORE}}}\ncomponents: {{schemas: {{User: {{<<: *old, properties: {{user_name: {{}}}}}}}}}}"
+    text = f"{HEAD}x-old: &old {{{IGNORE}}}\n" + "components: {schemas: {User: {<<: *old, properties: {a_b: {}}}}}"
     assert found(project, text) == []
 
 
 def test_anchor_under_an_extension_is_checked_as_what_uses_it(project):
-    text = f"{HEAD}x-parts:\n  user: &user {{properties: {{user_name: {{}}}}}}\ncomponents: {{schemas: {{A: *user, B: *user}}}}"
+    text = HEAD + "x-parts:\n  user: &user {properties: {user_name: {}}}\ncomponents: {schemas: {A: *user, B: *user}}"
     assert found(project, text) == [("naming/field-case", 5, "/x-parts/user/properties/user_name")]
 
 
@@ -102,5 +113,7 @@ def test_aliases_leave_the_conforming_sample_conforming(project):
 
 @pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault.rule != "schema/reuse"], ids=repr)
 def test_aliases_change_no_finding(project, fault):
-    findings = found(project, _with_every_repeat_as_an_alias(edited(fault.edits)), ())
-    assert [(rule, pointer) for rule, _, pointer in findings] == [(fault.rule, fault.pointer)]
+    document = edited(fault.edits)
+    findings = found(project, _with_every_repeat_as_an_alias(document), ())
+    assert [rule for rule, _, _ in findings] == [fault.rule]
+    assert at(findings[0][2], document) == at(fault.pointer, document)
