@@ -14,7 +14,7 @@ from memind_lint.diff.comparison import Versions, compare_documents
 from memind_lint.diff.git import Repository, Snapshot, UnavailableError
 from memind_lint.diff.history import History
 from memind_lint.load.read import Reader
-from memind_lint.load.search import _NEVER_SEARCHED, is_within, work_tree
+from memind_lint.load.search import NEVER_SEARCHED, is_within, work_tree
 from memind_lint.model.document import Document
 from memind_lint.model.suppressions import suppressions_in
 
@@ -159,7 +159,7 @@ def _searched_folders(plan: Plan) -> list[str]:
 
 
 def _search_finds(path: str, folder: str) -> bool:
-    return is_within(path, folder) and _NEVER_SEARCHED.isdisjoint(path[len(folder) :].split(os.sep))
+    return is_within(path, folder) and NEVER_SEARCHED.isdisjoint(path[len(folder) :].split(os.sep))
 
 
 def _note_new(documents: list[Document], has_others: bool, snapshot: Snapshot, remarks: Outcome) -> None:

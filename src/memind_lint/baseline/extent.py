@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from memind_lint.baseline.file import Baseline, Entry
-from memind_lint.load.search import _DOCUMENT_EXTENSIONS, is_within
+from memind_lint.load.search import DOCUMENT_EXTENSIONS, is_within
 
 # These compare code with documents, and find nothing in a run that has only one of the two.
 _NEED_BOTH = ("source/undocumented-route", "source/stale-operation")
@@ -31,8 +31,8 @@ class Names:
 def other_spellings(path: str) -> list[str]:
     """The same document as JSON or YAML."""
     stem, extension = os.path.splitext(path)
-    is_data = extension.lower() in _DOCUMENT_EXTENSIONS
-    return [stem + other for other in _DOCUMENT_EXTENSIONS if other != extension] if is_data else []
+    is_data = extension.lower() in DOCUMENT_EXTENSIONS
+    return [stem + other for other in DOCUMENT_EXTENSIONS if other != extension] if is_data else []
 
 
 class Extent:

@@ -7,7 +7,7 @@ from memind_lint.core.errors import LintError
 from memind_lint.core.lazy import lazy
 from memind_lint.diff.endpoints import Endpoints
 from memind_lint.diff.git import Snapshot
-from memind_lint.load.search import _DOCUMENT_EXTENSIONS, is_root_document
+from memind_lint.load.search import DOCUMENT_EXTENSIONS, is_root_document
 from memind_lint.model.document import Document
 
 
@@ -43,7 +43,7 @@ class History:
     @lazy
     def _gone(self) -> list[str]:
         snapshot = self._snapshot
-        paths = (path for path in snapshot.files() if path.lower().endswith(_DOCUMENT_EXTENSIONS))
+        paths = (path for path in snapshot.files() if path.lower().endswith(DOCUMENT_EXTENSIONS))
         gone = [path for path in paths if not os.path.isfile(path) or os.path.islink(path)]
         if not gone:
             return []
