@@ -15,8 +15,8 @@ from memind_lint.api import (
     rule,
     shape_problems,
 )
-from memind_lint.contract.casing import fold
 from memind_lint.model.node import reachable
+from memind_lint.model.operation import PLACEHOLDER
 
 _EVENT_STREAM = "text/event-stream"
 
@@ -110,15 +110,19 @@ def event_stream(document: Document, contract: Contract) -> Problems:
             yield _undocumented(stream, code, "410")
 
 
-@rule("operations/cancel")
+def _cancels(operation: Operation) -> bool:
+    name, action = _value(operation.contract, "cancel-id"), _value(operation.contract, "cancel-segment")
+    return bool(name and operation.id == name) or bool(action and _action(operation) == action)
+
+
+@rule("operations/cancel", applies=_cancels)
 def cancel(operation: Operation, contract: Contract) -> Problems:
     """`operations.cancel` documents `cancellation_conflict`.
 
     An operation may finish while the request to cancel it is on its way, so every client meets this error.
     """
-    code, action = _value(contract, "cancel-code"), _value(contract, "cancel-segment")
-    is_named = operation.id and operation.id == _value(contract, "cancel-id")
-    if code and (is_named or (action and _action(operation) == action)) and _lacks_code(operation, code):
+    code = _value(contract, "cancel-code")
+    if code and _cancels(operation) and _lacks_code(operation, code):
         yield _undocumented(operation, code, "409")
 
 
@@ -131,12 +135,15 @@ def no_ready_endpoint(operation: Operation, contract: Contract) -> Problems:
     field = _value(contract, "ready-field")
     if not field:
         return
-    words = [fold(word) for word in re.split("[/:]", operation.path) if word and "{" not in word]
-    is_named = any("".join(words[-count:]).endswith(fold(field)) for count in (1, 2))
-    if is_named or fold(operation.id).endswith(fold(field)) or _action(operation) == re.split(r"[\W_]", field)[-1]:
+    wanted, names = _words(field), (PLACEHOLDER.sub("", operation.path), operation.id)
+    if any(_words(name)[-len(wanted) :] == wanted for name in names) or [_action(operation)] == wanted[-1:]:
         yield Problem(
             operation, f"This is a separate readiness endpoint; remove it, since {quote(field)} says the same"
         )
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall("[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", name)]
 
 
 def _value(contract: Contract, key: str) -> str:

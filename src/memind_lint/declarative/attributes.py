@@ -21,6 +21,7 @@ CHOICES = {
     "method": (*METHODS, "any"),
     "location": ("query", "path", "header", "cookie", "querystring", "body", "formData"),
     "type": ("string", "integer", "number", "boolean", "array", "object"),
+    "status": ("default", *(f"{number}XX" for number in range(1, 6)), *map(str, range(100, 600))),
     "language": ("python", "java"),
 }
 
@@ -147,7 +148,7 @@ KINDS: dict[str, dict[str, Attribute | str]] = {
         **{name: _given("{parameter}", name, "parameters_known") for name in ("query", "headers", "path_parameters")},
         "request": Attribute("request", views.request_of, "requestBody"),
         "request_fields": Attribute("{field}", views.request_fields, "requestBody"),
-        "statuses": _given("[text]", "statuses", "responses_known", "responses"),
+        "statuses": _given("[status]", "statuses", "responses_known", "responses"),
         "responses": _given("{response}", "responses", "responses_known", "responses"),
         "successes": _given("[response]", "successes", "responses_known", "responses"),
         "security": Attribute("[text]", lambda one: views.schemes(views.secured_by(one)), "security"),
@@ -170,7 +171,7 @@ KINDS: dict[str, dict[str, Attribute | str]] = {
         "in": "location",
     },
     "response": {
-        "status": Attribute("text", "status", place=attrgetter("status_address")),
+        "status": Attribute("status", "status", place=attrgetter("status_address")),
         "is_success": Attribute("flag", "is_success"),
         "is_error": Attribute("flag", "is_error"),
         "headers": Attribute("{parameter}", views.response_headers, "headers"),
@@ -197,7 +198,7 @@ KINDS: dict[str, dict[str, Attribute | str]] = {
         "segments": Attribute("[text]", lambda endpoint: _segments(endpoint.path or endpoint.tail)),
         **{name: Attribute("text", name) for name in ("label", "name", "framework", "returns")},
         "language": Attribute("language", "language"),
-        "statuses": Attribute("[text]", lambda endpoint: endpoint.statuses or views.unknown()),
+        "statuses": Attribute("[status]", lambda endpoint: endpoint.statuses or views.unknown()),
         "query": Attribute("[text]", "query"),
         "headers": Attribute("[text]", lambda endpoint: Names({name: name for name in endpoint.headers})),
         **{name: Attribute("flag", name) for name in ("hidden", "is_async", "is_paginated")},

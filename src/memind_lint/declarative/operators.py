@@ -26,7 +26,7 @@ def _operand(written: Written, kind: str) -> Any:
     if wanted == "text" and type(value) in (str, int, float):
         value = str(value).lower() if kind == "method" else str(value)
         if kind in CHOICES and value not in CHOICES[kind]:
-            hint = suggestion(value, CHOICES[kind]) or f"; use {quoted(CHOICES[kind], 'or', 10)}"
+            hint = suggestion(value, CHOICES[kind]) or f"; use {quoted(CHOICES[kind], 'or', 12)}"
             raise written.mistake((), f"there is no {kind} {quote(value)}{hint}")
         return value
     if type(value) in {"number": (int, float), "flag": (bool,), "data": (str, int, float, bool)}.get(wanted, ()):
