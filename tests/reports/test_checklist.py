@@ -32,7 +32,7 @@ def test_what_is_left_is_unticked_and_what_holds_is_ticked(checklist):
     assert all(line.startswith("[ ] ") for line in left if "api.yaml" in line)
     assert sum("api.yaml:" in line for line in left) == 13
     assert '[ ] api.yaml:149:9 Field "full_name" is not camelCase; use "fullName" (4 operations)' in left
-    assert any("2 errors in 4 operations (/admin/v1 4)" in line for line in left if "naming/field-case" in line)
+    assert any("2 errors in 4 operations (/admin/v1: 4)" in line for line in left if "naming/field-case" in line)
     holding = section(markdown, "What holds")
     assert holding[0] == "[x] Async work, in 2 operations: async/accepted-body, async/no-200"
     assert not any("Naming" in line for line in holding)
@@ -55,6 +55,14 @@ def test_errors_that_clear_the_most_operations_come_first(checklist):
         "5 operations: naming/identifier in Warned",
     ]
     assert "and 1 more like it" in tasks[0]
+
+
+def test_one_fault_that_many_operations_repeat_is_one_fix(checklist):
+    paths = {"/open/v1/a": "Shared", "/open/v1/b": "Shared", "/open/v1/c": "Own"}
+    document = api({"Shared": ["bad_name"], "Own": ["name"]}, paths)
+    _, first, second = section(checklist({"api.json": document}, "--select=naming,operation/tags"), "Start here")
+    assert first.startswith("3 operations: operation/tags") and "and 2 more like it" in first
+    assert second.startswith("2 operations: naming/field-case")
 
 
 def test_a_clause_with_nothing_to_check_does_not_hold(checklist):

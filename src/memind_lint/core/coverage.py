@@ -9,7 +9,7 @@ class Coverage(NamedTuple):
 
     origin: str  # the document's name; empty for code
     labels: Sequence[str]  # the very list that its findings' `operations` refer to
-    prefixes: dict[str, int]  # the operations under the contract, by API prefix; "" where they have none
+    prefixes: dict[str, int]  # the operations under the contract, by API prefix; "" for none; empty in a comparison
     rules: dict[str, int]  # each rule that had something to check, and the operations that this concerned
     left_out: Sequence[str]  # the rules and whole groups that the profile asks for, and that did not run
     unseen: int = 0  # the operations that lead to an invalid or unresolved part, which rules pass over

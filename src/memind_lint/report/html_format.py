@@ -9,10 +9,11 @@ from html import escape
 from typing import Any
 
 from memind_lint.core.finding import Finding
+from memind_lint.core.reach import Reach
 from memind_lint.core.result import Result
 from memind_lint.core.version import VERSION
 from memind_lint.report.escaping import printable
-from memind_lint.report.roster import Roster
+from memind_lint.report.roster import Roster, set_key
 from memind_lint.report.standing import Clause, Standing
 from memind_lint.report.summary import coverage, verdict
 from memind_lint.report.text_format import split_message, window
@@ -49,13 +50,13 @@ def _data(result: Result, standing: Standing) -> dict[str, Any]:
     roster = standing.roster
     rules = {id: index for index, id in enumerate(result.rules)}
     texts = _Texts()
-    sets: dict[tuple[tuple[int, int], ...], int] = {}
+    sets: dict[object, tuple[int, Reach]] = {}
     rows = [
         [
             rules[finding.rule],
             finding.severity == "error",
             index >= len(result.findings),
-            sets.setdefault(tuple(roster.pieces(finding.operations)), len(sets)),
+            sets.setdefault(set_key(finding.operations), (len(sets), finding.operations))[0],
             finding.line,
             finding.column,
             *map(texts.__getitem__, _texts_of(finding)),
@@ -76,10 +77,10 @@ def _data(result: Result, standing: Standing) -> dict[str, Any]:
             for rule in result.rules.values()
         ],
         "tasks": [
-            [numbers[id(task.findings[0])], len(task.findings), printable(task.component)]
+            [[numbers[id(finding)] for finding in task.findings], task.operations, printable(task.component)]
             for task in standing.first_tasks(_FIRST_TASKS)
         ],
-        "sets": [[_bits(bits, offset) for offset, bits in pieces] for pieces in sets],
+        "sets": [[_bits(bits, offset) for offset, bits in roster.pieces(reach)] for _, reach in sets.values()],
         "texts": [printable(text) for text in texts],
         "findings": rows,
     }

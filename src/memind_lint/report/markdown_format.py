@@ -43,7 +43,7 @@ def overview(result: Result, standing: Standing) -> Iterator[str]:
     known = f" The baseline holds {tally(result.baselined)}, counted here as left to do." if result.baselined else ""
     yield f"**{standing.headline}** {verdict(result)}{known}\n\n"
     columns = _columns(standing)
-    yield row("Clause", *(code(name) if name.startswith("/") else name for name in columns), "Status")
+    yield row("Clause", *map(_prefix, columns), "Status")
     yield row(*["---"] * (len(columns) + 2))
     for clause in standing.clauses:
         status = f"{_MARKS.get(clause.state, '')} {clause.status}".lstrip()
@@ -64,6 +64,10 @@ def _columns(standing: Standing) -> dict[str, int]:
     largest = nlargest(_MOST_PREFIXES - 1, prefixes, key=lambda name: prefixes[name].bit_count())
     columns = {name: bits for name, bits in prefixes.items() if name in largest}
     return {**columns, "The rest": standing.roster.everything - sum(columns.values())}
+
+
+def _prefix(name: str) -> str:
+    return code(name) if name.startswith("/") else text(name)
 
 
 def _cell(clause: Clause, operations: int) -> str:
@@ -110,7 +114,7 @@ def _spread(operations: int, columns: dict[str, int]) -> str:
     if not operations:
         return ""
     shares = [
-        f"{code(name)} {(operations & bits).bit_count():,}" for name, bits in columns.items() if operations & bits
+        f"{_prefix(name)}: {(operations & bits).bit_count():,}" for name, bits in columns.items() if operations & bits
     ]
     return f" in {counted(operations.bit_count(), 'operation')}" + (
         f" ({', '.join(shares)})" if len(columns) > 1 else ""

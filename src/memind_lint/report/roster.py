@@ -8,8 +8,6 @@ from memind_lint.core.coverage import Coverage
 from memind_lint.core.finding import Finding
 from memind_lint.core.reach import Reach
 
-IN_CODE = "In code"
-_UNVERSIONED = "Other paths"
 _VERSION_PREFIX = re.compile(r"(?:/[\w.-]+){0,2}?/v[0-9]+(?=/|$)", re.ASCII).match
 
 
@@ -25,26 +23,32 @@ class Sheet(NamedTuple):
 class Roster:
     def __init__(self, coverage: Sequence[Coverage]) -> None:
         self.sheets: list[Sheet] = []
-        self.prefixes: dict[str, int] = {}
-        self.unseen = 0
+        self.in_code = self.unseen = 0
         self._by_labels: dict[int, Sheet] = {}
         by_origin: dict[str, Sheet] = {}
+        prefixes: dict[str, int] = {}
         offset = 0
         for one in coverage:
-            # A comparison follows its document, and speaks of the same operations.
-            if one.origin not in by_origin:
-                by_origin[one.origin] = sheet = Sheet(one.origin, one.labels, offset, sum(one.prefixes.values()))
+            if one.prefixes:
+                sheet = Sheet(one.origin, one.labels, offset, sum(one.prefixes.values()))
                 self.sheets.append(sheet)
+                self._by_labels[id(one.labels)] = by_origin[one.origin] = sheet
+                self.in_code |= 0 if one.origin else sheet.held << offset
                 self.unseen |= one.unseen << offset
-                for prefix, bits in _by_prefix(one).items():
-                    self.prefixes[prefix] = self.prefixes.get(prefix, 0) | bits << offset
+                for prefix, bits in _by_prefix(one):
+                    prefixes[prefix] = prefixes.get(prefix, 0) | bits << offset
                 offset += len(one.labels)
-            self._by_labels[id(one.labels)] = by_origin[one.origin]
-        names = sorted(self.prefixes, key=lambda prefix: (prefix == IN_CODE, prefix == _UNVERSIONED, prefix))
-        self.prefixes = {
-            "All paths" if names[0] == name == _UNVERSIONED else name: self.prefixes[name] for name in names
-        }
-        self.everything = sum(self.prefixes.values())
+            elif one.origin and one.origin in by_origin:
+                # A comparison follows its document, and speaks of the same operations.
+                self._by_labels[id(one.labels)] = by_origin[one.origin]
+        self.everything = sum(prefixes.values())
+        self.prefixes = dict(self._named(prefixes))
+
+    def _named(self, prefixes: dict[str, int]) -> Iterator[tuple[str, int]]:
+        for ending, part in (("", self.everything - self.in_code), (" in code", self.in_code)):
+            for prefix in sorted(prefixes, key=lambda prefix: (not prefix, prefix)):
+                if bits := prefixes[prefix] & part:
+                    yield (prefix or ("All paths" if bits == part else "Other paths")) + ending, bits
 
     def pieces(self, reach: Reach) -> Iterator[tuple[int, int]]:
         """Those of the operations that are under the contract: for each document, its offset and its own bits."""
@@ -63,19 +67,19 @@ class Roster:
     def affected_by(self, findings: Iterable[Finding]) -> int:
         return self.union(finding.operations for finding in findings)
 
-    def count(self, reach: Reach) -> int:
-        return sum(bits.bit_count() for _, bits in self.pieces(reach))
+
+def set_key(reach: Reach) -> tuple[int, int, int]:
+    """Equal for equal sets. The length is there because all powers of two share a mere 61 hashes."""
+    return id(reach.labels), reach.bits.bit_length(), reach.bits
 
 
-def _by_prefix(coverage: Coverage) -> dict[str, int]:
+def _by_prefix(coverage: Coverage) -> Iterator[tuple[str, int]]:
     """Where the contract names no prefix, a path's own version, such as `/api/v2`, stands in."""
     prefixes = dict(coverage.prefixes)
     rest = prefixes.pop("", 0)
-    if not coverage.origin:
-        return {IN_CODE: rest} if rest else {}
     for index, label in enumerate(coverage.labels if rest else ()):
         if rest >> index & 1:
             match = _VERSION_PREFIX(label.partition(" ")[2])
-            prefix = match[0] if match else _UNVERSIONED
+            prefix = match[0] if match else ""
             prefixes[prefix] = prefixes.get(prefix, 0) | 1 << index
-    return prefixes
+    yield from prefixes.items()

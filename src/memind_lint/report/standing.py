@@ -7,7 +7,7 @@ from memind_lint.core.finding import Finding
 from memind_lint.core.reach import Reach
 from memind_lint.core.result import Result
 from memind_lint.core.words import counted, joined
-from memind_lint.report.roster import IN_CODE, Roster
+from memind_lint.report.roster import Roster, set_key
 
 State = Literal["error", "warning", "holds", "partial", "empty", "idle"]
 
@@ -68,7 +68,7 @@ class Clause:
 
 
 class Task(NamedTuple):
-    """Findings of one rule in one file that affect the very same operations, as the fields of one schema do."""
+    """Findings that are mended in one go: one rule's in a shared schema, or one and the same in many operations."""
 
     findings: list[Finding]
     operations: int  # how many
@@ -123,7 +123,7 @@ class Standing:
 
     @property
     def headline(self) -> str:
-        in_code = self.roster.prefixes.get(IN_CODE, 0)
+        in_code = self.roster.in_code
         shares = [
             f"{(self.clean & bits).bit_count():,} of {counted(bits.bit_count(), noun)}"
             for bits, noun in ((self.roster.everything & ~in_code, "operation"), (in_code, "endpoint(s) in code"))
@@ -139,9 +139,9 @@ class Standing:
         groups: dict[object, list[Finding]] = {}
         for finding in self.findings:
             reach = finding.operations
-            key = (finding.rule, finding.path, id(reach.labels), reach.bits) if reach.bits else id(finding)
-            groups.setdefault(key, []).append(finding)
-        tasks = [Task(findings, self.roster.count(findings[0].operations)) for findings in groups.values()]
+            likeness = (finding.path, set_key(reach)) if len(reach) > 1 else finding.message
+            groups.setdefault((finding.rule, likeness), []).append(finding)
+        tasks = [Task(findings, self.roster.affected_by(findings).bit_count()) for findings in groups.values()]
         tasks.sort(key=lambda task: (task.findings[0].severity, -task.operations, len(task.findings)))
         return tasks[:most]
 

@@ -25,7 +25,7 @@ function showFindings() {
     const field = $(`#${name}`);
     field[name === "search" ? "oninput" : "onchange"] = () => setFilters({ ...filters, [name]: field.value });
   }
-  $("#operation").onclick = () => setFilters({ ...filters, operation: "", like: "" });
+  $("#operation").onclick = () => setFilters({ ...filters, operation: "", fix: "" });
   $("#clear").onclick = () => setFilters({});
   window.onhashchange = () => applyFilters(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
   window.onhashchange();
@@ -47,20 +47,20 @@ function setFilters(wanted, step = "replaceState") {
 function applyFilters(wanted) {
   filters = wanted;
   const { search, severity, rule, file, age } = filters;
-  const [operation, like] = [everyOperation[filters.operation], findings[filters.like]];
+  const operation = everyOperation[filters.operation];
+  const fix = data.tasks[filters.fix - 1]?.[0].map((index) => findings[index]);
   const matches = searcher(search ?? "");
-  const shown = ordered.filter((finding) =>
+  const shown = (fix ?? ordered).filter((finding) =>
     (!severity || finding.severity === severity) &&
     (!rule || finding.rule.id === rule || finding.rule.clause === rule) &&
     (!file || finding.file === file) &&
     (!age || finding.isKnown === (age === "known")) &&
     (!operation || finding.operations.has(operation.index)) &&
-    (!like || (finding.operations === like.operations && finding.file === like.file)) &&
     (!search || matches(searchText(finding))));
 
   for (const name of FIELDS) $(`#${name}`).value = filters[name] ?? "";
-  $("#operation").hidden = !operation && !like;
-  $("#operation").textContent = `${operation?.label ?? "One fix"} ×`;
+  $("#operation").hidden = !operation && !fix;
+  $("#operation").textContent = `${operation?.label ?? `Fix ${filters.fix}`} ×`;
   $("#clear").hidden = !Object.keys(filters).length;
   $("#count").textContent = number(shown.length) + ($("#clear").hidden ? "" : ` of ${number(findings.length)}`);
   pager.show(shown);

@@ -64,15 +64,13 @@ function clauseRow(clause) {
     : element(`div.${classes}`, ...cells);
 }
 
-function taskRow([index, count, component]) {
-  const finding = findings[index];
-  const size = finding.operations.size;
+function taskRow([members, size, component], index) {
+  const [finding, count] = [findings[members[0]], members.length];
   const place = component || `${finding.file.split("/").at(-1)}:${finding.line}`;
   const detail = [finding.rule.id, place, count > 1 && `${number(count - 1)} more like it`].filter(Boolean).join(" · ");
-  const filters = size ? { rule: finding.rule.id, like: index } : { rule: finding.rule.id };
   return element("li", button(
     "task",
-    () => goToFindings(filters),
+    () => goToFindings({ fix: index + 1 }),
     element(`span.gain.${finding.severity}`, element("b", size ? number(size) : "–"), size === 1 ? "op" : "ops"),
     element("span", element("span.fault", finding.fault), element("span.muted.small", detail)),
   ));
