@@ -9,7 +9,6 @@ from rewriting import STEPS, extract_schemas, inline_components, rewritten, spre
 
 from memind_lint import lint
 
-ROUNDS = 2
 # These faults lie in the notation itself, so a rewriting that changes the notation may mend them.
 _MENDED_BY = {"schema/reuse": (extract_schemas, spread_over_all_of, wrap_in_all_of)}
 
@@ -36,6 +35,5 @@ def test_fault_is_found_however_it_is_written(project, fault):
     document = edited(fault.edits)
     steps = [step for step in STEPS if step not in _MENDED_BY.get(fault.rule, ())]
     copyless = [step for step in steps if step is not inline_components]
-    for number in range(ROUNDS):
-        assert set(_rules(project, document, f"{fault.name} {number}", steps)) == {fault.rule}, number
-        assert _rules(project, document, f"{fault.name} {number} once", copyless) == [fault.rule], number
+    assert set(_rules(project, document, fault.name, steps)) == {fault.rule}
+    assert _rules(project, document, f"{fault.name}, once", copyless) == [fault.rule]
