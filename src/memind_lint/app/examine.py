@@ -16,7 +16,8 @@ def examine(source: Subjects, suppressions: Sequence[Suppression], policy: Polic
     raised = run_rules(policy.rules, source, policy.contract)
     hits = unsuppressed(raised, suppressions)
     outcome.skipped["suppressed finding"] = len(raised) - len(hits)
-    if idle := [suppression for suppression in suppressions if not suppression.used]:
+    used = {one.address for one in suppressions if one.used}  # a YAML merge gives one several scopes
+    if idle := [one for one in suppressions if one.address not in used]:
         audit = _Audit([IdleSuppression(one, one.rule in policy.severities, plan.catalogue.rules) for one in idle])
         hits += unsuppressed(run_rules(policy.rules, audit, policy.contract), suppressions)
     located = list(locate(hits, policy.severities, source.labels))

@@ -32,5 +32,6 @@ def accepted_body(operation: Operation, contract: Contract) -> Problems:
     elif response.known and not (response.schemas or any(not body.is_json for body in response.bodies)):
         yield Problem(response, f"The 202 response has no schema; describe {shape.title} {shape.outline}")
     else:
+        place = response.status_address if response.serves_other_statuses else response.address
         for payload in response.described_payloads:
-            yield from shape_problems(payload, shape, response.address, contract.payload_name)
+            yield from shape_problems(payload, shape, place, contract.payload_name)

@@ -16,6 +16,11 @@ class Reach:
         self.bits = bits
         self.parts = parts  # where it spans documents, the subset in each
 
+    @property
+    def key(self) -> tuple[int, int, int]:
+        """Equal for equal subsets. Python hashes an int modulo 2**61 - 1, so the bits alone would collide."""
+        return id(self.labels), self.bits.bit_length(), self.bits
+
     def __len__(self) -> int:
         return self.bits.bit_count()
 

@@ -34,7 +34,8 @@ def _read(written: Any, scope: Address) -> Iterator[Suppression]:
     """Anything but a mapping of rules to reasons gives suppressions without a reason, which are then reported."""
     if isinstance(written, dict):
         for rule, reason in written.items():
-            yield Suppression(rule, reason.strip() if isinstance(reason, str) else "", scope, scope.at(KEY, rule))
+            address = Address(scope.file, scope.file.written_route((*scope.route, KEY, rule)))
+            yield Suppression(rule, reason.strip() if isinstance(reason, str) else "", scope, address)
     elif isinstance(written, list):
         for index, rule in enumerate(written):
             yield Suppression(str(rule), "", scope, scope.value_at(KEY, index))

@@ -27,11 +27,11 @@ def _pieces(result: Result) -> Iterator[str]:
         "notes": result.notes,
     }
     yield f'{{"version":"{VERSION}","summary":{json.dumps(summary, separators=(",", ":"))},"findings":['
-    listed: dict[tuple[int, int], str] = {}
+    listed: dict[object, str] = {}
     separator = "\n"
     for finding in result.findings:
         reach = finding.operations
-        if (operations := listed.get(key := (id(reach.labels), reach.bits))) is None:
+        if (operations := listed.get(key := reach.key)) is None:
             names = ",".join(map(string, islice(reach, _MOST_OPERATIONS)))
             operations = listed[key] = f'"operations":[{names}],"operationCount":{len(reach)}'
         yield (

@@ -65,11 +65,11 @@ def _results(result: Result, rule_members: dict[str, str]) -> Iterator[str]:
     """Written as text: building and then encoding a dozen objects for each result would double the time of a run."""
     findings = _within_limit(result.findings)
     uris = {path: string(_uri(path, result)) for path in {finding.path for finding in findings}}
-    endings: dict[tuple[int, int], str] = {}
+    endings: dict[object, str] = {}
     separator = "\n"
     for finding, fingerprint in zip(findings, fingerprints(findings, result), strict=True):
         reach = finding.operations
-        if (ending := endings.get(key := (id(reach.labels), reach.bits))) is None:
+        if (ending := endings.get(key := reach.key)) is None:
             ending = endings[key] = _literal(f" Affects {affected(reach, most=2)}.") if reach.bits else ""
         stop = "" if finding.message.endswith(("?", ".")) else "."
         yield (
