@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memind_lint.api import Contract, Problem, Problems, Shape, quote, rule
+from memind_lint.api import Address, Contract, Problem, Problems, Shape, quote, rule
 from memind_lint.scan.code import Code
 from memind_lint.scan.facts import Answer, Endpoint, Unparsed
 from memind_lint.scan.results import Results
@@ -27,6 +27,7 @@ def return_type(code: Code, contract: Contract) -> Problems:
     result types, a handler must declare one. Streams, files, pages and redirects are exempt.
     """
     success, results = contract.success, code.results
+    said: dict[Address, str] = {}  # a helper's body is one fault, whichever handlers return it
     for endpoint in code.endpoints if success else ():
         handler = endpoint.handler
         if not (success and endpoint.answers_json):
@@ -35,9 +36,11 @@ def return_type(code: Code, contract: Contract) -> Problems:
             advice = f"declare {success.title} {success.outline}"
             yield Problem(endpoint, f"{quote(handler.name)} declares no result type; {advice}", about=endpoint)
             continue
-        for answer in handler.answers:
-            if message := _wrong_result(answer, endpoint, results, success):
-                yield Problem(answer.address, message, about=endpoint)
+        wrong = [(one, text) for one in handler.answers if (text := _wrong_result(one, endpoint, results, success))]
+        # What it returns follows from what it declares.
+        declared = [(one, text) for one, text in wrong if one.is_declared]
+        for answer, message in declared[:1] or wrong:
+            yield Problem(answer.address, said.setdefault(answer.address, message), about=endpoint)
 
 
 def _wrong_result(answer: Answer, endpoint: Endpoint, results: Results, success: Shape) -> str | None:
@@ -53,22 +56,24 @@ def _wrong_result(answer: Answer, endpoint: Endpoint, results: Results, success:
                 return message
         elif results.is_understood(branch) and not endpoint.handler.is_rewrapped:
             shown = quote(endpoint.returns) if answer.is_declared and endpoint.returns else _described(branch)
-            return f"{quote(endpoint.name)} returns {shown}, which is not {success.title}; wrap it in {success.outline}"
+            result = "nothing" if branch is NULL else f"{shown}, which is not {success.title}"
+            return f"{quote(endpoint.name)} returns {result}; return {success.outline}"
     return None
 
 
-@rule("source/exception-handler")
+@rule("source/exception-handler", replaces=("source/return-type",))
 def exception_handler(code: Code, contract: Contract) -> Problems:
     """An exception handler produces the error envelope.
 
     Failures that escape a handler reach clients through these, and clients parse every failure in the same way.
     """
+    said: dict[Address, str] = {}
     for handler in code.exception_handlers:
         for answer in handler.answers if contract.error else ():
             if contract.error and (answer.status or 500) // 100 != 3:
                 subject = f"The answer of {quote(handler.name)}"
                 if message := _wrong_error(answer, code.results, contract.error, subject):
-                    yield Problem(answer.address, message)
+                    yield Problem(answer.address, said.setdefault(answer.address, message))
 
 
 def _wrong_error(answer: Answer, results: Results, error: Shape, subject: str) -> str | None:
@@ -145,7 +150,7 @@ def _wrong_page(payload: WireType, answer: Answer, endpoint: Endpoint, results: 
     if not endpoint.is_paginated:
         is_list = endpoint.method == "get" and results.contract.pagination.is_bare_list(payload)
         return f"{quote(endpoint.name)} returns a list without paging; {advice}" if is_list else None
-    says_nothing = not payload.known or payload is NULL or (payload.types == {"object"} and not payload.fields)
+    says_nothing = not payload.known or payload is NULL or payload.is_map
     return (
         None
         if says_nothing

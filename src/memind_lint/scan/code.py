@@ -141,8 +141,14 @@ class Code:
 
     @lazy
     def comparisons(self) -> list[Comparison]:
-        is_banned = _CODE_FIELD in self.contract.business_codes
-        return [one for scan in self._scans for one in scan.comparisons(_CODE_FIELD)] if is_banned else []
+        """One for each line, since `code == "200" or code == "success"` is one test."""
+        by_line: dict[object, Comparison] = {}
+        for scan in self._scans if _CODE_FIELD in self.contract.business_codes else ():
+            for one in scan.comparisons(_CODE_FIELD):
+                file = one.address.file
+                first = by_line.setdefault((file, file.text.rfind("\n", 0, file.spans([one.address])[0][0])), one)
+                first.values = list(dict.fromkeys([*first.values, *one.values]))
+        return list(by_line.values())
 
     @lazy
     def switches(self) -> list[Switch]:

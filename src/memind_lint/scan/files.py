@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from memind_lint.core.errors import LintError
 from memind_lint.load.read import Reader
-from memind_lint.load.search import files_below, is_within
+from memind_lint.load.search import files_below, folders_above, is_within
 from memind_lint.scan.source_file import SourceFile
 
 EXTENSIONS = (".py", ".java")
@@ -74,3 +74,8 @@ def is_not_source(folder: str) -> bool:
     if name in _OUTPUT_FOLDERS:
         return not any(os.path.isfile(os.path.join(one, "__init__.py")) for one in (folder, parent))
     return name in _TEST_FOLDERS or name in _TOOL_FOLDERS
+
+
+def distance(one: str, other: str) -> int:
+    """How many folders up from the second path the first one branches off."""
+    return sum(not is_within(one, above) for above in folders_above(other))

@@ -36,10 +36,11 @@ class Results:
     def is_understood(self, wire: WireType) -> bool:
         return wire.known or wire.name in self._names
 
-    def is_unclear(self, answers: Iterable[Answer], is_rewrapped: bool = False) -> bool:
+    def is_unclear(self, answers: list[Answer], is_rewrapped: bool = False) -> bool:
         """Whether some of what a handler sends could not be judged."""
+        has_result = any(answer.may_succeed for answer in answers)
         is_clear = self.is_success_envelope if is_rewrapped else self.is_understood
-        bodies = [answer.body for answer in answers if answer.may_succeed or answer.is_failure]
+        bodies = [answer.body for answer in answers if answer.may_succeed or (answer.is_failure and not has_result)]
         return not all(branch is NOT_JSON or is_clear(branch) for body in bodies for branch in body.branches)
 
     def is_success_envelope(self, wire: WireType) -> bool:
@@ -108,7 +109,7 @@ class Results:
         )
 
     def shapes_in(self, answer: Answer, endpoint: Endpoint | None) -> Iterator[tuple[WireType, Shape]]:
-        """Each type in an answer that is meant to be one of the contract's shapes. Without an endpoint, it is an error."""
+        """Each type in an answer that is meant to be one of the contract's shapes. An error has no endpoint."""
         contract = self.contract
         must_fail = endpoint is None or answer.is_failure
         for branch in answer.body.branches:

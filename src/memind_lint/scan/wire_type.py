@@ -82,15 +82,20 @@ class WireType:
         """The types that travel within it. One that cannot be found is taken to hold its type arguments."""
         if self._variants:
             return self.branches
-        return (
-            [field.schema for field in self.fields.values()]
-            if (self.name and self.known) or self.is_literal
-            else [*self.arguments]
-        )
+        return [field.schema for field in self.fields.values()] or [*self.arguments]
+
+    @property
+    def declares_null(self) -> bool:
+        return any(one is NULL or (not one.name and one.declares_null) for one in self.arguments if self._variants)
 
     @lazy
     def types(self) -> frozenset[str]:
         return frozenset(branch._json_type for branch in self.branches if branch._json_type)
+
+    @property
+    def is_map(self) -> bool:
+        """An object whose keys are not known."""
+        return self._json_type == "object" and not (self.name or self.is_literal or self.fields)
 
     @property
     def format(self) -> str | None:
@@ -123,6 +128,13 @@ def array_of(item: WireType) -> WireType:
 
 def map_of(value: WireType) -> WireType:
     return WireType("object", arguments=[value])
+
+
+def library_object(names: Sequence[str], arguments: Sequence[WireType] = ()) -> WireType:
+    """A library's type that is well known. If it is generic, it is a page: a list, and then its counts."""
+    schemas = [array_of(arguments[0]), *[INTEGER] * len(names)] if arguments else [UNKNOWN] * len(names)
+    fields = [WireField(name, _NOWHERE, schema) for name, schema in zip(names, schemas, strict=False)]
+    return WireType("object", arguments=arguments, fields=lambda: fields)
 
 
 def union_of(variants: Iterable[WireType]) -> WireType:

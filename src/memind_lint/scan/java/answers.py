@@ -1,15 +1,17 @@
 """The statuses and bodies that a Spring handler answers with."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from memind_lint.scan.facts import Answer
 from memind_lint.scan.http import status_named
 from memind_lint.scan.java.expressions import Expressions, Site, returned
+from memind_lint.scan.java.library_types import WRAPPERS
 from memind_lint.scan.java.project import Reference
 from memind_lint.scan.java.syntax import CALLABLES, enclosing, parameters, within
 from memind_lint.scan.java.usages import Usages
-from memind_lint.scan.java.wire_types import WRAPPERS, WireTypes
+from memind_lint.scan.java.wire_types import WireTypes
 from memind_lint.scan.wire_type import ANYTHING, NOT_JSON, NULL, UNKNOWN, WireField, WireType, scalar_of
 
 _BUILDERS = {
@@ -45,33 +47,37 @@ class Answers:
 
     def of(self, method: Site, result: Reference, usual: int | None) -> list[Answer]:
         """`usual` is its status unless its body sets another."""
-        address = method.unit.address(method.node)
-        declared = self._types.of(result)
-        is_vague = declared is ANYTHING or (declared.types == {"object"} and not declared.name and not declared.fields)
-        entities = list(self._entities(method, {}, 0)) if is_entity(result) or declared is ANYTHING else []
-        if not entities:
-            statuses = [None] if is_entity(result) else self._set_statuses(method) or [usual]
-            literal = (
-                [self._answer(statuses[0], one, one) for one in returned(method)]
-                if is_vague and not is_entity(result)
-                else []
+        declared = Answer(None, self._types.of(result), method.unit.address(method.node), is_declared=True)
+        is_vague = declared.body is ANYTHING or declared.body.is_map
+        if entities := list(self._entities(method, {}, 0)) if is_entity(result) or declared.body is ANYTHING else []:
+            return list(dict.fromkeys(one for entity in entities for one in self._of_entity(entity, declared, usual)))
+        statuses = [None] if is_entity(result) else self._set_statuses(method) or [usual]
+        spelt = [self._answer(statuses[0], one, one) for one in returned(method) if is_vague and not is_entity(result)]
+        if spelt and all(one.body.is_literal or (declared.body is ANYTHING and one.body.known) for one in spelt):
+            return spelt
+        return [declared._replace(status=status) for status in statuses]
+
+    def _of_entity(self, entity: _Entity, declared: Answer, usual: int | None) -> Iterator[Answer]:
+        """`usual` is None in an exception handler."""
+        status, body, site, is_empty = entity
+        declared, wire = declared._replace(status=status), declared.body
+        spelt = self._answer(status, body, site) if body else None
+        if wire is NOT_JSON:
+            yield declared
+        elif is_empty and (wire is not NULL or declared.is_failure):
+            yield Answer(status, NULL, site.unit.address(site.node, "return"))
+        elif spelt and (wire is ANYTHING or (wire.is_map and spelt.body.is_literal)):
+            yield spelt
+        elif declared.is_failure and usual:
+            yield (
+                spelt
+                if spelt and spelt.body.known
+                else declared._replace(body=wire if len(wire.branches) > 1 else UNKNOWN)
             )
-            if literal and all(one.body.is_literal or (declared is ANYTHING and one.body.known) for one in literal):
-                return literal
-            return [Answer(status, declared, address, True) for status in statuses]
-        answers = []
-        for status, body, site, is_empty in entities:
-            spelt = self._answer(status, body, site) if body and is_vague else None
-            if spelt and (spelt.body.is_literal or declared is ANYTHING):
-                answers.append(spelt)
-            elif is_empty and declared is not NOT_JSON and (declared is not NULL or (status or 0) >= 400):
-                answers.append(Answer(status, NULL, site.unit.address(site.node, "return")))
-            else:
-                answers.append(Answer(status, declared, address, True))
-        # A declared type that is no envelope is one fault, under however many statuses it is sent.
-        if any(one.is_declared and one.may_succeed for one in answers):
-            answers = [one._replace(body=UNKNOWN) if one.is_declared and one.is_failure else one for one in answers]
-        return list(dict.fromkeys(answers))
+        else:
+            yield declared
+            if spelt and spelt.body.known and len(wire.branches) > 1:
+                yield spelt
 
     def _answer(self, status: int | None, body: Site, place: Site) -> Answer:
         wire = self.body_of(body)
@@ -149,12 +155,12 @@ class Answers:
         if (entries := self._entries(site)) is not None:
             address = site.unit.address(site.node, "{}")
             fields = [
-                WireField(key, address, self.body_of(one, depth + 1), lambda one=one: self._usages.constants([one]))
+                WireField(key, address, self.body_of(one, depth + 1), partial(self._usages.constants, [one]))
                 for key, one in entries.items()
-            ]  # type: ignore[misc]
+            ]
             return WireType("object", address=address, fields=lambda: fields, is_literal=True)
         wire = self._types.of(self._expressions.type_of(site))
-        return UNKNOWN if wire is ANYTHING or (wire.types == {"object"} and not wire.name and not wire.fields) else wire
+        return UNKNOWN if wire is ANYTHING or wire.is_map else wire
 
     def _entries(self, site: Site) -> dict[str, Site] | None:
         """Of `Map.of("key", value)`, or of a new local map that is only ever filled by `put`."""

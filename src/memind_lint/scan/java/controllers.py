@@ -1,5 +1,6 @@
 """Spring's controllers: their mappings, inputs and exception handlers."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -104,6 +105,15 @@ class Controllers:
                 result = self._project.reference(site.node.child_by_field_name("type"), site.unit, holder.bound)
                 yield _Method([one for one, _ in found], result, holder.bound, annotations)
 
+    def has_unseen_routes(self, declared: Type) -> bool:
+        """Whether a controller takes its mappings from a type that is not here, as when a build generates it."""
+        if not any(name.endswith("Controller") for name in declared.annotations):
+            return False
+        lineage = self._project.lineage(Reference(declared.name, declared))
+        is_foreign = any(not one.declared and self._project.is_own(one, declared.unit) for one in lineage)
+        notes = map(declared.unit.annotations, declared.methods)
+        return is_foreign and any("Override" in one and one.keys().isdisjoint(_MAPPINGS) for one in notes)
+
     def read(self, declared: Type) -> Iterator[Endpoint | ExceptionHandler]:
         own = self._with_composed(declared.annotations, declared)
         if declared.kind not in ("class", "record") or has_modifier(declared.node, "abstract"):
@@ -177,10 +187,11 @@ class Controllers:
     def _handler(self, method: _Method, notes: Annotations, is_json: bool, usual: int | None) -> Handler:
         site = method.sites[0]
         handler = Handler(site.name, site.unit.address(site.node), "java", "spring")
-        handler.returns = " ".join(site.unit.text(site.node.child_by_field_name("type")).split())
+        written = " ".join(site.unit.text(site.node.child_by_field_name("type")).split())
+        handler.returns = re.sub(r"(?<=[<.]) | (?=[.>])", "", written)
         stated = method.annotations.get("ResponseStatus") or notes.get("ResponseStatus")
-        for written in stated.sites("value", "code") if stated else ():
-            usual = self._answers.status(Site(*written), {})
+        for status in stated.sites("value", "code") if stated else ():
+            usual = self._answers.status(Site(*status), {})
         handler.answers = self._answers.of(site, method.result, usual)
         if not is_json or (self._types.of(method.result) is NULL and writes_itself(site)):
             handler.answers = [Answer(one.status, NOT_JSON, one.address, True) for one in handler.answers]
@@ -212,11 +223,7 @@ class Controllers:
             named = notes.get("RequestParam") or notes.get("RequestHeader")
             name = next(filter(None, self._texts(named, "value", "name")), first.unit.name(parameter))
             if "RequestBody" in notes or taken.name in ("HttpEntity", "RequestEntity"):
-                handler.request_bodies.append(
-                    self._types.of(
-                        taken._replace(name="HttpEntity") if taken.name == "RequestEntity" else taken, is_input=True
-                    )
-                )
+                handler.request_bodies.append(self._types.of(taken, is_input=True))
             elif named:
                 (handler.query if "RequestParam" in notes else handler.headers).append(name)
             elif taken.name == "Pageable":

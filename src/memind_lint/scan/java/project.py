@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from memind_lint.load.search import files_below, work_tree
-from memind_lint.scan.files import Files, is_not_source
+from memind_lint.scan.files import Files, distance, is_not_source
 from memind_lint.scan.java.syntax import Type, Unit, child, enclosing, parts
 from memind_lint.scan.source_file import SourceFile
 from memind_lint.scan.wire_type import DEEPEST_GENERIC
@@ -34,7 +34,7 @@ class Reference(NamedTuple):
     declared: Type | None = None
     arguments: tuple["Reference", ...] = ()
     depth: int = 0
-    is_springs: bool = False
+    packages: tuple[str, ...] = ()  # those that it may be imported from, if it is not the project's
 
     @property
     def bound(self) -> dict[str, "Reference"]:
@@ -118,7 +118,7 @@ class Project:
         own = [file for file in scanned if os.path.basename(file.path) == f"{name}.java"]
         yield from sorted(
             own or [file for file in scanned if declares(file.text)],
-            key=lambda file: -len(os.path.commonprefix([file.path, here])),
+            key=lambda file: distance(file.path, here),
         )
         if package.split(".")[:2] != unit.package.split(".")[:2]:
             return
@@ -128,6 +128,11 @@ class Project:
         yield from (
             file for file in map(self.files.open, paths) if _package_of(file) == package and declares(file.text)
         )
+
+    def is_own(self, reference: Reference, unit: Unit) -> bool:
+        """Whether a type that cannot be found is likely to be generated or shared, and no library's."""
+        own = ".".join(unit.package.split(".")[:3])
+        return any(one.startswith(own) or not f"{one}.".startswith(_LIBRARIES) for one in reference.packages or [own])
 
     def _top(self, unit: Unit) -> str:
         """How far imports are followed: the work tree, or else the root of the file's packages."""
@@ -167,11 +172,9 @@ class Project:
         depth = 1 + max((one.depth for one in arguments), default=0)
         if depth > DEEPEST_GENERIC:
             return Reference()
-        origins = [unit.imports.get(name, name)] if name in unit.imports or "." in name else unit.wildcards
-        is_springs = any(
-            origin.startswith(("org.springframework.data", "org.springframework.http")) for origin in origins
-        )
-        return Reference(name.rpartition(".")[2], self.find(name, unit, owner), arguments, depth, is_springs)
+        declared, (package, _, last) = self.find(name, unit, owner), unit.imports.get(name, name).rpartition(".")
+        packages = () if declared else (package,) if package else tuple(unit.wildcards)
+        return Reference(last, declared, arguments, depth, packages)
 
     def _is_method_variable(self, name: str, node: Node, unit: Unit) -> bool:
         method = enclosing(node, ("method_declaration",))

@@ -30,8 +30,10 @@ def scan_java(files: Files) -> Scan:
             declared = list(project.unit(file).types.values())
             for one in declared:
                 declared += one.nested.values()
-                for fact in controllers.read(one):
-                    scan.endpoints.append(fact) if isinstance(fact, Endpoint) else scan.exception_handlers.append(fact)
+                facts = list(controllers.read(one))
+                scan.endpoints += [fact for fact in facts if isinstance(fact, Endpoint)]
+                scan.exception_handlers += [fact for fact in facts if not isinstance(fact, Endpoint)]
+                scan.unread_routers += controllers.has_unseen_routes(one)
         scan.unread_routers += "RouterFunction<" in text and "route" in text
     if any("addPathPrefix(" in file.text for file in project.scanned):
         for endpoint in scan.endpoints:

@@ -4,50 +4,20 @@ from collections.abc import Iterator
 from functools import partial
 
 from memind_lint.core.lazy import lazy
-from memind_lint.scan import wire_type
 from memind_lint.scan.java import jackson
 from memind_lint.scan.java.expressions import Expressions, Site
+from memind_lint.scan.java.library_types import of_library
 from memind_lint.scan.java.project import Reference
 from memind_lint.scan.java.settings import Settings
 from memind_lint.scan.java.syntax import CALLABLES, TYPE_KINDS, Annotation, Type, child, has_modifier, parts, within
 from memind_lint.scan.java.usages import Usages
 from memind_lint.scan.wire_type import (
-    ANYTHING,
-    NOT_JSON,
-    NULL,
     UNKNOWN,
     WireField,
     WireType,
     Written,
-    array_of,
     enum_of,
-    map_of,
 )
-
-_PLAIN = {
-    name: wire
-    for wire, names in (
-        (wire_type.STRING, "String CharSequence char Character UUID URI URL Instant OffsetDateTime ZonedDateTime LocalDateTime LocalDate LocalTime Date Timestamp Duration Locale ZoneId"),
-        (wire_type.INTEGER, "int long short byte Integer Long Short Byte BigInteger"),
-        (wire_type.NUMBER, "float double Float Double BigDecimal Number"),
-        (wire_type.BOOLEAN, "boolean Boolean"),
-        (NULL, "void Void"),
-        (ANYTHING, "Object JsonNode"),
-        (NOT_JSON, "Resource InputStreamResource ByteArrayResource FileSystemResource UrlResource ClassPathResource ResourceRegion InputStream StreamingResponseBody SseEmitter ResponseBodyEmitter ServerSentEvent DataBuffer ByteBuffer ModelAndView View RedirectView Rendering"),
-    )
-    for name in names.split()
-}  # fmt: skip
-_ARRAYS = {"List", "ArrayList", "LinkedList", "Set", "HashSet", "LinkedHashSet", "SortedSet", "TreeSet", "EnumSet",
-           "Collection", "Iterable", "Stream", "Flux", "Publisher"}  # fmt: skip
-_MAPS = {"Map", "HashMap", "LinkedHashMap", "TreeMap", "SortedMap", "EnumMap", "ConcurrentHashMap", "MultiValueMap"}
-WRAPPERS = {"ResponseEntity", "HttpEntity", "Mono", "Optional", "CompletableFuture", "CompletionStage", "Future",
-            "ListenableFuture", "Callable", "DeferredResult", "WebAsyncTask", "Single", "Maybe", "JsonNullable"}  # fmt: skip
-# Library types whose fields are well known not to be an envelope's or a page's.
-_SPRING_OBJECTS = {
-    "ProblemDetail": ("type", "title", "status", "detail", "instance"),
-    "Page": ("content", "totalElements", "totalPages", "number", "size"),
-    "Slice": ("content", "number", "size"),
-}
 
 
 class WireTypes:
@@ -69,7 +39,7 @@ class WireTypes:
         arguments = [self.of(one, is_input) for one in reference.arguments]
         declared, name = reference.declared, reference.name
         if not declared:
-            return _of_library(reference, arguments)
+            return of_library(reference, arguments)
         if declared.kind == "enum":
             return self._of_enum(declared)
         if with_subtypes and (subtypes := self._subtypes(reference, declared)):
@@ -217,21 +187,3 @@ def _is_serialized(annotations: dict[str, Annotation]) -> bool:
     return "JsonSerialize" in annotations and bool(
         annotations["JsonSerialize"].values("using", "converter", "contentUsing")
     )
-
-
-def _of_library(reference: Reference, arguments: list[WireType]) -> WireType:
-    name, first = reference.name, arguments[0] if arguments else ANYTHING
-    if name in WRAPPERS or (name in _ARRAYS and first is NOT_JSON):
-        return first
-    if name in _ARRAYS:
-        return array_of(first)
-    if name in _MAPS:
-        return map_of(arguments[-1] if arguments else ANYTHING)
-    if reference.is_springs and name in _SPRING_OBJECTS:
-        held = {"content": array_of(first), "totalElements": wire_type.INTEGER}
-        return WireType(
-            "object",
-            fields=lambda: [WireField(one, first.address, held.get(one, UNKNOWN)) for one in _SPRING_OBJECTS[name]],
-            arguments=arguments,
-        )
-    return _PLAIN.get(name) or WireType(name=name or None, known=False, arguments=arguments)

@@ -128,11 +128,16 @@ class Class(Value):
             return Function(value.definition, value.frame, self)
         return value or Method(self, name)
 
+    def bind(self, function: Function, instance: Instance) -> Function:
+        receiver = self if _is_decorated(function, "classmethod") else instance
+        return Function(
+            function.definition, function.frame, None if _is_decorated(function, "staticmethod") else receiver
+        )
+
     def attribute_of(self, instance: Instance, name: str) -> Value:
         value = self.find(name)
         if isinstance(value, Function):
-            receiver = self if _is_decorated(value, "classmethod") else instance
-            method = Function(value.definition, value.frame, None if _is_decorated(value, "staticmethod") else receiver)
+            method = self.bind(value, instance)
             is_property = _is_decorated(value, "property", "cached_property")
             return self._evaluator.call_function(method, None) if is_property else method
         if self.is_enum:

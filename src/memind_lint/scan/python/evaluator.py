@@ -85,7 +85,7 @@ class Evaluator(Names):
             if defined.kind == "class":
                 return Class(defined, frame, self)
             return Alias(defined, frame) if defined.kind == "alias" else Function(defined, frame)
-        value = UNKNOWN if binding.value is None else self.evaluate(binding.value, frame)
+        value = UNKNOWN if defined is None else self.evaluate(defined, frame)
         return self.some(binding.annotation, frame) if value is UNKNOWN else value
 
     def parameter(self, name: str, frame: Frame) -> Value:

@@ -15,7 +15,6 @@ from memind_lint.scan.python.tree import END, OPAQUE, Definition, Expression
 _KEYWORD_VALUES = {"None": None, "True": True, "False": False}
 _OPERATORS = {cst.Add: "+", cst.BitOr: "|", cst.Modulo: "%", cst.Or: "or"}
 _EQUALITIES = (cst.Equal, cst.NotEqual, cst.In, cst.NotIn, cst.Is, cst.IsNot)
-RESULT_KEYWORDS = ("response_model", "response")
 
 
 class Expressions:
@@ -134,7 +133,7 @@ class Expressions:
             if node.keyword:
                 key = tree.Literal(node.keyword.value, self.cursor.span(node.keyword.value))
                 call.named.pairs.append((key, self.read(node.value)))
-                if key.value in RESULT_KEYWORDS:
+                if key.value in tree.RESULT_KEYWORDS:
                     self.spellings[at] = (key.span[1], self.cursor.closed())
             elif node.star == "**":
                 call.named.pairs.append((None, self.read(node.value)))

@@ -12,7 +12,7 @@ class Framework(NamedTuple):
     apps: tuple[str, ...]
     routers: tuple[str, ...]
     prefix: tuple[str, int | None]  # a router's argument, by name and position
-    result: str | None = None  # the route's argument that declares its result
+    result: str = ""  # the route's argument that declares its result
     reads_annotation: bool = False
     is_typed: bool = True  # it documents a declared result, so a handler must declare one
     joins_with_slash: bool = True
@@ -30,11 +30,11 @@ FASTAPI = Framework(
     joins_with_slash=False,
 )
 FLASK = Framework(
-    "flask", ("flask", "quart"), ("Flask", "Quart"), ("Blueprint",), ("url_prefix", None), None, True, is_typed=False
+    "flask", ("flask", "quart"), ("Flask", "Quart"), ("Blueprint",), ("url_prefix", None), "", True, is_typed=False
 )
 NINJA = Framework("ninja", ("ninja",), ("NinjaAPI",), ("Router", "RouterPaginated"), ("", None), "response")
 LITESTAR = Framework(
-    "litestar", ("litestar",), ("Litestar",), ("Router",), ("path", 0), None, True,
+    "litestar", ("litestar",), ("Litestar",), ("Router",), ("path", 0), "", True,
     statuses=(("post", 201), ("delete", 204)),
 )  # fmt: skip
 FRAMEWORKS = (FASTAPI, FLASK, NINJA, LITESTAR)

@@ -58,11 +58,10 @@ class _Signatures:
     def _read(self, parameter: tree.Parameter, frame: Frame, depth: int) -> None:
         evaluator, handler = self._evaluator, self._handler
         annotation = Later(parameter.annotation or tree.OPAQUE, frame)
-        marks = [*markers(annotation, parameter.default, frame, evaluator), evaluator.annotation(annotation)]
-        mark = next(
-            (one for one in marks if foreign_name(one) in _KINDS and foreign_origins(one)[0].library != "pathlib"), None
-        )
+        marks = markers(annotation, parameter.default, frame, evaluator)
+        mark = next((one for one in marks if foreign_name(one) in _KINDS), None)
         kind = foreign_name(mark) if mark else ""
+        kind = kind or ("Query" if last_name(parameter.annotation) == "Query" else "")  # Ninja's `Query[Filters]`
         given = mark.arguments if isinstance(mark, Instance) else None
         if kind in ("Depends", "Security"):
             provider = given.get("dependency", 0) if given else None

@@ -63,7 +63,8 @@ def _snake(name: str) -> str:
 
 # An alias generator is known by its name. Of two styles, as in `snake_to_camel`, the last is its result.
 _STYLES: dict[str, Rename] = {
-    "camel": _camel, "pascal": _pascal, "snake": _snake, "decamel": _snake, "kebab": lambda name: name.replace("_", "-"),
+    "camel": _camel, "pascal": _pascal, "snake": _snake, "decamel": _snake,
+    "kebab": lambda name: name.replace("_", "-"),
 }  # fmt: skip
 _STYLE = re.compile("|".join(_STYLES)).findall
 
@@ -117,20 +118,18 @@ def _declared(owner: Class, direction: Direction) -> Iterator[tuple[str, Lazy, t
             yield name, Later(binding.annotation, owner.frame), binding
 
 
-def markers(
-    annotation: Lazy | None, default: tree.Expression | None, frame: Frame, evaluator: Evaluator
-) -> list[Value]:
+def markers(annotation: Lazy, default: tree.Expression | None, frame: Frame, evaluator: Evaluator) -> Iterator[Value]:
     """The calls that describe a field or a parameter: its default, and what `Annotated` adds, outermost first."""
-    found = [evaluator.evaluate(default, frame)] if isinstance(default, tree.Call) else []
+    if isinstance(default, tree.Call):
+        yield evaluator.evaluate(default, frame)
     declared = evaluator.annotation(annotation)
     for _ in range(4):
         if isinstance(declared, Alias) and declared.definition.annotation is not None:
             declared = evaluator.annotation(Later(declared.definition.annotation, declared.frame))
         if not (isinstance(declared, Applied) and foreign_name(declared) == "Annotated"):
             break
-        found += map(evaluator.force, reversed(declared.arguments[1:]))
+        yield from map(evaluator.force, reversed(declared.arguments[1:]))
         declared = evaluator.annotation(declared.arguments[0])
-    return found
 
 
 def field_settings(
@@ -139,7 +138,7 @@ def field_settings(
     if isinstance(default, Definition):
         found = [evaluator.evaluate(one, frame) for one in default.decorators if isinstance(one, tree.Call)]
     else:
-        found = markers(annotation, default, frame, evaluator)
+        found = list(markers(annotation, default, frame, evaluator))
     makers = (*FIELD_MAKERS, "computed_field")
     return [
         one.arguments for one in found if isinstance(one, Instance) and one.arguments and foreign_name(one) in makers

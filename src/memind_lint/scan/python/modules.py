@@ -1,13 +1,12 @@
 """Parses modules when they are first needed, and finds the file that an import names."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
 from memind_lint.core.lazy import lazy
 from memind_lint.load.search import folders_above, is_within, project_root
-from memind_lint.scan.files import Files
+from memind_lint.scan.files import Files, distance
 from memind_lint.scan.python.statements import parse
 from memind_lint.scan.python.tree import Tree
 from memind_lint.scan.source_file import SourceFile
@@ -51,10 +50,9 @@ class Modules:
             file.fail(f"This is not valid Python: {parsed[0]}; correct it, since nothing in it was checked", parsed[1])
         self._trees[file] = parsed if isinstance(parsed, Tree) else None
 
-    def matching(self, word: str, pattern: str = "") -> list[SourceFile]:
-        """The scanned files that hold a word and match a pattern, parsed."""
-        search = re.compile(pattern).search
-        found = [file for file in self.scanned if word in file.text and search(file.text)]
+    def matching(self, word: str, holds: Callable[[str], object]) -> list[SourceFile]:
+        """The scanned files that have a word and pass a test of their text, parsed."""
+        found = [file for file in self.scanned if word in file.text and holds(file.text)]
         self.parse(found)
         return found
 
@@ -71,10 +69,10 @@ class Modules:
         if name != module:
             for _ in range(len(module) - len(name) - 1):
                 folder = os.path.dirname(folder)
-            return self.below(folder, parts)
+            return self._below(folder, parts)
         if not parts or parts[0] in _LIBRARIES:
             return None
-        found = [path for root in self._roots_for(folder, parts[0]) if (path := self.below(root, parts))]
+        found = [path for root in self._roots_for(folder, parts[0]) if (path := self._below(root, parts))]
         return next((path for path in found if path.endswith(".py")), found[0] if found else None)
 
     def _roots_for(self, folder: str, top: str) -> Iterator[str]:
@@ -86,7 +84,7 @@ class Modules:
             above = [one for one in folders_above(folder) if is_within(one, limit)]
             self._roots[folder] = [*above, *(os.path.join(one, "src") for one in above if "src" in self._names(one))]
         yield from (root for root in self._roots[folder] if not self._is_package(root))
-        yield from sorted(self._homes.get(top, ()), key=lambda root: -len(os.path.commonprefix([root, folder])))
+        yield from sorted(self._homes.get(top, ()), key=lambda root: distance(root, folder))
         # A script's own folder is on the path, even if it is a package too.
         yield from (root for root in self._roots[folder] if self._is_package(root))
 
@@ -100,7 +98,14 @@ class Modules:
                 homes.setdefault(name, []).append(parent)
         return homes
 
-    def below(self, folder: str, parts: list[str]) -> str | None:
+    def submodule(self, path: str, name: str) -> str | None:
+        folder = os.path.dirname(path) if os.path.basename(path) == "__init__.py" else path
+        return None if folder.endswith(".py") else self._below(folder, [name])
+
+    def open(self, path: str) -> SourceFile:
+        return self.files.open(self.files.reader.resolve(path))
+
+    def _below(self, folder: str, parts: list[str]) -> str | None:
         for index, part in enumerate(parts):
             names, inner = self._names(folder), os.path.join(folder, part)
             if index == len(parts) - 1 and f"{part}.py" in names and not self._is_package(inner):

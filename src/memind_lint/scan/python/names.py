@@ -1,7 +1,6 @@
 """What a name refers to where it is written: a variable, a parameter, an import or a built-in."""
 
 import builtins
-import os
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 
@@ -118,11 +117,10 @@ class Names(ABC):
     def member_of(self, path: str, name: str) -> Value | None:
         """What a module, or a package without `__init__.py`, holds under a name."""
         if (path, name) not in self._exports:
-            folder = os.path.dirname(path) if os.path.basename(path) == "__init__.py" else path
-            below = None if folder.endswith(".py") else self.modules.below(folder, [name])
+            below = self.modules.submodule(path, name)
             # `from . import admin` in a package's own `__init__.py` comes back here.
             self._exports[path, name] = inner = Module(below) if below else None
-            file = self.modules.files.open(self.modules.files.reader.resolve(path)) if path.endswith(".py") else None
+            file = self.modules.open(path) if path.endswith(".py") else None
             may_bind = file and (name in file.text or (not inner and "*" in file.text))
             if file and may_bind and (frame := self.module_frame(file)):
                 found = self.variable(name, END, frame) or inner or self._through_stars(name, frame)

@@ -10,6 +10,7 @@ from memind_lint.scan.python.evaluator import Evaluator
 from memind_lint.scan.python.registry import Registry
 from memind_lint.scan.python.tree import Definition, last_name
 from memind_lint.scan.python.values import Arguments, Frame, Function, Instance, Table, Value, options
+from memind_lint.scan.python.verbs import ROUTER_NAME, Verbs
 from memind_lint.scan.source_file import MARKER, SourceFile
 
 DECORATORS = {*METHODS, *frameworks.ROUTE_DECORATORS, *frameworks.EXCEPTION_DECORATORS}
@@ -42,6 +43,8 @@ class Routing:
     def __init__(self, evaluator: Evaluator, registry: Registry, files: Iterable[SourceFile]) -> None:
         self._evaluator = evaluator
         self._registry = registry
+        self._verbs = Verbs(evaluator, registry)
+        self._classes: dict[Frame, Class] = {}
         self._modules = [frame for file in files if (frame := evaluator.module_frame(file))]
         self._active: set[Definition] = set()  # those that do something to a router, or call one that does
         self._active_names: set[str] = set()
@@ -110,10 +113,10 @@ class Routing:
         evaluator, callee = self._evaluator, call.callee
         if isinstance(callee, tree.Call):
             for handler in evaluator.each(evaluator.arguments(call, frame).get("", 0)):
-                self._registry.decorate(callee, frame, handler)
+                self._verbs.decorate(callee, frame, handler)
         elif last_name(call) in ("path", "re_path") and _is_routing(call):
-            self._registry.add_url_pattern(call, frame)
-        elif not (last_name(call) in _SURE_VERBS and self._registry.apply(call, frame)):
+            self._verbs.add_url_pattern(call, frame)
+        elif not (last_name(call) in _SURE_VERBS and self._verbs.apply(call, frame)):
             for made in options(evaluator.evaluate(call, frame)):
                 self._start(made)
 
@@ -131,13 +134,13 @@ class Routing:
         self._evaluator.renew_budget()
         binding = next(one for one in frame.definition.bindings[definition.name] if one.value is definition)
         defined = self._evaluator.bound(binding, frame)
-        if isinstance(defined, Function) and frame.definition.kind == "class":
-            defined = self._registry.method_of(defined)
+        if isinstance(defined, Function) and (owner := self._classes.get(frame.holding(-1))):
+            defined = owner.bind(defined, Instance(owner, None))
         for decorator in definition.decorators:
             if isinstance(decorator, tree.Call) and _is_route_decorator(decorator):
-                self._registry.decorate(decorator, frame, defined)
+                self._verbs.decorate(decorator, frame, defined)
         if isinstance(defined, Class):
-            self._registry.classes[defined.frame] = defined
+            self._classes[defined.frame] = defined
             self._run(definition.steps, defined.frame)
         elif isinstance(defined, Function) and definition in self._active:
             self._defined.append(defined)
@@ -153,5 +156,7 @@ def _is_routing(call: tree.Call) -> bool:
         return name in DECORATORS
     if name in ("path", "re_path"):
         return len(call.positional) > 1 and last_name(call.positional[1]) in ("urls", "include")
+    if name in ("register", "mount"):
+        return isinstance(call.callee, tree.Attribute) and bool(ROUTER_NAME(last_name(call.callee.of)))
     keywords = (key.value for key, _ in call.named.pairs if isinstance(key, tree.Literal))
     return name in _SURE_VERBS or name in _APPS or name == "Router" or any(key in _ROUTING_KEYWORDS for key in keywords)

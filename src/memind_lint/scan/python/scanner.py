@@ -9,7 +9,9 @@ from memind_lint.scan.python.evaluator import Evaluator
 from memind_lint.scan.python.frameworks import LITESTAR
 from memind_lint.scan.python.handlers import Handlers
 from memind_lint.scan.python.modules import Modules, ParseAll
+from memind_lint.scan.python.prefetch import prefetch
 from memind_lint.scan.python.registry import Registry
+from memind_lint.scan.python.replies import Replies
 from memind_lint.scan.python.routers import Route
 from memind_lint.scan.python.routing import Routing, may_route
 from memind_lint.scan.python.usages import Usages
@@ -28,9 +30,10 @@ def scan_python(files: Files, parse_all: ParseAll) -> Scan:
     evaluator = Evaluator(modules)
     registry = Registry(evaluator)
     Routing(evaluator, registry, seeds).run()
+    prefetch(modules, registry.routes)
     usages = Usages(evaluator)
     types = WireTypes(evaluator, usages)
-    handlers = Handlers(evaluator, types)
+    handlers = Handlers(evaluator, types, Replies(evaluator, types, usages))
 
     scan = Scan()
     endpoints = (endpoint for route in registry.routes for endpoint in _endpoints(route, handlers))

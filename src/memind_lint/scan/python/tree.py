@@ -7,6 +7,7 @@ from memind_lint.core.address import Span
 from memind_lint.scan.source_file import Declaration
 
 END = sys.maxsize
+RESULT_KEYWORDS = ("response_model", "response")
 
 
 class Name(NamedTuple):

@@ -1,7 +1,8 @@
 """Searches the scanned code for comparisons, `match` statements, and the constants that reach a field."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from memind_lint.scan.facts import Comparison, Switch
 from memind_lint.scan.python import tree
@@ -26,6 +27,8 @@ from memind_lint.scan.python.values import (
 )
 from memind_lint.scan.wire_type import Written
 
+_MATCH = re.compile(r"match(?<!\wmatch)[ (].*:.*\n(?:\s*#.*)*\s*case\b").search
+_COMPARES = re.compile(r"[=!]=| in |\bmatch ").search
 _CONVERSIONS = ("lower", "upper", "strip", "casefold")
 
 
@@ -35,9 +38,9 @@ class Usages:
         self._frames: dict[Definition, Frame] = {}
         self._calls: dict[str, list[tuple[Value, tree.Call, Frame]]] = {}
 
-    def _definitions(self, word: str, pattern: str = "") -> Iterator[Frame]:
+    def _definitions(self, word: str, holds: Callable[[str], object] = bool) -> Iterator[Frame]:
         """A frame for each definition in the files that may hold what is sought."""
-        for file in self._evaluator.modules.matching(word, pattern):
+        for file in self._evaluator.modules.matching(word, holds):
             if module := self._evaluator.module_frame(file):
                 self._frames[module.definition] = module
                 yield from map(self._frame, module.tree.definitions)
@@ -62,17 +65,13 @@ class Usages:
         return (one for one in self._classes(name, rf"class\s+{re.escape(name)}\b") if one.name == name)
 
     def _classes(self, word: str, pattern: str) -> Iterator[Class]:
-        for frame in self._definitions(word, pattern):
+        for frame in self._definitions(word, re.compile(pattern).search):
             if frame.definition.kind == "class" and frame.outer:
                 defined = self._defined(frame.definition, frame.outer)
                 yield from [defined] if isinstance(defined, Class) else []
 
     def comparisons(self, field: str) -> Iterator[Comparison]:
-        name = re.escape(field)
-        # Each pattern opens with the name, which lets the search skip to it.
-        pattern = rf"{name}(?<!\w{name})(?:[\"'](?:\s*,[^()\n]*)?)?(?:[\])\s]|\.\w+\(\))*+(?:[=!]=|(?:not\s+)?in\b|is\b(?! +(?:not +)?None)|:\s*\n\s*case\b)"
-        reverse = rf"[=!]=[^=\n]*\b{name}\b|=[^=\n]*[\"'.]{name}\b[\"'\])]*\n[^\0]*?[\"'](?:success|200)[\"']"
-        for frame in self._definitions(field, f"{pattern}|{reverse}"):
+        for frame in self._definitions(field, partial(_may_compare, field)):
             for compared in frame.definition.comparisons:
                 for read, other in (compared, compared[::-1]):
                     if (at := _reads(read, field, frame)) is not None:
@@ -81,7 +80,7 @@ class Usages:
                         yield Comparison(address, field, [one for one in values if isinstance(one, str)])
 
     def switches(self, field: str) -> Iterator[Switch]:
-        for frame in self._definitions(field, r"match(?<!\wmatch)[ (].*:.*\n(?:\s*#.*)*\s*case\b"):
+        for frame in self._definitions(field, _MATCH):
             for subject, cases, has_default, span in frame.definition.matches:
                 if _reads(subject, field, frame) is not None or (
                     isinstance(subject, tree.Name) and subject.name == field
@@ -160,6 +159,19 @@ class Usages:
                 if class_of(callee) is cls:
                     made = Instance(cls, self._evaluator.arguments(call, frame))
                     yield from (cls.attribute_of(made, name) for name in names)
+
+
+def _may_compare(field: str, text: str) -> bool:
+    """Whether the field is read on a line with a comparison, or into a variable that is later compared."""
+    for read in re.finditer(rf"""{field}(?<=["'.]{field})\b""", text):
+        before = text[max(0, read.start() - 200) : read.start()].rpartition("\n")[2]
+        after = text[read.end() : read.end() + 2000]
+        if _COMPARES(before + after.partition("\n")[0]) or re.match(r"\W*\n\s*(?:[=!]=|in |not in )", after):
+            return True
+        variable = re.match(r"\s*(\w+)\s*(?::[^=]*)?=", before)
+        if variable and any(variable[1] in line and _COMPARES(line) for line in after.split("\n")):
+            return True
+    return False
 
 
 def _is_import_of(binding: tree.Binding, name: str) -> bool:

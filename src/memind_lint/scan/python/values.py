@@ -1,4 +1,4 @@
-"""What an expression may be worked out to be. Parts are kept unevaluated, so a module is parsed only if it is needed."""
+"""What an expression may be worked out to be. Parts stay unevaluated, so a module is parsed only when needed."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple

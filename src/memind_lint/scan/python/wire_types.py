@@ -5,8 +5,9 @@ from functools import partial
 
 from memind_lint.scan import wire_type
 from memind_lint.scan.python import models
-from memind_lint.scan.python.classes import Class, class_of, foreign_origins
+from memind_lint.scan.python.classes import Class, class_of
 from memind_lint.scan.python.evaluator import Evaluator
+from memind_lint.scan.python.library_types import EXTENDED_AS_THEY_ARE, WRAPPERS, is_not_json, is_response, of_library
 from memind_lint.scan.python.models import Direction
 from memind_lint.scan.python.usages import Usages
 from memind_lint.scan.python.values import (
@@ -16,13 +17,9 @@ from memind_lint.scan.python.values import (
     Constant,
     Either,
     Foreign,
-    Instance,
     Later,
     Lazy,
-    Listing,
     Member,
-    Method,
-    Table,
     TypeVariable,
     Value,
     foreign_name,
@@ -36,75 +33,11 @@ from memind_lint.scan.wire_type import (
     WireField,
     WireType,
     Written,
-    array_of,
     enum_of,
-    map_of,
-    scalar_of,
     union_of,
 )
 
 Bound = Mapping[str, WireType]
-
-_PLAIN = {
-    **dict.fromkeys(
-        [
-            "str",
-            "StrictStr",
-            "constr",
-            "EmailStr",
-            "SecretStr",
-            "AnyUrl",
-            "AnyHttpUrl",
-            "HttpUrl",
-            "UUID",
-            "UUID4",
-            "Path",
-            "datetime",
-            "date",
-            "time",
-            "AwareDatetime",
-            "NaiveDatetime",
-            "PastDatetime",
-            "FutureDatetime",
-        ],
-        wire_type.STRING,
-    ),
-    **dict.fromkeys(("int", "StrictInt", "conint", "PositiveInt", "NonNegativeInt"), wire_type.INTEGER),
-    **dict.fromkeys(("float", "StrictFloat", "confloat", "PositiveFloat", "NonNegativeFloat"), wire_type.NUMBER),
-    **dict.fromkeys(("bool", "StrictBool"), wire_type.BOOLEAN),
-    **dict.fromkeys(("Any", "object", "JsonValue"), ANYTHING),
-    **dict.fromkeys(("bytes", "Iterator", "Generator", "AsyncIterator", "AsyncGenerator", "AsyncIterable"), NOT_JSON),
-}
-_ARRAYS = {"list", "List", "Sequence", "MutableSequence", "Iterable", "Collection", "set", "Set", "frozenset", "tuple",
-           "Tuple", "FrozenSet", "deque", "conlist"}  # fmt: skip
-_MAPS = {"dict", "Dict", "Mapping", "MutableMapping", "defaultdict", "DefaultDict", "OrderedDict"}
-_WRAPPERS = {"Annotated", "Required", "NotRequired", "ReadOnly", "Final", "Awaitable", "SerializeAsAny", "RootModel",
-             "SkipValidation", "SkipJsonSchema", "Response", "Query", "Body", "Form"}  # fmt: skip
-_NOT_JSON_RESPONSES = {
-    "StreamingResponse", "FileResponse", "RedirectResponse", "HTMLResponse", "PlainTextResponse", "TemplateResponse",
-    "EventSourceResponse", "StreamingHttpResponse", "HttpResponseRedirect", "Stream", "File", "Redirect", "Template",
-    "ServerSentEvent", "send_file", "send_from_directory", "redirect", "render", "render_template",
-    "render_template_string", "stream_with_context", "stream_template", "send_static_file", "get_swagger_ui_html",
-    "get_redoc_html",
-}  # fmt: skip
-_RESPONSE_LIBRARIES = {"fastapi", "starlette", "flask", "quart", "werkzeug", "django", "ninja", "litestar"}
-_DUMPS = ("model_dump", "model_dump_json", "dict", "json", "model_validate", "model_construct", "parse_obj", "from_orm")
-_ENCODERS = ("jsonable_encoder", "asdict", "dumps", "to_builtins")
-
-
-def is_not_json(value: Value) -> bool:
-    """Whether it is, or makes, a stream, a file, a page or a redirect."""
-    if isinstance(value, Instance) and isinstance(value.of, Method):
-        return value.of.name in _NOT_JSON_RESPONSES
-    return any(origin.last in _NOT_JSON_RESPONSES for origin in foreign_origins(value))
-
-
-def is_response(value: Value) -> bool:
-    """Whether it is a framework's response object, which says nothing of the body that it carries."""
-    return any(
-        origin.library in _RESPONSE_LIBRARIES and origin.last.endswith(("Response", "ResponseReturnValue"))
-        for origin in foreign_origins(value)
-    )
 
 
 class WireTypes:
@@ -135,7 +68,7 @@ class WireTypes:
         name = foreign_name(generic) if not isinstance(generic, Applied) else ""
         if name == "Literal":
             return self._of_literals(given, direction)
-        if name in _WRAPPERS and given:
+        if name in WRAPPERS and given:
             return inner(given[0])
         if is_not_json(generic):
             return NOT_JSON
@@ -154,12 +87,14 @@ class WireTypes:
         if isinstance(generic, (Applied, Either)):
             return self.of_type(generic, direction, dict(zip(self.variables([generic]), arguments, strict=False)))
         if name in ("Union", "Optional"):
-            return self._union(arguments)
-        return self._once((name, *arguments), lambda: _of_foreign(name, arguments))
+            return self._union([*arguments, NULL] if name == "Optional" else arguments)
+        if isinstance(generic, Foreign):
+            return self._once((generic, *arguments), lambda: of_library(generic, arguments))
+        return wire_type.UNKNOWN
 
     def _union(self, variants: Iterable[WireType]) -> WireType:
-        present = [variant for variant in variants if variant is not NULL] or [NULL]
-        return self._once(("|", *present), lambda: union_of(present))
+        listed = list(variants)
+        return self._once(("|", *listed), lambda: union_of(listed))
 
     def _once(self, key: object, make: Callable[[], WireType]) -> WireType:
         if key not in self._made:
@@ -214,7 +149,7 @@ class WireTypes:
             ].annotation:
                 return self.of_type(Later(root[0].annotation, one.frame), direction, bound[one])
             for base in one.bases:
-                if foreign_name(base) in (*_PLAIN, *_ARRAYS, *_MAPS, "RootModel") and foreign_name(base) != "object":
+                if foreign_name(base) in EXTENDED_AS_THEY_ARE:
                     return self.of_type(base, direction, bound[one])
         fields = models.fields_of(cls, direction, self._evaluator)
         if fields is None:
@@ -243,52 +178,3 @@ class WireTypes:
             fields=wire_fields,
             bases=[base for base in bases if base.known],
         )
-
-    def of_value(self, lazy: Lazy | None, depth: int = 0) -> WireType:
-        value = self._evaluator.force(lazy)
-        if depth > DEEPEST_GENERIC:
-            return wire_type.UNKNOWN
-        if isinstance(value, Either):
-            return union_of(self.of_value(one, depth + 1) for one in value.options)
-        if isinstance(value, (Constant, Member)):
-            return scalar_of(value.value)
-        if isinstance(value, Listing):
-            return array_of(wire_type.UNKNOWN)
-        if isinstance(value, Table):
-            return self._of_table(value, depth)
-        if not isinstance(value, Instance) or is_response(value):
-            return wire_type.UNKNOWN
-        if isinstance(value.of, Method):
-            owner = value.of.receiver
-            is_dump = value.of.name in _DUMPS and isinstance(owner, (Instance, Class, Applied))
-            return (
-                self.of_type(owner.of if isinstance(owner, Instance) else owner, "out")
-                if is_dump
-                else wire_type.UNKNOWN
-            )
-        if isinstance(value.of, Foreign) and value.of.last in _ENCODERS and value.arguments:
-            return self.of_value(value.arguments.get("obj", 0), depth + 1)
-        wire = self.of_type(value.of, "out")
-        # A value that is only declared to be a dictionary may have any keys.
-        return wire_type.UNKNOWN if wire.types == {"object"} and not wire.name else wire
-
-    def _of_table(self, table: Table, depth: int) -> WireType:
-        if not table.is_whole:
-            return wire_type.UNKNOWN
-        address = table.frame.file.address((table.at, table.at + 1), "{}")
-
-        def fields() -> Iterator[WireField]:
-            for key, lazy in table.entries.items():
-                yield WireField(
-                    str(key), address, self.of_value(lazy, depth + 1), partial(self._usages.constants, lazy)
-                )
-
-        return WireType("object", address=address, fields=fields, is_literal=True)
-
-
-def _of_foreign(name: str, arguments: list[WireType]) -> WireType:
-    if name in _ARRAYS:
-        return array_of(union_of(arguments))
-    if name in _MAPS:
-        return map_of(arguments[-1] if arguments else ANYTHING)
-    return _PLAIN.get(name) or WireType(name=name or None, known=False, arguments=arguments)

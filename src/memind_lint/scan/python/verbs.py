@@ -1,0 +1,150 @@
+"""What each routing call and decorator registers."""
+
+import re
+
+from memind_lint.scan.facts import ANY_METHOD
+from memind_lint.scan.http import METHODS
+from memind_lint.scan.python import frameworks, tree
+from memind_lint.scan.python.classes import Class, class_of, foreign_origins
+from memind_lint.scan.python.evaluator import Evaluator
+from memind_lint.scan.python.frameworks import BY_LIBRARY, FASTAPI, FLASK, LITESTAR
+from memind_lint.scan.python.registry import Registry
+from memind_lint.scan.python.routers import Mount, Route, Router
+from memind_lint.scan.python.tree import last_name
+from memind_lint.scan.python.values import (
+    Arguments,
+    Frame,
+    Function,
+    Instance,
+    Method,
+    Module,
+    Value,
+    foreign_name,
+    is_none,
+    options,
+)
+
+ROUTER_NAME = re.compile(r"(?i)(?:^|_)(?:app|application|api|bp|blueprint|routes|v\d+)(?:_|$)|router").search
+# These say by themselves that they are called on a router.
+_TELLING_VERBS = {
+    "include_router": FASTAPI,
+    "add_api_route": FASTAPI,
+    "register_blueprint": FLASK,
+    "add_url_rule": FLASK,
+}
+_METHODS_POSITION = {"api_operation": 0, "add_api_operation": 1}
+
+
+class Verbs:
+    def __init__(self, evaluator: Evaluator, registry: Registry) -> None:
+        self._evaluator = evaluator
+        self._registry = registry
+
+    def _receivers(self, call: tree.Call, frame: Frame, may_guess: bool = True) -> list[Router]:
+        """The routers that a method is called on. One that cannot be traced is known by its name and its module."""
+        if not isinstance(call.callee, tree.Attribute):
+            return []
+        values = options(self._evaluator.evaluate(call.callee.of, frame))
+        routers = [router for value in values if (router := self._registry.router(value))]
+        name, framework = last_name(call.callee.of), _TELLING_VERBS.get(call.callee.name)
+        is_likely = may_guess and (framework or ROUTER_NAME(name)) and name != "super"
+        if routers or not is_likely or any(map(class_of, values)):
+            return routers
+        libraries = (imported.module.partition(".")[0] for imported in frame.tree.imports)
+        if framework := next(filter(None, map(BY_LIBRARY.get, libraries)), framework):
+            return [self._registry.stand_in((frame.definition, name), framework)]
+        self._registry.unread.add((frame.file.path, 0))
+        return []
+
+    def apply(self, call: tree.Call, frame: Frame) -> bool:
+        """A call such as `include_router` or `add_api_route`. False if it is not made on a router."""
+        verb, evaluator, registry = last_name(call), self._evaluator, self._registry
+        arguments = evaluator.arguments(call, frame)
+        if verb in frameworks.UNREAD_ADDERS:
+            registry.give_up(arguments)
+            return False
+        routers = self._receivers(call, frame, may_guess=verb not in ("register", "mount"))
+        routers = [router for router in routers if verb != "register" or router.framework is LITESTAR]
+        for router in routers:
+            if verb in frameworks.INCLUDES:
+                self._include(router, verb, arguments)
+            elif verb in frameworks.EXCEPTION_ADDERS:
+                handler = arguments.get("handler", 1) or arguments.get("f")
+                registry.add_exception_handler(router.framework, handler, arguments.get("exc_class_or_status_code", 0))
+            else:
+                for endpoint in evaluator.each(arguments.get(*frameworks.ROUTE_ADDERS[verb])):
+                    self._add_route(router, verb, arguments, endpoint)
+        return bool(routers)
+
+    def _include(self, router: Router, verb: str, arguments: Arguments) -> None:
+        include, registry = frameworks.INCLUDES[verb], self._registry
+        prefix, given = registry.prefix(arguments, *include.prefix), arguments.get(*include.prefix)
+        replaces = include.replaces_prefix and given is not None and not is_none(self._evaluator.force(given))
+        prefix = prefix.rstrip("/") if prefix and verb == "mount" else prefix
+        mount = Mount(router, prefix, registry.is_hidden(arguments), replaces, arguments)
+        for child in self._evaluator.each(arguments.get(*include.router)):
+            if verb != "mount" or registry.router(child):  # static files are mounted too
+                registry.include(child, mount, arguments)
+
+    def add_url_pattern(self, call: tree.Call, frame: Frame) -> None:
+        """Django's `path("api/", api.urls)` and `path("api/", include("shop.urls"))`."""
+        evaluator, registry = self._evaluator, self._registry
+        route, target = (evaluator.evaluate(one, frame) for one in call.positional[:2])
+        if isinstance(target, Instance) and target.arguments and foreign_name(target) == "include":
+            target = evaluator.force(target.arguments.get("", 0))
+        if module := evaluator.text(target):
+            target = evaluator.imported(tree.Imported(module, None), frame.file)
+        if child := registry.url_patterns(target.path) if isinstance(target, Module) else registry.router(target):
+            prefix = evaluator.text(route)
+            child.mounts.append(Mount(registry.url_patterns(frame.file.path), prefix and prefix.lstrip("^")))
+
+    def decorate(self, decorator: tree.Call, frame: Frame, handler: Value) -> None:
+        verb, registry = last_name(decorator), self._registry
+        callee = self._evaluator.evaluate(decorator.callee, frame)
+        arguments = self._evaluator.arguments(decorator, frame)
+        if any(origin.library == "litestar" for origin in foreign_origins(callee)):
+            owner = class_of(handler.receiver) if isinstance(handler, Function) and handler.receiver else None
+            routers = list(filter(None, [registry.litestar_router(owner or handler)]))
+        else:
+            routers = self._receivers(decorator, frame, may_guess=not _names_something_else(decorator))
+        for router in routers:
+            if verb in frameworks.EXCEPTION_DECORATORS:
+                registry.add_exception_handler(router.framework, handler, arguments.get("", 0))
+            else:
+                self._add_route(router, verb, arguments, handler)
+
+    def _add_route(self, router: Router, verb: str, arguments: Arguments, handler: Value) -> None:
+        evaluator, framework, registry = self._evaluator, router.framework, self._registry
+        given = arguments.get("path", int(verb == "api_operation")) or arguments.get("rule")
+        paths = [evaluator.text(one) for one in evaluator.each(given)] or ["" if framework is LITESTAR else None]
+        listed = arguments.get("methods", _METHODS_POSITION.get(verb)) or arguments.get("http_method")
+        methods = (
+            [verb] if verb in METHODS else [self._method(one) for one in evaluator.each(listed) if not is_none(one)]
+        )
+        # Starlette's own `route` adds nothing to the document.
+        hidden = registry.is_hidden(arguments) or (verb == "route" and framework is FASTAPI)
+        for names, function in _served(handler, methods):
+            if isinstance(function, Function):
+                registry.routes += [Route(router, names, path, function, arguments, hidden) for path in paths]
+            else:
+                registry.give_up(arguments)
+
+    def _method(self, value: Value) -> str:
+        name = (self._evaluator.text(value) or foreign_name(value)).lower()
+        return name if name in METHODS else ANY_METHOD
+
+
+def _served(handler: Value, methods: list[str]) -> list[tuple[list[str], Value]]:
+    """The function that serves each method. Flask's `MethodView.as_view()` has one for each."""
+    view = handler.of.receiver if isinstance(handler, Instance) and isinstance(handler.of, Method) else handler
+    if not isinstance(view, Class):
+        return [(methods or ["get"], handler)]
+    instance = Instance(view, None)
+    served = [([one], view.attribute_of(instance, one)) for one in methods or METHODS if view.find(one)]
+    return served or [(methods or ["get"], view.attribute_of(instance, "dispatch_request"))]
+
+
+def _names_something_else(decorator: tree.Call) -> bool:
+    """As in `@mock.patch("shop.clock")`: its first argument is a dotted name, and not a path."""
+    first = decorator.positional[0] if decorator.positional else None
+    return isinstance(first, tree.Literal) and "." in str(first.value) and "/" not in str(first.value)
