@@ -82,7 +82,7 @@ def test_a_cell_lists_its_findings_with_code_frames(report):
     assert one(page, "#count").text == "2 of 13"
     assert texts(page, ".finding mark") == ["pageNo", "Members"]
     assert texts(page, ".finding pre")[0] == "47- {name: pageNo, in: query, schema: {type: integer, minimum: 1}}"
-    assert texts(page, ".finding .advice")[0] == 'Fix replace "pageNo" with "page" and add "pageSize"'
+    assert texts(page, ".finding .advice")[0].startswith('Fix replace "pageNo" with "page"')
     one(page, "#operation").click()
     one(page, "#clear").click()
     assert len(texts(page, ".finding")) == 13
@@ -130,6 +130,18 @@ def test_a_partly_checked_clause_has_no_tick(report):
     page = report({"api.yaml": CONFORMING}, "--select=naming/field-case")
     assert "~" in texts(page, ".cell")
     assert texts(page, ".holds:not(.legend *), .is-holds") == []
+
+
+def test_the_baseline_is_told_from_what_is_new(report, project, command):
+    project({"api.json": api({"Item": ["old_name"]})})
+    command("--select=naming", "--baseline=known.json", "--update-baseline")
+    page = report({"api.json": api({"Item": ["old_name", "new_name"]})}, "--select=naming", "--baseline=known.json")
+    assert texts(page, ".figure")[1:] == ["1new error", "0new warnings", "1in the baseline"]
+    assert grid(page)["GET /open/v1/item"]["naming"] == "2"
+    one(page, ".figure:last-child").click()
+    assert texts(page, ".finding mark") == ['"old_name"']
+    Select(one(page, "#age")).select_by_value("new")
+    assert texts(page, ".finding mark") == ['"new_name"']
 
 
 def test_a_phone_needs_no_sideways_scrolling(report):

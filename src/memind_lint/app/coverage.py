@@ -29,6 +29,12 @@ def coverage_of(
         unseen = _reach(node for kind in _PASSED_OVER_IF_BROKEN for node in source.nodes(kind) if node.broken)
         rules = dict(_in_document(source, policy.rules, unseen))
         return Coverage(source.file.name, source.labels, prefixes, rules | audits, left_out, unseen)
+    if breaking := [rule.id for rule in policy.rules if rule.group == "breaking"]:
+        from memind_lint.diff.comparison import Changes
+
+        if isinstance(source, Changes):
+            rules = dict.fromkeys(breaking if source.compared else (), source.compared)
+            return Coverage(source.document.file.name, source.labels, {}, rules, left_out)
     return Coverage("", source.labels, {}, audits, left_out)
 
 

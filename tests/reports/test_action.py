@@ -1,0 +1,161 @@
+"""The GitHub Action, with its scripts run by bash in real repositories."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+from reports.job import ACTION, Job
+from reports.making import CONFORMING, MIGRATING, REPOSITORY, annotations, api, git
+
+FREE_TEXT = ("paths", "sources", "against", "baseline", "profile", "config", "select", "ignore", "fail-on", "reports")
+
+
+@pytest.fixture
+def job(tool, tmp_path_factory):
+    return lambda **options: Job(tool("bash"), tmp_path_factory.mktemp("runner"), **options)
+
+
+def test_findings_are_annotated_summed_up_and_uploaded_though_the_gate_fails(project, job):
+    root = project({"service/api.yaml": MIGRATING})
+    git("init")
+    done = job(inputs={"upload-sarif": "true", "working-directory": "service"})
+    assert (done.status, done.outputs["exit-code"]) == (1, "1")
+    assert [one["file"] for one in annotations(done.log)] == ["service/api.yaml"] * 13
+    assert "Free of errors: 6 of 11 operations" in done.summary
+    upload = done.used["upload"]
+    assert Path(upload["checkout_path"]) == root and upload["sarif_file"] == done.outputs["sarif-file"]
+    assert len(json.loads(Path(upload["sarif_file"]).read_text())["runs"][0]["results"]) == 13
+    assert git("status", "--porcelain", "--untracked-files=all") == "?? service/api.yaml"
+
+
+def test_a_clean_run_is_uploaded_only_if_asked(project, job):
+    project({"api.yaml": CONFORMING})
+    done = job()
+    assert (done.status, annotations(done.log), "upload" in done.used) == (0, [], False)
+    assert "upload" in job(inputs={"upload-sarif": "true"}).used
+
+
+def test_a_run_that_could_not_be_done_fails_and_uploads_nothing(project, job):
+    project({"api.yaml": CONFORMING})
+    done = job(inputs={"paths": "missing.yaml", "upload-sarif": "true", "fail-on": "never"})
+    assert (done.status, done.outputs) == (2, {"exit-code": "2", "sarif-file": ""})
+    assert "upload" not in done.used and "missing.yaml" in done.log
+
+
+def test_lists_are_read_a_line_at_a_time(project, job):
+    folder = project({"my api.yaml": MIGRATING, "-b.json": api({"Item": ["bad_name"]}), "left-out.yaml": MIGRATING})
+    inputs = {
+        "paths": "my api.yaml\r\n\n  -b.json \n",
+        "select": "naming\nasync,envelope",
+        "ignore": "naming/identifier, naming/collection\nenvelope",
+        "fail-on": "never",
+        "reports": "html=out/my report.html\njunit=out/junit.xml",
+    }
+    done = job(inputs=inputs)
+    assert done.status == 0
+    assert [one["file"] for one in annotations(done.log)] == ["-b.json", *["my api.yaml"] * 3]
+    assert sorted(os.listdir(folder / "out")) == ["junit.xml", "my report.html"]
+
+
+@pytest.mark.parametrize("name", FREE_TEXT)
+def test_an_input_is_never_code_and_never_an_option(project, job, name):
+    folder = project({"api.yaml": CONFORMING})
+    value = "$(touch made) `touch made` \"; touch made; \" '; touch made; ' *\n--output=made"
+    assert job(inputs={name: value}).status == 2
+    assert os.listdir(folder) == ["api.yaml"]
+
+
+def test_no_script_has_an_expression_in_it():
+    assert [step["id"] for step in ACTION["runs"]["steps"] if "${{" in step.get("run", "")] == []
+
+
+def test_the_projects_own_modules_are_not_imported(project, job):
+    project({"api.yaml": CONFORMING, "click.py": "raise SystemExit(9)", "memind_lint.py": "raise SystemExit(9)"})
+    assert job().status == 0
+
+
+@pytest.fixture
+def pull_request(project, tmp_path, monkeypatch):
+    """A branch drops /b. Since it began, main has dropped /c, gained /d and moved on past the event's base."""
+
+    def commit(paths, name="api.json"):
+        project({name: api({"Item": ["name"]}, {f"/open/v1/{path}": "Item" for path in paths})})
+        git("add", ".")
+        git("commit", "--allow-empty", "--message=Change")
+        return git("rev-parse", "HEAD")
+
+    origin = project({})
+    git("init", "--initial-branch=main")
+    commit("a")
+    commit("abc")
+    git("switch", "--create", "feature")
+    head = commit("ac")
+    git("switch", "main")
+    base = commit("abcd")
+    latest = commit("abd")
+    commit("ad")
+    git("switch", "--create", "trial", git("commit-tree", "HEAD^{tree}", "-p", latest, "-p", head, "-m", "Merge"))
+    git("branch", "--force", "main", latest)
+
+    def check_out(branch, *options):
+        git("clone", f"--branch={branch}", *options, origin.as_uri(), tmp_path / "checkout")
+        monkeypatch.chdir(tmp_path / "checkout")
+        return {"pull_request.base.sha": base, "pull_request.head.sha": head, "latest": latest}
+
+    return check_out
+
+
+def removed(done):
+    return [one["message"].partition("GET /open/v1/")[2][0] for one in annotations(done.log)]
+
+
+@pytest.mark.parametrize("branch", ["trial", "feature"])
+@pytest.mark.parametrize("options", [["--depth=1"], []])
+def test_a_pull_request_answers_only_for_its_own_changes(pull_request, job, branch, options):
+    done = job(inputs={"select": "breaking"}, event=pull_request(branch, *options))
+    assert (done.status, removed(done)) == (1, ["b"]), done.log
+    assert options or git("rev-parse", "--is-shallow-repository") == "false"
+
+
+def test_a_merge_queue_is_compared_with_its_base(pull_request, job):
+    event = {"merge_group.base_sha": pull_request("trial", "--depth=1")["latest"]}
+    assert removed(job(inputs={"select": "breaking"}, event=event)) == ["b"]
+
+
+def test_the_comparison_can_be_chosen_or_switched_off(pull_request, job):
+    event = pull_request("trial")
+    assert removed(job(inputs={"select": "breaking", "against": "origin/feature"}, event=event)) == ["c"]
+    assert job(inputs={"select": "breaking,naming", "against": ""}, event=event).status == 0
+
+
+def test_a_base_that_cannot_be_fetched_fails_and_says_what_to_do(pull_request, job):
+    event = pull_request("trial", "--depth=1")
+    git("remote", "remove", "origin")
+    done = job(event=event)
+    assert done.status == 2 and "fetch-depth: 0" in annotations(done.log)[0]["message"]
+
+
+@pytest.mark.skipif(not os.environ.get("CI"), reason="installs from the package index")
+def test_it_installs_a_linter_that_can_write_the_page(project, job, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    folder = project({"api.yaml": CONFORMING, "pip.py": "raise SystemExit(9)"})
+    done = job(inputs={"reports": "html=report.html"}, install=True)
+    assert done.status == 0, done.log
+    assert "function showGrid" in (folder / "report.html").read_text("utf-8")
+
+
+def test_actionlint_accepts_the_action_its_steps_and_our_workflows(project, tool):
+    """It reads an action's steps only in a workflow, so they are also set in one that takes the same inputs."""
+    inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
+    outputs = {name: spec["value"] for name, spec in ACTION["outputs"].items()}
+    steps = {"runs-on": "ubuntu-latest", "outputs": outputs, "steps": ACTION["runs"]["steps"]}
+    workflow = {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": steps}}
+    own = [REPOSITORY / "action.yml", *REPOSITORY.glob(".github/workflows/*.yml")]
+    project({str(path.relative_to(REPOSITORY)): path.read_bytes() for path in own})
+    project({".github/workflows/steps.yml": yaml.safe_dump(workflow)})
+    git("init")
+    done = subprocess.run([tool("actionlint")], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

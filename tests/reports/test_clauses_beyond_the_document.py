@@ -1,0 +1,95 @@
+"""The checklist with a baseline, a comparison, code, a team's rules and another profile."""
+
+import json
+from xml.etree import ElementTree
+
+from reports.making import CONFORMING, MIGRATING, annotations, api, git, section, table
+
+TEAM_RULE = """\
+id: {group}/idempotency-key
+summary: Takes an `Idempotency-Key` <b>header</b>.
+for: operation
+where: {{statuses: {{includes: "{status}"}}}}
+require: {{{requirement}}}
+"""
+ROUTES = """\
+from fastapi import FastAPI
+
+app = FastAPI()
+
+@app.delete("/open/v1/books/{bookId}", status_code=204)
+def remove(bookId: str) -> None: ...
+"""
+
+
+def test_findings_in_the_baseline_pass_the_gate_and_are_still_to_do(project, command):
+    folder = project({"api.yaml": MIGRATING})
+    command("--baseline=known.json", "--update-baseline")
+    reports = (f"--report={format}={format}" for format in ("junit", "github", "gitlab", "sarif"))
+    done = command("--baseline=known.json", "--format=markdown", *reports)
+    assert done.returncode == 0
+    assert "6 of 11 operations.** No findings. The baseline holds 9 errors and 4 warnings" in done.stdout
+    assert table(done.stdout)["Pagination"]["Status"] == "❌ 2 errors"
+    assert sum(line.endswith("(in the baseline)") for line in section(done.stdout, "What is left")) == 13
+    suites = ElementTree.parse(folder / "junit").getroot()
+    assert suites.get("failures") == "0"
+    assert suites.find("*[@name='pagination']/testcase/skipped").get("message") == "2 errors in the baseline"
+    assert annotations((folder / "github").read_text("utf-8")) == json.loads((folder / "gitlab").read_text()) == []
+    assert json.loads((folder / "sarif").read_text())["runs"][0]["results"] == []
+
+
+def test_compatibility_concerns_the_operations_that_had_an_earlier_version(project, command):
+    def compatibility():
+        return table(command("--against=HEAD", "--format=markdown").stdout)["Compatibility"]
+
+    project({})
+    git("init")
+    git("commit", "--allow-empty", "--message=Start")
+    project({"api.json": api({"Kept": ["a"], "Cut": ["a", "b"], "Gone": ["a"]})})
+    assert compatibility() == {"/open/v1": "-", "Status": "Nothing to check"}
+    git("add", ".")
+    git("commit", "--message=Add the API")
+    assert compatibility() == {"/open/v1": "✅ 3 of 3", "Status": "✅ Holds"}
+    project({"api.json": api({"New": ["a"], "Kept": ["a"], "Cut": ["a"]})})
+    assert compatibility() == {"/open/v1": "❌ 1 of 2", "Status": "❌ 2 errors"}
+
+
+def test_endpoints_in_code_are_counted_apart_from_the_document(project, command):
+    project({"api.yaml": MIGRATING, "broken.yaml": "openapi: 3.0.3\npaths: {", "app/main.py": ROUTES})
+    markdown = command(".", "--source=app", "--format=markdown").stdout
+    assert "Free of errors: 6 of 11 operations and 0 of 1 endpoint in code." in markdown
+    assert table(markdown)["Code"]["/open/v1 in code"] == "❌ 0 of 1"
+    assert table(markdown)["Naming"]["/open/v1 in code"] == "-"
+
+
+def test_code_without_a_route_does_not_hold(project, command):
+    settings = 'ignore = ["source/stale-operation"]'
+    project({"api.yaml": CONFORMING, "app/main.py": "print()\n", "memind-lint.toml": settings})
+    done = command("api.yaml", "--source=app", "--format=markdown")
+    assert table(done.stdout)["Code"]["Status"] == "Nothing to check"
+
+
+def test_a_teams_group_is_a_clause_that_concerns_what_its_rules_match(project, command):
+    keyed, tagged = "headers: {includes: Idempotency-Key}", "tags: {includes: books}"
+    project(
+        {
+            "api.yaml": MIGRATING,
+            "memind-lint.toml": 'rule-paths = ["rules"]',
+            "rules/a.yaml": TEAM_RULE.format(group="failing", status=202, requirement=keyed),
+            "rules/b.yaml": TEAM_RULE.format(group="holding", status=201, requirement=tagged),
+            "rules/c.yaml": TEAM_RULE.format(group="untried", status=418, requirement=keyed),
+        }
+    )
+    markdown = command("--format=markdown").stdout
+    rows = table(markdown)
+    assert list(rows["failing"].values()) == ["❌ 0 of 1", "❌ 0 of 1", "❌ 2 errors"]
+    assert list(rows["holding"].values()) == ["-", "✅ 1 of 1", "✅ Holds"]
+    assert list(rows["untried"].values()) == ["-", "-", "Nothing to check"]
+    assert "Takes an `Idempotency-Key` \\<b\\>header\\</b\\>." in markdown
+
+
+def test_another_profile_has_its_own_clauses(project, command):
+    project({"api.json": api({"Item": ["item_name"]}, {"/v2/items": "Item"})})
+    rows = table(command("--profile=operations-v2", "--format=markdown").stdout)
+    assert rows["Naming"] == {"/v2": "✅ 1 of 1", "Status": "✅ Holds"}
+    assert "Long-running operations" in rows and not {"Response envelopes", "Pagination"} & set(rows)
