@@ -39,7 +39,7 @@ class Clause:
         self.rules: list[str] = []  # those that ran
         self.left_out: list[str] = []
         self.findings: list[Finding] = []
-        self.had_work = False
+        self.had_work = self.lacks_document = False
         self.checked = self.errors = self.warnings = 0
 
     @property
@@ -63,7 +63,7 @@ class Clause:
             "idle": _WHY_IDLE.get(self.name, "Not checked"),
             "partial": f"Only {len(self.rules)} of {len(self.rules) + len(self.left_out)} rules ran",
             "holds": "Holds",
-            "empty": "Nothing to check",
+            "empty": "No document was checked" if self.lacks_document else "Nothing to check",
         }[self.state]
 
 
@@ -108,6 +108,7 @@ class Standing:
                 if rule in one.rules
             ]
             clause.had_work = bool(work)
+            clause.lacks_document = not result.checked["document"] and clause.name not in ("source", "lint")
             clause.errors = roster.affected_by(one for one in clause.findings if one.severity == "error")
             warned = roster.affected_by(one for one in clause.findings if one.severity == "warning")
             clause.warnings = warned & ~clause.errors

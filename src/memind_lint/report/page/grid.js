@@ -10,6 +10,7 @@ function showGrid() {
   }
   const headings = columns.map((clause) => Object.assign(element("th", clause.name), { title: clause.title }));
   $("#grid thead").append(element("tr", element("th", "Operation"), ...headings));
+  $("#grid").style.setProperty("--columns", columns.length);
   const pager = new Pager($("#grid tbody"), $("#grid .more"), 60, (operation) => gridRow(operation, columns, tallies));
   for (const [prefix] of data.prefixes) $("#grid-prefix").append(new Option(prefix));
   $("#grid-prefix").hidden = data.prefixes.length < 2;
