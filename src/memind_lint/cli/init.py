@@ -6,7 +6,7 @@ import click
 
 from memind_lint.app.options import Options
 from memind_lint.app.plan import Plan
-from memind_lint.app.run import run
+from memind_lint.app.run import carry_out
 from memind_lint.config.profile import load_profile
 from memind_lint.config.settings import DEFAULT_PROFILE, FILE_NAME, settings_at
 from memind_lint.core.errors import LintError
@@ -46,15 +46,19 @@ def command(infer: str | None, profile: str | None) -> None:
     document = reader.resolve(infer)
     draft = draft_profile(document, Plan(Options()))
     write_atomically(profile, [draft.encode()])
-    before, after = (
-        run(Options([document], profile=name, settings_baseline=False)) for name in (DEFAULT_PROFILE, profile)
-    )
-    _say(f"Wrote {profile}. It leaves {counted(len(after.findings), 'finding')} in {reader.name(document)},")
-    _say(f"where {DEFAULT_PROFILE} has {len(before.findings):,}. Its notes say how widely each convention holds.")
+    before, after = (_count_findings(document, name) for name in (DEFAULT_PROFILE, profile))
+    _say(f"Wrote {profile}. It leaves {counted(after, 'finding')} in {reader.name(document)},")
+    _say(f"where {DEFAULT_PROFILE} has {before:,}. Its notes say how widely each convention holds.")
     if existing:
         _say(f'{existing.name} is unchanged. To use the draft, set profile = "{_relative(profile, here)}" there.')
     else:
         _write_settings([document], _relative(profile, here), here, reader)
+
+
+def _count_findings(document: str, profile: str) -> int:
+    plan = Plan(Options([document], profile=profile, settings_baseline=False))
+    plan.settings.contract = None  # written against another profile than the draft
+    return len(carry_out(plan).findings)
 
 
 def _write_settings(documents: list[str], profile: str, here: str, reader: Reader) -> None:

@@ -111,7 +111,7 @@ _SCHEMA_ATTRIBUTES = {
     "required": Attribute("[text]", lambda schema: sorted(schema.required), "required"),
     "fields": Attribute("{field}", "fields", "properties"),
     "items": Attribute("schema", lambda schema: views.known(schema.items), "items"),
-    "branches": Attribute("[schema]", lambda schema: [views.known(branch) for branch in schema.branches]),
+    "branches": Attribute("[schema]", "branches"),
     **_RAW,
 }
 

@@ -8,6 +8,7 @@ from memind_lint.config.written import Written
 from memind_lint.core.words import quote, quoted
 from memind_lint.declarative.operators import OPERATORS, Predicate, family
 from memind_lint.declarative.paths import Path, Spot
+from memind_lint.declarative.views import UnknownError, known, unknown
 
 _LOGIC = ("not", "any", "all")
 _QUANTIFIERS = ("each", "some")
@@ -72,7 +73,8 @@ class _Joined(Condition):
     def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
         if not self._needs_all:
             return super().faults(value, spot)
-        return (fault for part in self._parts if not part.holds(value) for fault in part.faults(value, spot))
+        unmet = (part for part in self._parts if _verdict(part, value) is False)
+        return (fault for part in unmet for fault in part.faults(value, spot))
 
     def demand(self, trail: str, is_negated: bool = False) -> str:
         word = " and " if self._needs_all != is_negated else ", or "
@@ -90,20 +92,34 @@ def _either(first: Predicate, second: Predicate) -> Predicate:
 class _Quantified(Condition):
     def __init__(self, inner: Condition, needs_all: bool) -> None:
         self._inner, self._needs_all = inner, needs_all
-        holds, combine = inner.holds, all if needs_all else any
-        self.holds = lambda value: combine(map(holds, _members(value).values()))
+        self.holds = self._holds
+
+    def _holds(self, value: Any) -> bool:
+        """A member that is unknown matters only if none of the others settles it."""
+        verdicts = {_verdict(self._inner, member) for member in _members(value).values()}
+        if (not self._needs_all) in verdicts:
+            return not self._needs_all
+        return unknown() if None in verdicts else self._needs_all
 
     def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
         if not self._needs_all:
             yield from super().faults(value, spot)
             return
         for key, member in _members(value).items():
-            if not self._inner.holds(member):
+            if _verdict(self._inner, member) is False:
                 name = key if isinstance(key, str) else member if type(member) is str else getattr(member, "name", key)
                 yield from self._inner.faults(member, spot.into(key, member)._replace(trail=f"{spot.trail}[{name}]"))
 
     def demand(self, trail: str, is_negated: bool = False) -> str:
         return self._inner.demand(f"{trail}[{'each' if self._needs_all != is_negated else 'some'}]", is_negated)
+
+
+def _verdict(test: Condition, value: Any) -> bool | None:
+    """None where it cannot be told."""
+    try:
+        return bool(test.holds(known(value)))
+    except UnknownError:
+        return None
 
 
 def _members(value: Any) -> Any:

@@ -7,6 +7,7 @@ from memind_lint.api import Address, Document, Parameter, Schema
 from memind_lint.config.written import Written
 from memind_lint.core.words import quote, quoted, suggestion
 from memind_lint.declarative.attributes import KINDS, Attribute, Getter, extension
+from memind_lint.declarative.views import known
 from memind_lint.load.data_file import DataFile
 
 
@@ -79,7 +80,7 @@ class Path:
 
 
 def _member(name: str) -> Getter:
-    return lambda value: value.get(name) if hasattr(value, "keys") else None
+    return lambda value: known(value.get(name)) if hasattr(value, "keys") else None
 
 
 def _chained(first: Getter, second: Getter) -> Getter:
@@ -107,13 +108,13 @@ def _is_written(address: Address, member: Any) -> bool:
 
 
 def _no_such(name: str, kind: str, others: tuple[str, ...]) -> str:
-    known = list(KINDS.get(kind, ()))
-    if hint := suggestion(name, [*known, *others]):
+    names = list(KINDS.get(kind, ()))
+    if hint := suggestion(name, [*names, *others]):
         return f"there is no attribute or operator {quote(name)} here{hint}"
     if kind == "data":
         return f"there is no operator {quote(name)}; to reach a key, write {quote('raw.' + name)}"
-    if known:
-        advice = f"use {quoted(known, 'or', 40)}, or write {quote('raw.' + name)} for a key"
+    if names:
+        advice = f"use {quoted(names, 'or', 40)}, or write {quote('raw.' + name)} for a key"
         return f"there is no attribute {quote(name)} here; {advice}"
     if others:
         return f"there is no operator {quote(name)}; use {quoted(others, 'or', 20)}"

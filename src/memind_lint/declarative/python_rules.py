@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 from memind_lint import api
 from memind_lint.core.errors import LintError
@@ -19,7 +19,9 @@ def rules_defined_in(files: list[str], reader: Reader) -> list[tuple[Rule, str]]
     """Each rule with its file. One that a file only imports from another is counted once."""
     found: dict[object, tuple[Rule, str]] = {}
     for file in files:
-        for value in vars(_run(file, reader)).values():
+        for name, value in vars(_run(file, reader)).items():
+            if isinstance(value, FunctionType) and value.__qualname__.startswith(f"{api.rule.__name__}.<locals>"):
+                raise LintError(f'{reader.name(file)}: {name} has no id; write @rule("acme/its-name") above it')
             if isinstance(value, Rule):
                 _check(value, reader.name(file))
                 code = value.check.__code__

@@ -53,7 +53,7 @@ class TeamRules:
 
     def _add(self, rule: Rule, origin: str) -> None:
         form = published("rule.schema.json")["definitions"]["rule"]["properties"]["id"]
-        if not re.fullmatch(form["pattern"], rule.id):
+        if not re.fullmatch(form["pattern"], str(rule.id)):
             raise LintError(f"{origin}: the id {quote(rule.id)} must be {form['description']}")
         if rule.group in self._taken:
             own = quote("acme/" + rule.id.partition("/")[2])

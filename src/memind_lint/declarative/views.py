@@ -16,13 +16,12 @@ def unknown() -> NoReturn:
     raise UnknownError
 
 
-def known(schema: Schema | None) -> Schema | None:
-    return schema if schema is None or schema.known else unknown()
+def known(value: Any) -> Any:
+    return value if getattr(value, "known", True) else unknown()
 
 
 def schema_of(owner: Any) -> Any:
-    schema = owner.schema
-    return schema if schema is None or schema.known else unknown()
+    return known(owner.schema)
 
 
 class Part:
@@ -53,7 +52,7 @@ def response_headers(response: Response) -> Names[Part]:
     return Names({name: Part(site.core, site.address, name=name, location="header") for name, site in sites.items()})
 
 
-def body_schema(owner: Any) -> Schema | None:
+def body_schema(owner: Any) -> Any:
     """That of its first JSON body, or else of its first body."""
     bodies = [body for body in owner.bodies if body.schema]
     return known(min(bodies, key=lambda body: not body.is_json).schema) if bodies else None

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+from team_projects import RULE_PATHS
+
+from memind_lint.core.shipped import shipped
+
+RULE = "id: acme/no-put\nsummary: Updates use PATCH.\nfor: operation\nrequire: {method: {not: put}}\n"
+
+
+@pytest.fixture
+def tested(project, command):
+    def run(examples, *arguments, settings=""):
+        project({"memind-lint.toml": RULE_PATHS + settings, "api-rules/a.yaml": RULE + examples})
+        done = command("test", *arguments)
+        return done.returncode, done.stdout + done.stderr
+
+    return run
+
+
+def test_the_five_shipped_examples_hold(project, command):
+    project({"memind-lint.toml": f"rule-paths = [{json.dumps(shipped('rules', 'examples'))}]"})
+    done = command("test")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "15 examples passed, in 5 rules.")
+    assert command("test", "example/retry-after").stdout.splitlines()[-1] == "3 examples passed, in 1 rule."
+
+
+@pytest.mark.parametrize(
+    ("examples", "status", "said"),
+    [
+        ("{fail: [{PUT /a: {}}], pass: [{GET /a: }]}", 0, "2 examples passed"),
+        ("{pass: [{GET /a: {}}]}", 0, "none of which shows it failing"),
+        ("{fail: [{name: a read, GET /a: {}}]}", 1, "fail: a read: expected a finding, but got none"),
+        ("{skip: [{PUT /a: {}}]}", 1, "expected no finding"),
+        ("{fail: [{PUT /a: {}, at: responses}]}", 1, 'on a line with "responses"'),
+        ("{fail: [{PUT /a: {}, says: POST}]}", 1, 'a message with "POST"'),
+        ("{pass: [{GET /a: {respones: {}}}]}", 1, "the example itself is faulty"),
+        ("{pass: [{get /a: {}}]}", 2, '"GET /path"'),
+        ("{pass: [{GET /a: {responses: [200]}}]}", 2, "must be a mapping"),
+        ("{pass: [{files: {../a.py: ''}}]}", 2, "relative name"),
+        ("{pass: [{files: {notes.txt: ''}}]}", 2, "nothing to check"),
+        ("{}", 2, "there is no example to run"),
+    ],
+)
+def test_verdicts(tested, examples, status, said):
+    actual, output = tested(f"examples: {examples}")
+    assert (actual, said in output) == (status, True), output
+
+
+def test_examples_run_whatever_the_settings_leave_out_or_lack(tested):
+    settings = 'ignore = ["acme"]\ndocuments = ["unbuilt.json"]\nsources = ["gone"]\nbaseline = "none.json"'
+    assert tested("examples: {fail: [{PUT /a: {}}]}", settings=settings)[0] == 0
+
+
+def test_a_misspelt_name_and_no_rules_are_refused(tested, project, command):
+    status, output = tested("examples: {fail: [{PUT /a: {}}]}", "acme/no-putt")
+    assert (status, 'did you mean "acme/no-put"?' in output) == (2, True)
+    project({"memind-lint.toml": ""})
+    assert "rule-paths" in command("test").stderr
