@@ -10,7 +10,7 @@ from memind_lint.fixers import FIXERS, Workshop
 from memind_lint.model.document import Document
 
 
-def mark_fixable(source: Subjects, located: list[tuple[Hit, Finding]], rules: Container[str] = ()) -> None:
+def mark_fixable(source: Subjects, located: list[tuple[Hit, Finding]], rules: Container[str]) -> None:
     """`rules` are those that are on."""
     if isinstance(source, Document):
         shop = Workshop(source, rules)

@@ -81,4 +81,4 @@ class Inspection:
 
 
 def _identity(finding: Finding) -> object:
-    return finding.path, finding.line, finding.column, finding.rule, finding.message
+    return finding.path, finding.line, finding.column, finding.rule, finding.parts

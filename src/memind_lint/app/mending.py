@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterable
 
 from memind_lint.app.inspection import Inspection
 from memind_lint.app.options import Options
+from memind_lint.contract.casing import fold
+from memind_lint.core.address import Route
 from memind_lint.core.finding import Finding
 from memind_lint.fix.drafts import Draft
 from memind_lint.fix.editor import Claims, Revision, revise
-from memind_lint.fix.edits import Edit, Refusal
-from memind_lint.fix.sieve import sieve
+from memind_lint.fix.edits import ADDS_FINDING, Edit, Refusal
+from memind_lint.fix.sieve import Blame, sieve
 
-# An attempt at the edits parses their files again, and one at the rules is a whole run.
-_MOST_EDIT_ATTEMPTS = 64
-_MOST_RULE_ATTEMPTS = 32
+# Searching for a fix that fails means reading the documents again and again, so it is bounded in characters.
+_SEARCH_ALLOWANCE = 100_000_000
+_FEWEST_RUNS, _MOST_RUNS = 6, 300
 _CLASH = "it clashes with another fix, or the documents that share the file need different ones"
 
 
@@ -38,7 +40,8 @@ class Mending:
         self.drafts: dict[str, Draft] = {}
         self.skipped: list[tuple[Finding, str]] = []  # of the findings that remain, with the reason
         self.inspection = Inspection(options)
-        self._attempts = 0
+        size = sum(len(file.text) for document in self.inspection.documents for file in document.files)
+        self._attempts, self._most_attempts = 0, min(max(_SEARCH_ALLOWANCE // (size + 1), _FEWEST_RUNS), _MOST_RUNS)
         before = self._by_rule()
         while self._round():
             pass
@@ -49,11 +52,11 @@ class Mending:
 
     def _round(self) -> bool:
         self.skipped = []
-        jobs, revisions, unwritable = sieve(self._jobs(), _revised, _MOST_EDIT_ATTEMPTS)
+        jobs, revisions, unwritable = sieve(self._jobs(), _revised, 2 * self._most_attempts)
         _, trial, harmful = sieve(
             jobs,
-            lambda some: self._try(revisions if revisions and some == jobs else _revised(some)),
-            _MOST_RULE_ATTEMPTS,
+            lambda some: self._try(some, revisions if revisions and some == jobs else _revised(some)),
+            max(self._most_attempts - self._attempts, _FEWEST_RUNS),
         )
         self.skipped += [(finding, reason) for job, reason in (*unwritable, *harmful) for finding in job.findings]
         if trial is None:
@@ -67,9 +70,9 @@ class Mending:
         return True
 
     def _jobs(self) -> list[Job]:
-        """By rule, since what makes one fix fail tends to go for others of its kind."""
+        """Sorted, since what makes one fix fail tends to go for others of its kind."""
         jobs: dict[int, Job] = {}
-        for finding in sorted(self.inspection.result.findings, key=lambda finding: finding.rule):
+        for finding in sorted(self.inspection.result.findings, key=lambda finding: (finding.rule, finding.message)):
             fix = self.inspection.fix_for(finding)
             if fix and (self._unsafe or fix.safety == "safe"):
                 try:
@@ -92,7 +95,7 @@ class Mending:
                 self.skipped += [(finding, str(refusal)) for finding in job.findings]
         return admitted
 
-    def _try(self, revisions: dict[str, Revision]) -> tuple[dict[str, Revision], Inspection]:
+    def _try(self, jobs: list[Job], revisions: dict[str, Revision]) -> tuple[dict[str, Revision], Inspection]:
         self._attempts += 1
         if self._attempts > 1:
             gc.collect()  # earlier models, which are full of cycles
@@ -100,11 +103,35 @@ class Mending:
         files |= {path: revision.new for path, revision in revisions.items()}
         after = Inspection(self._options._replace(buffers={**(self._options.buffers or {}), **files}))
         before, now = self.inspection.result.findings, after.result.findings
-        if added := _tally(now) - _tally(before):
-            raise Refusal(f"it would add a finding of {min(rule for _, rule in added)}")
+        if grown := _tally(now) - _tally(before):
+            known = {(_place(old.path, old.route), old.rule) for old in before if (old.path, old.rule) in grown}
+            new = [
+                finding
+                for finding in now
+                if (finding.path, finding.rule) in grown
+                and (_place(finding.path, finding.route), finding.rule) not in known
+            ]
+            raise Blame(_culprits(jobs, new), ADDS_FINDING.format(min(rule for _, rule in grown)))
         if len(now) == len(before):
             raise Refusal("the finding would remain")
         return revisions, after
+
+
+def _culprits(jobs: list[Job], new: list[Finding]) -> dict[Job, str]:
+    """A new finding is laid to the job that edited its place, or else the nearest that holds it."""
+    editors = {_place(edit.address.file.path, edit.address.route): job for job in jobs for edit in job.edits}
+    culprits = {}
+    for finding in new:
+        place = _place(finding.path, finding.route)
+        holders = (editors.get(place[:depth]) for depth in range(len(place), 1, -1))
+        if job := next(filter(None, holders), None):
+            culprits[job] = ADDS_FINDING.format(finding.rule)
+    return culprits
+
+
+def _place(path: str, route: Route) -> tuple[str, ...]:
+    """The same before and after a respelling."""
+    return (path, *(fold(str(key)) for key in route))
 
 
 def _revised(jobs: Iterable[Job]) -> dict[str, Revision]:

@@ -5,6 +5,7 @@ from typing import Any
 from memind_lint.core.address import Address
 
 THROUGH_ALIAS = "it goes through a YAML alias"
+ADDS_FINDING = "it would add a finding of {}"
 NAME_TAKEN = "the new name is taken"
 
 

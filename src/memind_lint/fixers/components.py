@@ -45,7 +45,8 @@ class Components:
     def _usual_response(self, status: str) -> Node | None:
         """The shared response that other operations give this status, unless it is special to a few of them."""
         documented = [response for response in self._errors if response.status == status]
-        shared = (one.site.target for one in documented if one.known and (one.json_bodies or not one.bodies))
+        usable = (one for one in documented if one.known and (one.json_bodies or not one.bodies))
+        shared = (one.site.target for one in usable if "$ref" in one.site.raw)
         fewest = max(len(documented) / 2, 1 if status in self._contract.required_statuses else 2)
         for target, uses in Counter(filter(None, shared)).most_common():
             if uses >= fewest or self._is_named_for(status, target):

@@ -64,7 +64,7 @@ def discriminator(hit: Hit, shop: Workshop) -> Fix | None:
 
 def _implied_discriminator(sites: list[Schema]) -> dict[str, object] | None:
     """A property that each variant requires and limits to strings of its own. A mapping can only name references."""
-    if not all(site.target and site.core is not site and not site.core.unions for site in sites):
+    if not all("$ref" in site.raw and site.core is not site and not site.core.unions for site in sites):
         return None
     for name in sites[0].core.fields:
         fields = [site.core.fields.get(name) for site in sites]

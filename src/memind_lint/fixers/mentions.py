@@ -52,7 +52,11 @@ class Mentions:
                 self._read_value(example.value, example.address, self._views.of([example.schema]))
         for site in document.references:
             # Before 3.1 what stands beside a reference does not count, but people write and read it.
-            if isinstance(site, Schema) and site.raw is not (written := reach(site.file.value, site.route)[1]):
+            if (
+                isinstance(site, Schema)
+                and site.raw
+                and site.raw is not (written := reach(site.file.value, site.route)[1])
+            ):
                 for value, address in _own_values(written, site.address):
                     self._read_value(value, address, self._views.of([site]))
         for media in document.nodes("media type"):
@@ -62,10 +66,8 @@ class Mentions:
     def _read_keywords(self, member: Schema, view: View) -> None:
         raw = member.raw
         for name, site in member.parts.get("properties", {}).items():
-            # A schema that a YAML alias shares has the address of just one of its uses.
-            place = site.address if site.route[-2:] == ("properties", name) else member.at("properties", name)
-            self.declarations.add(place)
-            self._note(view, True, name, place)
+            self.declarations.add(site.address)
+            self._note(view, True, name, site.address)
         if "enum" in raw or "const" in raw:
             self.declarations.update(address for _, address in member.written_values(lambda one: type(one) is str))
         for index, name in enumerate(raw["required"]) if type(raw.get("required")) is list else ():

@@ -6,7 +6,7 @@ from functools import cache
 
 from memind_lint.contract.casing import Casing
 from memind_lint.engine.run import Hit
-from memind_lint.fix.edits import NAME_TAKEN, Edit
+from memind_lint.fix.edits import ADDS_FINDING, NAME_TAKEN, Edit
 from memind_lint.fixers import Fix, Workshop
 from memind_lint.model.operation import Input
 from memind_lint.model.schema import Field, Schema
@@ -28,12 +28,12 @@ def parameter(hit: Hit, shop: Workshop) -> Fix | None:
 
 def _renaming(subject: Input, new: str, shop: Workshop, is_taken: bool) -> Fix:
     limits: list[Edit] | None = []
-    rule = _rule_against(subject, new, shop) if shop.tool(_watched)(new) else None
+    obstacle = NAME_TAKEN if is_taken else objection(subject, new, shop)
     if new == shop.contract.pagination.size_parameter and subject.address in shop.tool(_paging_places):
         from memind_lint.fixers.paging import capping
 
         if "pagination/page-size-limit" in shop.rules and (limits := capping(subject, shop)) is None:
-            rule = "pagination/page-size-limit"
+            obstacle = ADDS_FINDING.format("pagination/page-size-limit")
 
     def edits() -> list[Edit]:
         from memind_lint.fixers.renaming import rename_input
@@ -41,8 +41,7 @@ def _renaming(subject: Input, new: str, shop: Workshop, is_taken: bool) -> Fix:
         renames = rename_input(subject, new, shop)
         return [*renames, *limits] if limits else renames
 
-    obstacle = f"it would add a finding of {rule}" if rule and rule in shop.rules else ""
-    return Fix("unsafe", f'Rename to "{new}"', edits, NAME_TAKEN if is_taken else obstacle)
+    return Fix("unsafe", f'Rename to "{new}"', edits, obstacle)
 
 
 def enum_value(hit: Hit, shop: Workshop) -> Fix | None:
@@ -79,6 +78,12 @@ def _watched(shop: Workshop) -> Callable[[str], bool]:
     contract = shop.contract
     groups = (contract.timestamp_names, contract.list_names, [contract.bare_identifier, *contract.business_codes])
     return cache(lambda name: any(name in group for group in groups))
+
+
+def objection(subject: Input, new: str, shop: Workshop) -> str:
+    """Why a field or a parameter must not take this name, if another rule is the reason."""
+    rule = _rule_against(subject, new, shop) if shop.tool(_watched)(new) else None
+    return ADDS_FINDING.format(rule) if rule and rule in shop.rules else ""
 
 
 def _rule_against(subject: Input, new: str, shop: Workshop) -> str | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from memind_lint.contract.casing import fold
 from memind_lint.engine.run import Hit
-from memind_lint.fix.edits import Edit, put
+from memind_lint.fix.edits import ADDS_FINDING, Edit, put
 from memind_lint.fixers import Fix, Workshop
 from memind_lint.model.operation import Input, Operation
 from memind_lint.model.schema import Schema
@@ -37,7 +37,7 @@ def parameters(hit: Hit, shop: Workshop) -> Fix | None:
         if len(names) != 1 or (is_page and not any(word in fold(names[0]) for word in (fold(wanted), "current"))):
             return None
         bounds = (_numbering if is_page else capping)(inputs[names[0]], shop)
-        if bounds is None or (names != [wanted] and not _only_pages(inputs[names[0]], shop)):
+        if bounds is None:
             return None
         limits += bounds
         renames += [(inputs[names[0]], wanted)] if names != [wanted] else []
@@ -50,15 +50,20 @@ def parameters(hit: Hit, shop: Workshop) -> Fix | None:
     page = inputs.get(paging.page_parameter or "")
     if hit.problem.parts == ("default",) and page and page.schema.get("default") is None:
         return Fix("safe", f"Set a default of {paging.first_page}", edits)
-    return Fix("unsafe", "Follow the contract's paging", edits)
+    obstacle = "" if all(_only_pages(one, shop) for one, _ in renames) else ADDS_FINDING.format(hit.rule.id)
+    return Fix("unsafe", "Follow the contract's paging", edits, obstacle)
 
 
 def _only_pages(one: Input, shop: Workshop) -> bool:
-    """A shared `limit` that took the contract's name would make every operation that has it a paginated one."""
-    bits, operations = one.reach, shop.document.all_operations
-    while bits and operations[bits.bit_length() - 1].is_paginated:
-        bits ^= 1 << bits.bit_length() - 1
-    return not bits
+    """Whether each operation that shares it has both paging parameters. Any other would be told that it lacks one."""
+    bits, paging = one.reach, shop.contract.pagination
+    while bits:
+        operation = shop.document.all_operations[bits.bit_length() - 1]
+        names = set(map(fold, operation.paging_inputs))
+        if operation.in_scope and (names.isdisjoint(paging.page_spellings) or names.isdisjoint(paging.size_spellings)):
+            return False
+        bits ^= operation.reach
+    return True
 
 
 def _numbering(page: Input, shop: Workshop) -> list[Edit] | None:

@@ -29,7 +29,7 @@ class Pointers:
     def __init__(self, shop: Workshop) -> None:
         self._through: dict[tuple[File, Route], list[tuple[Node, int]]] = {}
         for site in shop.document.references:
-            if target := site.target:
+            if (target := site.target) and "$ref" in site.raw:
                 for depth in range(1, len(target.route) + 1):
                     steps_after = len(target.route) - depth
                     self._through.setdefault((target.file, target.route[:depth]), []).append((site, steps_after))

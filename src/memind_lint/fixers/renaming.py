@@ -12,6 +12,7 @@ from memind_lint.fix.edits import NAME_TAKEN, THROUGH_ALIAS, Edit, Refusal, put,
 from memind_lint.fix.intent import reach
 from memind_lint.fixers import Workshop
 from memind_lint.fixers.mentions import Family, Mentions
+from memind_lint.fixers.names import objection
 from memind_lint.fixers.pointers import Pointers, reference
 from memind_lint.load.data_file import DataFile
 from memind_lint.model.operation import Input, Operation
@@ -74,9 +75,15 @@ class _Renamer:
         style = shop.contract.field_case if is_field else shop.contract.enum_case
         for view in family.views:
             self._refuse_clash((view, is_field), view.fields if is_field else view.values, style, old, new)
+        owners = dict.fromkeys(member for view in family.views for member in view.members) if is_field else {}
+        for owner in owners:
+            if old in owner.written_fields and (reason := objection(owner.written_fields[old], new, shop)):
+                raise Refusal(reason)
         declarations = shop.tool(Mentions).declarations
         self._refuse_unreported([place for place in family.places if place in declarations], alone)
         for place in family.places:
+            if not place.on_value and place.route[-1:] != (old,):
+                raise Refusal(THROUGH_ALIAS)
             yield from [put(place, new)] if place.on_value else self._key(place, new)
         for holder, variant in family.implied:
             if shop.document.version < (3, 0):
