@@ -52,6 +52,16 @@ def test_examples_run_whatever_the_settings_leave_out_or_lack(tested):
     assert tested("examples: {fail: [{PUT /a: {}}]}", settings=settings)[0] == 0
 
 
+def test_an_example_declares_its_path_parameters(project, command):
+    rule = RULE.replace("{method: {not: put}}", "{path_parameters: {each: {type: integer}}}")
+    examples = """
+examples:
+  fail: [{"GET /a/{b}": {}}]
+  pass: [{"GET /a/{b}": {parameters: [{name: b, schema: {type: integer}}]}}]"""
+    project({"memind-lint.toml": RULE_PATHS, "api-rules/a.yaml": rule + examples})
+    assert "2 examples passed" in command("test").stdout
+
+
 def test_a_misspelt_name_and_no_rules_are_refused(tested, project, command):
     status, output = tested("examples: {fail: [{PUT /a: {}}]}", "acme/no-putt")
     assert (status, 'did you mean "acme/no-put"?' in output) == (2, True)

@@ -38,6 +38,11 @@ class Catalogue:
         return self._team[0]
 
     @property
+    def unloaded(self) -> list[str]:
+        """The Python files under `rule-paths` that were not run."""
+        return self._team[1]
+
+    @property
     def groups(self) -> list[str]:
         return list(dict.fromkeys([*self._files, *(rule.group for rule in self.team)]))
 
@@ -63,14 +68,14 @@ class Catalogue:
     def knows(self, name: str) -> bool:
         """Whether it is a rule or a group. With Python files unloaded, any name of a team's own may be one."""
         group = name.partition("/")[0]
-        if name in self.groups or (self._team[1] and group not in self._files):
+        if name in self.groups or (self.unloaded and group not in self._files):
             return True
         return any(rule.id == name for rule in self.in_groups([group]))
 
     @lazy
     def rules(self) -> dict[str, Rule]:
         """All of them, by id. Those in unloaded Python files have stand-ins, so that their suppressions are known."""
-        sources = (self._reader.peek(path).decode(errors="replace") for path in self._team[1])
+        sources = (self._reader.peek(path).decode(errors="replace") for path in self.unloaded)
         ids = [id for source in sources for id in re.findall(r"""\brule\(\s*(?:id\s*=\s*)?["']([^"']+)""", source)]
         stand_ins = [Rule(id, type(None), lambda nothing: None, summary=id) for id in ids]
         return {rule.id: rule for rule in (*stand_ins, *self.in_groups(self.groups))}

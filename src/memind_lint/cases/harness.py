@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Callable
+from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -11,7 +13,6 @@ from memind_lint.app.run import carry_out
 from memind_lint.cases.case import Case
 from memind_lint.cases.shorthand import describes_document, expand
 from memind_lint.config.profile import built_in_profiles
-from memind_lint.contract.contract import Contract
 from memind_lint.core.errors import LintError
 from memind_lint.core.finding import Finding
 from memind_lint.core.words import counted, quote
@@ -50,10 +51,10 @@ def lay_out(case: Case, folder: str, team: Plan | None = None) -> Options:
     options = Options(config=config, profile=profile, settings_baseline=False)
     # The folder stands in for the settings' sources, which a rule's examples do not need.
     contract = _plan(options._replace(sources=[folder]), team).policy().contract
-    paths = _write(case.content, os.path.join(folder, "now"), contract)
-    earlier = (
-        _write(case.content["before"], os.path.join(folder, "before"), contract) if "before" in case.content else []
-    )
+    # The built-in rules' cases include documents that leave a path parameter out on purpose.
+    whole = partial(expand, contract=contract, fills_paths=team is not None)
+    paths = _write(case.content, os.path.join(folder, "now"), whole)
+    earlier = _write(case.content["before"], os.path.join(folder, "before"), whole) if "before" in case.content else []
     has_code = any(path.endswith((".py", ".java")) for path in paths)
     if not (has_code or _roots(paths)):
         raise LintError(
@@ -67,12 +68,12 @@ def lay_out(case: Case, folder: str, team: Plan | None = None) -> Options:
     )
 
 
-def _write(content: Any, folder: str, contract: Contract) -> list[str]:
+def _write(content: Any, folder: str, whole: Callable[[Any], Any]) -> list[str]:
     if not (isinstance(content, dict) and isinstance(content.get("files", {}), dict)):
         raise LintError('"files" and "before" in an example must be mappings')
     files = dict(content.get("files", {}))
     if describes_document(content) or not files:
-        files[_ROOT_NAMES[0]] = json.dumps(expand(content, contract), indent=2, ensure_ascii=False)
+        files[_ROOT_NAMES[0]] = json.dumps(whole(content), indent=2, ensure_ascii=False)
     paths = [os.path.normpath(os.path.join(folder, name)) for name in files]
     for path, (name, text) in zip(paths, files.items(), strict=True):
         if not is_within(path, folder) or not isinstance(text, str):

@@ -9,6 +9,7 @@ from memind_lint.contract.contract import Contract
 from memind_lint.contract.declarations import COMPONENTS, declaration
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import quote, suggestion
+from memind_lint.model.operation import PLACEHOLDER
 
 _ENDPOINT = re.compile(r"([A-Z]+) (/.*)").fullmatch
 _SECTIONS = ("openapi", "schemas", "components", "document", "files", "before")
@@ -19,13 +20,17 @@ def describes_document(content: Mapping[str, Any]) -> bool:
     return any(key not in ("files", "before") for key in content)
 
 
-def expand(content: Mapping[str, Any], contract: Contract) -> dict[str, Any]:
+def expand(content: Mapping[str, Any], contract: Contract, fills_paths: bool = False) -> dict[str, Any]:
+    """`fills_paths` declares the path parameters that an operation leaves out."""
     content = json.loads(json.dumps(content, default=str))  # a copy in which YAML aliases no longer share anything
     version = str(content.get("openapi", "3.0.3"))
     paths: dict[str, Any] = {}
     for key, written in content.items():
         if endpoint := _ENDPOINT(key):
-            paths.setdefault(endpoint[2], {})[endpoint[1].lower()] = _operation(_mapping(written, key))
+            operation = _mapping(written, key)
+            if fills_paths:
+                _declare_placeholders(operation, endpoint[2])
+            paths.setdefault(endpoint[2], {})[endpoint[1].lower()] = _operation(operation)
         elif key not in _SECTIONS:
             hint = suggestion(key, _SECTIONS) or '; an operation is written as "GET /path"'
             raise LintError(f"an example has no key {quote(key)}{hint}")
@@ -50,6 +55,14 @@ def _mapping(written: Any, key: str) -> dict[str, Any]:
     if not isinstance(written, (dict, type(None))):
         raise LintError(f"{quote(key)} in an example must be a mapping, not {quote(written)}")
     return written or {}
+
+
+def _declare_placeholders(operation: dict[str, Any], path: str) -> None:
+    written = operation.get("parameters", [])
+    if isinstance(written, list) and all(isinstance(one, dict) and "name" in one for one in written):
+        for name in PLACEHOLDER.findall(path):
+            if not any(one["name"] == name and one.setdefault("in", "path") == "path" for one in written):
+                operation["parameters"] = written = [*written, {"name": name, "in": "path"}]
 
 
 def _operation(written: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Compiles `where` and `require`. `holds` is all that runs on most subjects; the rest explains a failure."""
 
 from collections.abc import Iterator
-from functools import reduce
 from typing import Any
 
 from memind_lint.config.written import Written
@@ -68,7 +67,7 @@ class _Not(Condition):
 class _Joined(Condition):
     def __init__(self, parts: list[Condition], needs_all: bool) -> None:
         self._parts, self._needs_all = parts, needs_all
-        self.holds = reduce(_both if needs_all else _either, (part.holds for part in parts))
+        self.holds = _join([part.holds for part in parts], needs_all)
 
     def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
         if not self._needs_all:
@@ -81,11 +80,13 @@ class _Joined(Condition):
         return word.join(part.demand(trail, is_negated) for part in self._parts)
 
 
-def _both(first: Predicate, second: Predicate) -> Predicate:
-    return lambda value: first(value) and second(value)
-
-
-def _either(first: Predicate, second: Predicate) -> Predicate:
+def _join(tests: list[Predicate], needs_all: bool) -> Predicate:
+    """In pairs, which is quicker than `all` over a generator, and in halves, so that a long list does not nest deep."""
+    if len(tests) == 1:
+        return tests[0]
+    first, second = _join(tests[: len(tests) // 2], needs_all), _join(tests[len(tests) // 2 :], needs_all)
+    if needs_all:
+        return lambda value: first(value) and second(value)
     return lambda value: first(value) or second(value)
 
 

@@ -37,7 +37,7 @@ class TeamRules:
                 raise LintError(f"there is no rule in {reader.name(path)}; {advice}")
 
     def _load(self, files: list[str], python_rules: bool) -> None:
-        code = [file for file in files if file.endswith(".py")]
+        code = [file for file in files if file.lower().endswith(".py")]
         for file in (file for file in files if file not in code):
             written = read_written(file, self._reader)
             for one in () if _is_profile(written) else rules_in(written):
