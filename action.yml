@@ -74,7 +74,7 @@ runs:
 
     - id: base
       name: Find the version to compare with
-      if: inputs.against == 'auto'
+      if: inputs.against == 'auto' && (inputs.paths != '' || inputs.sources == '') # code alone has no comparison
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:

@@ -131,6 +131,13 @@ def test_the_comparison_can_be_chosen_or_switched_off(pull_request, job):
     assert job(inputs={"select": "breaking,naming", "against": ""}, event=event).status == 0
 
 
+def test_code_alone_is_checked_without_a_comparison(pull_request, job):
+    event = pull_request("trial")
+    Path("client.py").write_text('if reply["code"] == "success":\n    pass\n')
+    done = job(inputs={"sources": "client.py"}, event=event)
+    assert [one["title"] for one in annotations(done.log)] == ["source/client-success-code"]
+
+
 def test_a_base_that_cannot_be_fetched_fails_and_says_what_to_do(pull_request, job):
     event = pull_request("trial", "--depth=1")
     git("remote", "remove", "origin")

@@ -67,7 +67,7 @@ function clauseRow(clause) {
 function taskRow([members, size, component], index) {
   const [finding, count] = [findings[members[0]], members.length];
   const place = component || `${finding.file.split("/").at(-1)}:${finding.line}`;
-  const detail = [finding.rule.id, place, count > 1 && `${number(count - 1)} more like it`].filter(Boolean).join(" · ");
+  const detail = `${finding.rule.id} · ${place}${count > 1 ? ` · ${number(count - 1)} more like it` : ""}`;
   return element("li", button(
     "task",
     () => goToFindings({ fix: index + 1 }),
