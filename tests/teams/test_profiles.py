@@ -88,7 +88,7 @@ def test_a_profile_can_start_from_nothing(project):
             BASE + "replace: [shapes]\nshapes: {error: {members: {code: string}}}",
             'error-code-at: the shape "error" has no member "error"',
         ),
-        ("extends: operations-v2\nerror-codes: {gone: 410}", 'add "error-code-at"'),
+        ("extends: operations-v2\nerror-codes: {gone: 410}\nrules: {errors: on}", 'add "error-code-at"'),
         (BASE + "pagination: {figures: {size: page.pagesize}}", 'did you mean "pageSize"?'),
         (BASE + "pagination: {default-size: 500}", 'above "max-size"'),
         (BASE + "replace: [shapes.eror]", 'did you mean "error"?'),

@@ -141,6 +141,11 @@ def test_contract_overrides_spare_mapped_profiles(project):
     assert [one.file for one in lint(select=CASE).findings] == ["a.json"]
 
 
+def test_error_codes_in_the_settings_do_not_bar_a_profile_without_a_table(project):
+    project({"memind-lint.toml": "[contract.error-codes]\ngone = 410", "openapi.json": CAMEL})
+    assert rules_found(select=CASE, profile="operations-v2") == [CASE]
+
+
 def test_a_hook_checks_everything_when_a_base_profile_changes(project, command):
     project(
         {

@@ -91,7 +91,11 @@ def _check_route(profile: Profile, origin: Route, written: str, key: str) -> Non
 def _check_errors(profile: Profile) -> None:
     if "error-code-at" in profile:
         _check_route(profile, ("error-code-at",), profile["error-code-at"], "error")
-    elif profile.get("error-codes") and _is_own(profile, "error-codes"):
+    elif (
+        profile.get("error-codes")
+        and _is_own(profile, "error-codes")
+        and profile["rules"].get("errors", "off") != "off"
+    ):
         message = 'nothing says where the code stands in a body; add "error-code-at", such as "error.code"'
         raise profile.mistake(("error-codes",), message)
 
