@@ -17,7 +17,7 @@ from memind_lint.model.document import Document
 from memind_lint.model.suppressions import suppressions_in
 from memind_lint.scan.code import Code
 from memind_lint.scan.drift import Documented, Operations, Served
-from memind_lint.scan.facts import Comparison, Endpoint, Switch, Unparsed
+from memind_lint.scan.facts import Comparison, Endpoint, Scan, Switch, Unparsed
 from memind_lint.scan.files import EXTENSIONS, Files
 
 Parsed = TypeVar("Parsed")
@@ -53,16 +53,22 @@ def scan(plan: Plan, documented: Documented | None = None) -> Code:
     contract = plan.policy().contract
     if plan.options.progress:
         plan.options.progress("the source code", len(plan.documents), len(plan.documents) + 1)
-    files, scans = Files(plan.sources, plan.reader), []
+    files = Files(plan.sources, plan.reader)
+    try:
+        return Code(files, list(_scans(files, plan)), contract, documented or Documented())
+    except RecursionError:
+        raise LintError("the code's types extend or hold one another too deeply to be followed") from None
+
+
+def _scans(files: Files, plan: Plan) -> Iterator[Scan]:
     if files.ending(".py"):
         from memind_lint.scan.python.scanner import scan_python
 
-        scans.append(scan_python(files, _in_workers if plan.options.parallel else map))
+        yield scan_python(files, _in_workers if plan.options.parallel else map)
     if files.ending(".java"):
         from memind_lint.scan.java.scanner import scan_java
 
-        scans.append(scan_java(files))
-    return Code(files, scans, contract, documented or Documented())
+        yield scan_java(files)
 
 
 def _in_workers(parse: Callable[[str], Parsed], texts: Sequence[str]) -> Iterable[Parsed]:

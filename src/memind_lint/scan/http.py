@@ -6,8 +6,12 @@ from http import HTTPStatus
 from memind_lint.model.body import is_json
 
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
-# `{id:int}`, `{id:\d{3}}` and `{*rest}`, or `<int:id>`.
-_PARAMETER = re.compile(r"\{[*]?([^{}:]+)(?::(?:[^{}]|\{[^{}]*\})*)?\}|<(?:[^<>]*:)?(\w+)>")
+_CONVERTER = "(?:int|str|slug|uuid|path|float)"
+# `{id:int}`, `{id:\d{3}}` and `{*rest}`; Ninja's `{int:id}`; and Flask's `<int:id>`.
+_PARAMETER = re.compile(
+    rf"\{{(?:[*]|{_CONVERTER}:(?!{_CONVERTER}\}})(?=\w+\}}))?([^{{}}:]+)(?::(?:[^{{}}]|\{{[^{{}}]*\}})*)?\}}"
+    r"|<(?:[^<>]*:)?(\w+)>"
+)
 
 
 def status_named(name: str) -> int | None:

@@ -57,7 +57,9 @@ class Results:
         shape = self.contract.error
         if not shape:
             return False
-        return is_named(wire, shape) or (shape.resembles(wire) if must_be else self.contract.is_error_envelope(wire))
+        if is_named(wire, shape) or self.contract.is_error_envelope(wire):
+            return True
+        return shape.resembles(wire) and (must_be or wire.fields.keys() <= shape.members.keys())
 
     def payloads(self, answer: Answer) -> Iterator[WireType]:
         """What a success carries, within its envelope."""

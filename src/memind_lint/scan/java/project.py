@@ -147,15 +147,21 @@ class Project:
                 by_name.setdefault(os.path.basename(path).removesuffix(".java"), []).append(path)
         return self._beyond[folder]
 
-    def reference(self, node: Node | None, unit: Unit, bound: Mapping[str, Reference] | None = None) -> Reference:
+    def reference(
+        self, node: Node | None, unit: Unit, bound: Mapping[str, Reference] | None = None, nesting: int = 0
+    ) -> Reference:
         """The type that a node spells. An array is a list, and `? extends T` is `T`."""
-        if node is None:
+        if node is None or nesting > 2 * DEEPEST_GENERIC:
             return Reference()
         if node.type in ("annotated_type", "wildcard"):
             inner = [one for one in parts(node) if not one.type.endswith("annotation")]
-            return self.reference(inner[-1], unit, bound) if inner and not child(node, "super") else Reference("Object")
+            return (
+                self.reference(inner[-1], unit, bound, nesting + 1)
+                if inner and not child(node, "super")
+                else Reference("Object")
+            )
         if node.type == "array_type":
-            element = self.reference(node.child_by_field_name("element"), unit, bound)
+            element = self.reference(node.child_by_field_name("element"), unit, bound, nesting + 1)
             return (
                 Reference("Resource")
                 if element.name == "byte"
@@ -168,7 +174,7 @@ class Project:
             return bound[name]
         if any(name in one.variables for one in outwards(owner)) or self._is_method_variable(name, node, unit):
             return Reference()
-        arguments = tuple(self.reference(one, unit, bound) for one in parts(child(node, "type_arguments")))
+        arguments = tuple(self.reference(one, unit, bound, nesting + 1) for one in parts(child(node, "type_arguments")))
         depth = 1 + max((one.depth for one in arguments), default=0)
         if depth > DEEPEST_GENERIC:
             return Reference()

@@ -26,6 +26,7 @@ class WireTypes:
         self._project = expressions.project
         self._usages = usages
         self._settings = settings
+        self._unwrapping: set[WireType] = set()
         self._made: dict[tuple[Reference, bool, bool], WireType] = {}
 
     def of(self, reference: Reference, is_input: bool = False, with_subtypes: bool = True) -> WireType:
@@ -78,8 +79,8 @@ class WireTypes:
             for one, stated_name in zip(found, stated, strict=True):
                 held = self._project.reference(one.type_node, one.site.unit, one.holder.bound)
                 schema = UNKNOWN if _is_serialized(one.annotations) else self.of(held, is_input)
-                if "JsonUnwrapped" in one.annotations and held.declared is not declared:
-                    yield from schema.fields.values()
+                if "JsonUnwrapped" in one.annotations:
+                    yield from self._unwrapped(schema)
                 else:
                     written = partial(self._usages.given_for, one.site)
                     yield WireField(
@@ -95,6 +96,14 @@ class WireTypes:
             fields=fields,
             bases=[one for one in bases if one.known],
         )
+
+    def _unwrapped(self, wire: WireType) -> list[WireField]:
+        if wire in self._unwrapping:
+            return []
+        self._unwrapping.add(wire)
+        fields = list(wire.fields.values())
+        self._unwrapping.remove(wire)
+        return fields
 
     @lazy
     def _strategy_in_code(self) -> str | None:

@@ -164,11 +164,10 @@ class Expressions:
     def _operation(self, node: Any) -> Expression:
         """A long chain is read in a loop, since it nests as deep as it is long."""
         chain = [node]
-        while type(chain[-1].left) is type(node):
-            chain.append(chain[-1].left)
-        operands = [self.read(chain[-1].left), *(self.read(link.right) for link in reversed(chain))]
-        operators = {_OPERATORS.get(type(link.operator)) for link in chain}
-        operator = operators.pop() if len(operators) == 1 else None
+        while type(left := chain[-1].left) is type(node) and type(left.operator) is type(node.operator):
+            chain.append(left)
+        operands = [self.read(left), *(self.read(link.right) for link in reversed(chain))]
+        operator = _OPERATORS.get(type(node.operator))
         return tree.Operation(operator, operands) if operator else OPAQUE
 
     def _comparison(self, node: cst.Comparison) -> Expression:

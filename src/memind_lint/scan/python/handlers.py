@@ -12,7 +12,7 @@ from memind_lint.scan.python.inputs import read_inputs
 from memind_lint.scan.python.library_types import is_not_json, is_response
 from memind_lint.scan.python.replies import Replies, Statuses
 from memind_lint.scan.python.routers import Route
-from memind_lint.scan.python.tree import END, OPAQUE
+from memind_lint.scan.python.tree import END, OPAQUE, Call
 from memind_lint.scan.python.values import (
     Arguments,
     Frame,
@@ -49,9 +49,10 @@ class Handlers:
         declared = [Answer(*one, handler.address, True) for one in self._declared(route, handler, statuses, settings)]
         handler.answers = self._answers(route, handler, frame, statuses, declared)
         for status, entry in self._by_status(evaluator.force(given.get("responses"))):
-            if status and isinstance(documented := evaluator.force(entry), Table) and "model" in documented.entries:
-                body = self._types.of_type(documented.entries["model"], "out")
-                handler.answers.append(Answer(status, body, handler.address, True))
+            model = documented.entries.get("model") if isinstance(documented := evaluator.force(entry), Table) else None
+            # A model that a call makes cannot be worked out, and trying would parse whatever holds the callee.
+            if status and model and not (isinstance(model, Later) and isinstance(model.expression, Call)):
+                handler.answers.append(Answer(status, self._types.of_type(model, "out"), handler.address, True))
         return handler
 
     def _answers(
@@ -73,7 +74,9 @@ class Handlers:
                 declared = [declared[0]._replace(status=status) for status in sent]
             return [*declared, *returned]
         if not is_all_seen:
-            returned += [Answer(status, UNKNOWN, handler.address) for status in statuses]
+            returned += [
+                Answer(status, UNKNOWN, handler.address) for status in [one.status for one in declared] or statuses
+            ]
         handler.lacks_declaration = not builds_response and any(
             one.may_succeed and one.body is not NOT_JSON for one in returned
         )

@@ -85,12 +85,14 @@ def table(evaluator: "Evaluator", written: tree.Pairs, frame: Frame) -> Table:
 
 def turns(evaluator: "Evaluator", loop: tree.Loop, frame: Frame) -> list[Frame]:
     """A frame for each turn of a loop; one with unknown variables if its items are not known."""
-    frames = []
-    for item in _iterate(evaluator.evaluate(loop.source, frame)):
-        frames.append(turn := frame.inner(frame.definition))
-        turn.loop = loop
-        _unpack(evaluator, loop.target, item, turn)
-    return frames
+    frame = frame.holding(loop.start)
+    if id(loop) not in frame.turns:
+        frame.turns[id(loop)] = frames = list[Frame]()
+        for item in _iterate(evaluator.evaluate(loop.source, frame)):
+            frames.append(turn := frame.inner(frame.definition))
+            turn.loop = loop
+            _unpack(evaluator, loop.target, item, turn)
+    return frame.turns[id(loop)]
 
 
 def _unpack(evaluator: "Evaluator", target: Expression, item: Lazy, turn: Frame) -> None:

@@ -25,7 +25,7 @@ class Registry:
         self._routers: dict[object, Router] = {}
         self.routes: list[Route] = []
         self.exception_handlers: list[tuple[Framework, Function, Value]] = []
-        self.unread: set[tuple[str, int]] = set()  # the places that add routes which cannot be listed
+        self.unread: set[object] = set()  # the calls and applications whose routes cannot all be listed
 
     @property
     def has_app(self) -> bool:

@@ -47,8 +47,7 @@ class Router:
     def places(self) -> list[Place]:
         start = Place("", True, self, False, ())
         found = {place[:2]: place for place in islice(self._above(start, frozenset()), _MOST_PLACES)}
-        served = [place for place in found.values() if place.root.is_app]
-        return served or list(found.values())
+        return [place for place in found.values() if place.root.is_app] or list(found.values())
 
     def _above(self, below: Place, passed: frozenset["Router"]) -> Iterator[Place]:
         mounts = [mount for mount in self.mounts if mount.parent not in passed and mount.parent is not self]

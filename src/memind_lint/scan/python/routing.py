@@ -156,7 +156,7 @@ def _is_routing(call: tree.Call) -> bool:
         return name in DECORATORS
     if name in ("path", "re_path"):
         return len(call.positional) > 1 and last_name(call.positional[1]) in ("urls", "include")
-    if name in ("register", "mount"):
+    if name == "register":
         return isinstance(call.callee, tree.Attribute) and bool(ROUTER_NAME(last_name(call.callee.of)))
     keywords = (key.value for key, _ in call.named.pairs if isinstance(key, tree.Literal))
     return name in _SURE_VERBS or name in _APPS or name == "Router" or any(key in _ROUTING_KEYWORDS for key in keywords)

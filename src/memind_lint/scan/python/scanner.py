@@ -36,7 +36,7 @@ def scan_python(files: Files, parse_all: ParseAll) -> Scan:
     handlers = Handlers(evaluator, types, Replies(evaluator, types, usages))
 
     scan = Scan()
-    endpoints = (endpoint for route in registry.routes for endpoint in _endpoints(route, handlers))
+    endpoints = (endpoint for route in registry.routes for endpoint in _endpoints(route, handlers, registry))
     scan.endpoints = list({(one.label, one.address): one for one in endpoints}.values())
     caught = {one[1].definition: one for one in registry.exception_handlers}
     scan.exception_handlers = [ExceptionHandler(handlers.of_exception_handler(*one)) for one in caught.values()]
@@ -51,8 +51,12 @@ def scan_python(files: Files, parse_all: ParseAll) -> Scan:
     return scan
 
 
-def _endpoints(route: Route, handlers: Handlers) -> Iterator[Endpoint]:
-    router, places = route.router, route.router.places()
+def _endpoints(route: Route, handlers: Handlers, registry: Registry) -> Iterator[Endpoint]:
+    router, every = route.router, route.router.places()
+    # Under a setting in one branch and under a constant in the other, it is listed once.
+    places = [place for place in every if place.is_whole] or every
+    if len(places) < len(every):
+        registry.unread.add(every[0].root)
     for method in route.methods:
         handler = handlers.of_route(route, method, places[0].settings)
         for place in places:

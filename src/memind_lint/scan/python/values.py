@@ -29,6 +29,7 @@ class Frame:
         self.given: dict[str, Lazy] = {}  # arguments, type parameters, or a loop's variables
         self.loop: Loop | None = None
         self.known: dict[int, Value] = {}  # by the identity of a call or a binding
+        self.turns: dict[int, list[Frame]] = {}  # by the identity of a loop
 
     def inner(self, definition: Definition) -> "Frame":
         return Frame(definition, self.file, self.tree, self)

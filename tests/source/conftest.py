@@ -1,0 +1,41 @@
+import textwrap
+
+import pytest
+
+from memind_lint import lint
+from memind_lint.app.options import Options
+from memind_lint.app.plan import Plan
+from memind_lint.app.sources import scan
+
+
+@pytest.fixture
+def write(project):
+    return lambda files: project(
+        {name: textwrap.dedent(text) if isinstance(text, str) else text for name, text in files.items()}
+    )
+
+
+@pytest.fixture
+def scanned(write):
+    def run(files, source="."):
+        write(files)
+        return scan(Plan(Options(sources=[source])))
+
+    return run
+
+
+@pytest.fixture
+def routes(scanned):
+    """The labels of the endpoints in some files, sorted."""
+    return lambda files, source=".": sorted(endpoint.label for endpoint in scanned(files, source).all_endpoints)
+
+
+@pytest.fixture
+def found(write):
+    """(rule, line) for each finding in some files."""
+
+    def run(files, source=".", **options):
+        write(files)
+        return [(one.rule, one.line) for one in lint(sources=source, **options).findings]
+
+    return run
