@@ -138,8 +138,10 @@ def test_workers_give_the_same_result(project, command):
 )
 def test_only_the_parser_that_is_needed_is_imported(project, arguments, parsers):
     project({"a.yaml": DOCUMENT % ("/", "/a"), "app.py": PYTHON, "A.java": JAVA})
-    script = f"import memind_lint, sys; memind_lint.lint({arguments}); "
+    script = (
+        f"import memind_lint, sys; memind_lint.lint({arguments}); "
         "print(*{'libcst', 'tree_sitter'} & set(sys.modules))"
+    )
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
         == parsers
