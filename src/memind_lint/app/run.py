@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from memind_lint.app.documents import check_document, open_document
 from memind_lint.app.options import Options
@@ -14,6 +15,7 @@ from memind_lint.model.document import Document
 
 # Starting workers costs more than it saves below this many bytes of documents.
 _WORTH_WORKERS = 1_500_000
+_worker_plan: Plan
 
 
 def run(options: Options) -> Result:
@@ -73,20 +75,33 @@ def _check_apart(plan: Plan) -> Iterator[Outcome]:
         and not options.buffers
         and sum(map(os.path.getsize, paths)) > _WORTH_WORKERS
     ):
-        from memind_lint.app.workers import in_workers
+        from memind_lint.app.workers import spread
 
-        outcomes = in_workers(check_path, paths, plan)
+        outcomes = spread(
+            _check_in_worker, paths, len(paths), partial(_plan_worker, options._replace(progress=None), paths)
+        )
     else:
-        outcomes = (check_path(path, plan) for path in paths)
+        outcomes = (_check_path(path, plan) for path in paths)
     for _ in _with_progress(plan):
         yield next(outcomes)
 
 
-def check_path(path: str, plan: Plan) -> Outcome:
+def _check_path(path: str, plan: Plan) -> Outcome:
     if len(plan.documents) > 1:
         gc.collect(0)  # the last document's model, which is full of cycles
     document = open_document(path, plan)
     return check_document(document, plan) if document else Outcome()
+
+
+def _plan_worker(options: Options, documents: list[str]) -> None:
+    """Rules cannot be pickled, so each worker makes the plan again."""
+    global _worker_plan
+    _worker_plan = Plan(options)
+    _worker_plan.documents = documents
+
+
+def _check_in_worker(path: str) -> Outcome:
+    return _check_path(path, _worker_plan)
 
 
 def _with_progress(plan: Plan) -> Iterator[str]:

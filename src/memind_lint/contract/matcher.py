@@ -57,8 +57,7 @@ def field_problems(field: WireField, member: Member, leave: Container[str] = ())
     demands = [_unmet_demand(branch, member) for branch in branches]
     if not any(demands) and len(branches) == len(field.schema.branches):
         demands.append(_unmet_values(branches, member))
-    for demand in filter(None, demands):
-        yield Problem(field, f"{quote(member.name)} must {demand}")
+    yield from (Problem(field, f"{quote(member.name)} must {demand}") for demand in demands if demand)
     for branch, demand in zip(branches, demands, strict=False):
         if member.shape and not demand:
             yield from member_problems(branch, member.shape, leave, member.name)
