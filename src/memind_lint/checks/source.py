@@ -40,7 +40,7 @@ def return_type(code: Code, contract: Contract) -> Problems:
         # What it returns follows from what it declares.
         declared = [(one, text) for one, text in wrong if one.is_declared]
         for answer, message in declared[:1] or wrong:
-            yield Problem(answer.address, said.setdefault(answer.address, message), about=endpoint)
+            yield Problem(answer.body_address, said.setdefault(answer.body_address, message), about=endpoint)
 
 
 def _wrong_result(answer: Answer, endpoint: Endpoint, results: Results, success: Shape) -> str | None:
@@ -52,7 +52,9 @@ def _wrong_result(answer: Answer, endpoint: Endpoint, results: Results, success:
             if answer.status and not answer.is_declared:
                 return f"The error envelope is answered with {answer.status}; answer failures with a 4xx or 5xx"
         elif results.is_success_envelope(branch):
-            if message := literal_faults(branch, success, results):
+            # A page has a rule of its own.
+            shaped = [pair for pair in results.shapes_in(answer, endpoint) if pair[1] is not results.contract.page]
+            if message := next(filter(None, (_literal_faults(*pair, results) for pair in shaped)), None):
                 return message
         elif results.is_understood(branch) and not endpoint.handler.is_rewrapped:
             shown = quote(endpoint.returns) if answer.is_declared and endpoint.returns else _described(branch)
@@ -73,20 +75,20 @@ def exception_handler(code: Code, contract: Contract) -> Problems:
             if contract.error and (answer.status or 500) // 100 != 3:
                 subject = f"The answer of {quote(handler.name)}"
                 if message := _wrong_error(answer, code.results, contract.error, subject):
-                    yield Problem(answer.address, said.setdefault(answer.address, message))
+                    yield Problem(answer.body_address, said.setdefault(answer.body_address, message))
 
 
 def _wrong_error(answer: Answer, results: Results, error: Shape, subject: str) -> str | None:
     branches = answer.body.branches
     meant = [branch for branch in branches if results.is_error_envelope(branch, must_be=True)]
     if meant:
-        return next(filter(None, (literal_faults(branch, error, results) for branch in meant)), None)
+        return next(filter(None, (_literal_faults(branch, error, results) for branch in meant)), None)
     if all(map(results.is_understood, branches)):
         return f"{subject} is {_described(branches[0])}, not {error.title}; make it {error.outline}"
     return None
 
 
-def literal_faults(wire: WireType, shape: Shape, results: Results) -> str | None:
+def _literal_faults(wire: WireType, shape: Shape, results: Results) -> str | None:
     """What is wrong in a body that is spelt out. A declared type's faults are reported at the type."""
     messages = [problem.message for owner, problem in results.faults(wire, shape) if owner is None]
     return ". ".join(dict.fromkeys(messages)).replace("The schema", "The body", 1) or None
@@ -146,7 +148,7 @@ def page_result(code: Code, contract: Contract) -> Problems:
 def _wrong_page(payload: WireType, answer: Answer, endpoint: Endpoint, results: Results, page: Shape) -> str | None:
     advice = f"return {page.title} {page.outline}"
     if results.payload_shape(payload, answer, endpoint) is page:
-        return literal_faults(payload, page, results)
+        return _literal_faults(payload, page, results)
     if not endpoint.is_paginated:
         is_list = endpoint.method == "get" and results.contract.pagination.is_bare_list(payload)
         return f"{quote(endpoint.name)} returns a list without paging; {advice}" if is_list else None

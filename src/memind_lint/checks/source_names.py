@@ -40,7 +40,7 @@ def error_code(code: Code, contract: Contract) -> Problems:
     Clients branch on the code, so the set of codes is part of the API. Each member of the error-code enum is checked,
     and each constant that reaches the error's `code`, directly or through helpers and exceptions.
     """
-    written = list(code.foreign_error_codes()) if contract.error_codes else []
+    written = list(code.foreign_error_codes())
     for field in code.error_code_fields:
         members = [member for wire in field.schema.branches for member in wire.members or ()]
         written += members or field.written()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from memind_lint.contract.contract import Contract
+from memind_lint.contract.shapes import Shape
 from memind_lint.core.address import Address
 from memind_lint.core.lazy import lazy
 from memind_lint.engine.rule import Rule
@@ -111,28 +112,30 @@ class Code:
         return reach
 
     @lazy
-    def error_code_fields(self) -> list[WireField]:
-        """The fields that hold the code, in each error envelope that is answered or that has the contract's name."""
-        error, route = self.contract.error, self.contract.error_code_route
-        if not (error and route and self.contract.error_codes):
-            return []
-        shaped = (pair for answer, endpoint in self.answers() for pair in self.results.shapes_in(answer, endpoint))
-        envelopes = [wire for wire, shape in shaped if shape is error]
-        envelopes += [wire for scan in self._servers for wire in scan.types_named(error.name)]
-        fields: list[WireField] = []
-        holders = list(dict.fromkeys(branch for wire in envelopes for branch in wire.branches))
-        for name in route:
-            fields = [holder.fields[name] for holder in holders if name in holder.fields]
-            holders = list(dict.fromkeys(branch for field in fields for branch in field.schema.branches))
-        return fields
-
-    def foreign_error_codes(self) -> Iterator[Written]:
-        """The codes given to the contract's error type, where that is imported from outside the project."""
+    def _code_holder(self) -> Shape | None:
+        """The shape that has the code as a member of its own."""
         holder, route = self.contract.error, self.contract.error_code_route
         for name in route[:-1]:
             holder = holder.members[name].shape if holder and name in holder.members else None
-        for scan in self._servers if holder and route else ():
-            yield from scan.given_to_foreign(holder.name, route[-1]) if holder else ()
+        return holder if route and self.contract.error_codes else None
+
+    @lazy
+    def error_code_fields(self) -> list[WireField]:
+        """Where the code stands in each error that is answered; failing any, in the type of the contract's name."""
+        holder, route = self._code_holder, self.contract.error_code_route
+        if not holder:
+            return []
+        shaped = (pair for answer, endpoint in self.answers() for pair in self.results.shapes_in(answer, endpoint))
+        if fields := _fields_at([wire for wire, shape in shaped if shape is self.contract.error], route):
+            return fields
+        named = (wire for scan in self._servers for wire in scan.types_named(holder.name))
+        return _fields_at(list(filter(holder.has_members, named)), route[-1:])
+
+    def foreign_error_codes(self) -> Iterator[Written]:
+        """The codes given to the contract's error type, where that is imported from outside the project."""
+        if holder := self._code_holder:
+            for scan in self._servers:
+                yield from scan.given_to_foreign(holder.name, self.contract.error_code_route[-1])
 
     @property
     def _servers(self) -> list[Scan]:
@@ -168,3 +171,12 @@ class Code:
             Reached: self.reached,
         }
         return offered.get(rule.subject, ())
+
+
+def _fields_at(holders: list[WireType], route: Sequence[str]) -> list[WireField]:
+    fields: list[WireField] = []
+    for name in route:
+        branches = dict.fromkeys(branch for holder in holders for branch in holder.branches)
+        fields = [branch.fields[name] for branch in branches if name in branch.fields]
+        holders = [field.schema for field in fields]
+    return fields

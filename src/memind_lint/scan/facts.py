@@ -18,6 +18,11 @@ class Answer(NamedTuple):
     is_declared: bool = False  # by the handler's signature, and not by one of its `return` statements
 
     @property
+    def body_address(self) -> Address:
+        """Where its body is mended. One that is spelt out may stand in a helper that many handlers share."""
+        return self.body.address if self.body.is_literal else self.address
+
+    @property
     def may_succeed(self) -> bool:
         """Whether it can be a 2xx with a body."""
         return self.status is None or (200 <= self.status < 300 and self.status != 204)

@@ -76,12 +76,11 @@ class Answers:
             )
         else:
             yield declared
-            if spelt and spelt.body.known and len(wire.branches) > 1:
+            if spelt and spelt.body.known and spelt.body.name and usual:
                 yield spelt
 
     def _answer(self, status: int | None, body: Site, place: Site) -> Answer:
-        wire = self.body_of(body)
-        return Answer(status, wire, wire.address if wire.is_literal else place.unit.address(place.node, "return"))
+        return Answer(status, self.body_of(body), place.unit.address(place.node, "return"))
 
     def _set_statuses(self, method: Site) -> list[int | None]:
         calls = (Site(one, method.unit) for one in within(method.node) if one.type == "method_invocation")

@@ -83,7 +83,10 @@ class Controllers:
 
     def _methods(self, declared: Type) -> Iterator[_Method]:
         by_signature: dict[tuple[object, ...], list[tuple[Site, Reference]]] = {}
-        for holder in self._project.lineage(Reference(declared.name, declared)):
+        lineage = self._project.lineage(Reference(declared.name, declared))
+        # Spring's own advice has a method to override for each of its exceptions.
+        is_extension = any(one.name == "ResponseEntityExceptionHandler" for one in lineage)
+        for holder in lineage:
             for node in holder.declared.methods if holder.declared else ():
                 assert holder.declared
                 unit = holder.declared.unit
@@ -100,6 +103,8 @@ class Controllers:
                 annotations = {
                     name: one for name, one in annotations.items() if not (is_remapped and name in _MAPPINGS)
                 } | own
+            if is_extension and "Override" in annotations and found[0][0].name.startswith("handle"):
+                annotations["ExceptionHandler"] = annotations["Override"]
             if "ExceptionHandler" in annotations or not annotations.keys().isdisjoint(_MAPPINGS):
                 site, holder = found[0]
                 result = self._project.reference(site.node.child_by_field_name("type"), site.unit, holder.bound)
@@ -130,6 +135,7 @@ class Controllers:
                 "RestControllerAdvice",
                 "ResponseBody",
             }.isdisjoint({*notes, *method.annotations})
+            has_body = has_body or (method.result.name == "void" and "ResponseStatus" in method.annotations)
             if "ExceptionHandler" in method.annotations:
                 yield ExceptionHandler(
                     self._handler(method, notes, has_body or method.result.name == "ProblemDetail", None)

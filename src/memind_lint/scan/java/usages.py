@@ -149,10 +149,11 @@ class Usages:
         return found
 
     def _enum_values(self, call: Site) -> Iterator[Written]:
+        """One constant makes its whole enum the one for the field."""
         holder = call.field("object")
         enum = self._expressions.type_of(holder).declared if holder else None
-        if holder and enum and enum.kind == "enum":
-            for constant in [enum.constants[holder.name]] if holder.name in enum.constants else enum.constants.values():
+        if enum and enum.kind == "enum":
+            for constant in enum.constants.values():
                 if (value := self._expressions.enum_value(enum, constant, call.name)) is not None:
                     yield Written(value, enum.unit.address(constant))
 

@@ -93,7 +93,7 @@ class Class(Value):
             value = constant_of(self._evaluator.evaluate(written, self.frame))
             if isinstance(written, tree.Call) and last_name(written) == "auto":
                 value = self._automatic(name, len(members))
-            members[name] = Member(value, self.frame.file.address(bindings[-1].span))
+            members[name] = Member(value, self.frame.file.address(bindings[-1].span), self)
         return members
 
     def _automatic(self, name: str, count: int) -> object:
@@ -144,12 +144,18 @@ class Class(Value):
             return instance if name == "value" else UNKNOWN
         if instance.arguments is None and self.is_exception:
             return Carried(self, name)
+        if assigned := self.initialised(instance, name):
+            return assigned
+        given = instance.passed_on and instance.passed_on.get(name, self._position_of(name))
+        return self._evaluator.force(given) if given else value or Method(instance, name)
+
+    def initialised(self, instance: Instance, name: str) -> Value | None:
+        """What an `__init__` assigns to an attribute."""
         for frame in self.initialisers(instance):
             own = frame.definition.parameters[0].name if frame.definition.parameters else ""
             if assigned := self._evaluator.variable(f"{own}.{name}", END, frame):
                 return assigned
-        given = instance.passed_on and instance.passed_on.get(name, self._position_of(name))
-        return self._evaluator.force(given) if given else value or Method(instance, name)
+        return None
 
     def _position_of(self, name: str) -> int | None:
         """Among a dataclass's arguments."""

@@ -66,7 +66,7 @@ class Replies:
             for value in options(self._evaluator.evaluate(expression, frame)):
                 for status, body in self._replies(value, framework, usual, everything):
                     answers += [
-                        Answer(one, branch, branch.address if branch.is_literal else address)
+                        Answer(one, branch, address)
                         for one in (self.statuses(changed) if changed else [status])
                         for branch in body.branches
                     ]

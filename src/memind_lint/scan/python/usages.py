@@ -133,7 +133,10 @@ class Usages:
                 elif isinstance(value, Carried) and (pair := (value.exception, value.name)) not in followed:
                     followed.add(pair)
                     pending += self._attribute_values(value.exception, {value.name})
-                elif isinstance(value, Instance) and (cls := class_of(value)) and cls.is_enum:
+                # One member makes its whole enum the one for this field.
+                cls = value.enum if isinstance(value, Member) else class_of(value)
+                if cls and cls.is_enum and cls not in followed:
+                    followed.add(cls)
                     pending += cls.members.values()
         return found
 
@@ -155,6 +158,7 @@ class Usages:
             extending = self._classes(cls.name, rf"class\s+\w+[^:]*?\b{cls.name}\b")
             family += [one for one in extending if cls in one.parents and one not in family]
             yield from filter(None, map(cls.find, names))
+            yield from filter(None, (cls.initialised(Instance(cls, None), name) for name in names))
             for callee, call, frame in self._calls_of(cls.name):
                 if class_of(callee) is cls:
                     made = Instance(cls, self._evaluator.arguments(call, frame))

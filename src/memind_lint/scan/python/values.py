@@ -162,8 +162,9 @@ class TypeVariable(Value):
 class Member(Value):
     """One of an enum's."""
 
-    def __init__(self, value: object, address: Address) -> None:
+    def __init__(self, value: object, address: Address, enum: "Class") -> None:
         self.value = value
+        self.enum = enum
         self.address = address
 
 

@@ -105,6 +105,11 @@ class Verbs:
         if any(origin.library == "litestar" for origin in foreign_origins(callee)):
             owner = class_of(handler.receiver) if isinstance(handler, Function) and handler.receiver else None
             routers = list(filter(None, [registry.litestar_router(owner or handler)]))
+        elif isinstance(decorator.callee, tree.Name):  # `get = router.get`, or a wrapper of the project's own
+            bound = registry.router(callee.receiver) if isinstance(callee, Method) else None
+            routers = [bound] if bound else []
+            if not routers and (self._evaluator.text(arguments.get("path", 0)) or "").startswith("/"):
+                registry.unread.add((frame.file.path, 0))
         else:
             routers = self._receivers(decorator, frame, may_guess=not _names_something_else(decorator))
         for router in routers:
