@@ -5,7 +5,6 @@ from memind_lint.app.outcome import Outcome
 from memind_lint.app.plan import Plan
 from memind_lint.core.words import quoted
 from memind_lint.model.document import Document, UnreadableDocument
-from memind_lint.model.node import OUTSIDE_CONTRACT
 from memind_lint.model.suppressions import suppressions_in
 
 
@@ -46,7 +45,7 @@ def _count(document: Document, outcome: Outcome) -> None:
     checked["document"] = 1
     checked["referenced file"] = len(document.files) - 1
     checked["operation"] = len(document.operations)
-    checked["schema"] = len([schema for schema in document.schemas if schema.phase != OUTSIDE_CONTRACT])
+    checked["schema"] = len(document.schemas) - document.schemas_outside
     for operation in document.all_operations:
         if operation.path_item.excluded:
             skipped["operation(s) in exclude-paths"] += 1
@@ -54,7 +53,7 @@ def _count(document: Document, outcome: Outcome) -> None:
             skipped["operation(s) outside the contract's prefixes"] += 1
         elif not operation.answers_json:
             skipped["operation(s) exempt from body rules"] += 1
-    skipped["schema(s) that only other paths, webhooks or callbacks use"] = len(document.schemas) - checked["schema"]
+    skipped["schema(s) that only other paths, webhooks or callbacks use"] = document.schemas_outside
     composed = document.schemas_with("oneOf", "anyOf", "allOf")
     skipped["schema(s) with too many nested unions to judge"] = sum(schema.is_too_branched for schema in composed)
     skipped["invalid or unresolved schema"] = len(document.nodes("schema")) - len(document.schemas)

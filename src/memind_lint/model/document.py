@@ -82,6 +82,7 @@ class Document:
         self.operations = [operation for operation in self.all_operations if operation.in_scope]
         self.labels = [operation.label for operation in self.all_operations]
         self._breaches = find_breaches(self._walk)
+        self._nodes: dict[str, list[Any]] = {}
         self._subjects: dict[tuple[type, bool], list[Any]] = {}
 
     def _operations(self) -> Iterator[Operation]:
@@ -132,7 +133,9 @@ class Document:
 
     def nodes(self, kind: str) -> list[Any]:
         """Every written object of a kind in `grammar`, in or out of scope, other than bare references."""
-        return [node for node in self._walk.nodes[kind].values() if node.core is node]
+        if kind not in self._nodes:
+            self._nodes[kind] = [node for node in self._walk.nodes[kind].values() if node.core is node]
+        return self._nodes[kind]
 
     def all_nodes(self) -> Iterator[Node]:
         return (node for nodes in self._walk.nodes.values() for node in nodes.values())
@@ -155,7 +158,7 @@ class Document:
     @lazy
     def schemas(self) -> list[Schema]:
         """Every valid schema object, in or out of scope."""
-        return [node for node in self._walk.nodes["schema"].values() if node.core is node and not node.broken]  # type: ignore[misc]
+        return [node for node in self.nodes("schema") if not node.broken]
 
     def schemas_with(self, *keywords: str, everywhere: bool = False) -> list[Schema]:
         """The valid schemas in which one of these keywords is written: those under the contract, or all."""
@@ -163,7 +166,14 @@ class Document:
             found = self._schemas_by_keyword[keywords[0]]
         else:
             found = list(dict.fromkeys(schema for keyword in keywords for schema in self._schemas_by_keyword[keyword]))
-        return found if everywhere else [schema for schema in found if schema.phase != OUTSIDE_CONTRACT]
+        if everywhere or not self.schemas_outside:
+            return found
+        return [schema for schema in found if schema.phase != OUTSIDE_CONTRACT]
+
+    @lazy
+    def schemas_outside(self) -> int:
+        """How many valid schemas lie outside the contract."""
+        return [schema.phase for schema in self.schemas].count(OUTSIDE_CONTRACT)
 
     @lazy
     def _schemas_by_keyword(self) -> dict[str, list[Schema]]:

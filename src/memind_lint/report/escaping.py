@@ -15,4 +15,4 @@ def line_start(text: str) -> str:
 
 def defused_json(text: str) -> str:
     """The same JSON, in which `##[` opens no command if the report is printed to a CI log."""
-    return text.replace("##[", "##\\u005b")
+    return text.replace("##[", "##\\u005b") if "#" in text else text

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
+from zlib import adler32, crc32
 
 from memind_lint.core.finding import Finding
 from memind_lint.core.result import Result
@@ -11,11 +11,12 @@ from memind_lint.core.result import Result
 def fingerprints(findings: Iterable[Finding], result: Result) -> Iterator[str]:
     """One for each finding, in order. Findings of one rule at one place are numbered."""
     stems: dict[str, str] = {}
-    seen: dict[str, int] = {}
+    seen: dict[int, int] = {}
     for finding in findings:
         if (stem := stems.get(finding.path)) is None:
             stem = stems[finding.path] = os.path.splitext(result.project_path(finding.path))[0]
         identity = f"{finding.rule} {stem}" + "\0%s" * len(finding.stable_route) % finding.stable_route
-        digest = blake2b(identity.encode(errors="replace"), digest_size=12).hexdigest()
+        encoded = identity.encode("utf-8", "replace")
+        digest = crc32(encoded) << 32 | adler32(encoded)  # need not be secure: equal digests are numbered too
         seen[digest] = number = seen.get(digest, 0) + 1
-        yield f"{digest}:{number}"
+        yield f"{digest:016x}:{number}"

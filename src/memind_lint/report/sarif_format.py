@@ -22,10 +22,6 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 
 
 def render(result: Result) -> Iterator[str]:
-    return map(defused_json, _pieces(result))
-
-
-def _pieces(result: Result) -> Iterator[str]:
     rules = sorted(result.rules)
     notes = [("note", sentence) for sentence in coverage(result)]
     notes += [("warning", warning)] if (warning := overflow_warning(result)) else []
@@ -47,7 +43,7 @@ def _pieces(result: Result) -> Iterator[str]:
         ],
         "columnKind": "unicodeCodePoints",
     }
-    yield f'{{"$schema":"{_SCHEMA}","version":"2.1.0","runs":[{json.dumps(run)[:-1]},"results":['
+    yield f'{{"$schema":"{_SCHEMA}","version":"2.1.0","runs":[{defused_json(json.dumps(run))[:-1]},"results":['
     yield from _results(result, {id: f'"ruleId":{string(id)},"ruleIndex":{index}' for index, id in enumerate(rules)})
     yield "\n]}]}\n"
 
@@ -65,20 +61,26 @@ def _results(result: Result, rule_members: dict[str, str]) -> Iterator[str]:
     """Written as text: building and then encoding a dozen objects for each result would double the time of a run."""
     findings = _within_limit(result.findings)
     uris = {path: string(_uri(path, result)) for path in {finding.path for finding in findings}}
+    key: object
+    openings: dict[object, str] = {}  # the same few messages and operations recur
     endings: dict[object, str] = {}
     separator = "\n"
     for finding, fingerprint in zip(findings, fingerprints(findings, result), strict=True):
         reach = finding.operations
         if (ending := endings.get(key := reach.key)) is None:
-            ending = endings[key] = _literal(f" Affects {affected(reach, most=2)}.") if reach.bits else ""
-        stop = "" if finding.message.endswith(("?", ".")) else "."
+            ending = endings[key] = _in_string(f" Affects {affected(reach, most=2)}.") if reach.bits else ""
+        if (opening := openings.get(key := (finding.rule, finding.severity, finding.message))) is None:
+            sentence = finding.message + ("" if finding.message.endswith(("?", ".")) else ".")
+            opening = (
+                f'{rule_members[finding.rule]},"level":"{finding.severity}","message":{{"text":"{_in_string(sentence)}'
+            )
+            openings[key] = opening
         yield (
-            f'{separator}{{{rule_members[finding.rule]},"level":"{finding.severity}",'
-            f'"message":{{"text":{string(_literal(finding.message) + stop + ending)}}},'
+            f'{separator}{{{opening}{ending}"}},'
             f'"locations":[{{"physicalLocation":{{"artifactLocation":{{"uri":{uris[finding.path]}}},'
             f'"region":{{"startLine":{finding.line},"startColumn":{finding.column},'
             f'"endLine":{finding.line},"endColumn":{finding.end_column}}}}},'
-            f'"logicalLocations":[{{"fullyQualifiedName":{string(finding.pointer)}}}]}}],'
+            f'"logicalLocations":[{{"fullyQualifiedName":{defused_json(string(finding.pointer))}}}]}}],'
             f'"partialFingerprints":{{"memindLintPlace/v1":"{fingerprint}"}}}}'
         )
         separator = ",\n"
@@ -117,6 +119,11 @@ def _rule(rule: RuleHelp) -> dict[str, Any]:
 
 def _description(text: str) -> str:
     return _literal(text.replace("`", '"')[: _LONGEST_DESCRIPTION // 2])
+
+
+def _in_string(message: str) -> str:
+    """A piece of a message as it stands inside a JSON string."""
+    return defused_json(string(_literal(message)))[1:-1]
 
 
 def _literal(text: str) -> str:
