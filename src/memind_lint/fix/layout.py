@@ -16,8 +16,9 @@ _GAP = r"(?:\s|#[^\r\n]*+)*+"
 _PROPERTIES = re.compile(rf"(?:[&!][^\s,\[\]{{}}]*+{_GAP})*+")  # a YAML anchor or tag
 _COMMA = re.compile(rf"{_GAP}(,)[ \t]*+")
 _REST_OF_LINE = re.compile(r"[ \t]*+(,)?[ \t]*+(#[^\r\n]*+)?(?=[\r\n]|\Z)")
+_BLANKS = re.compile(r"\s*")
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
-_BLOCK_SCALAR = re.compile(r"[:-] +[|>]([0-9]?[-+]?)[0-9]?[ \t]*(?:#[^\r\n]*)?[\r\n]")
+_BLOCK_SCALAR = re.compile(r"(?<= )[|>]([0-9]?[-+]?)[0-9]?[ \t]*?([ \t]#[^\r\n]*)?[\r\n]")
 _WIDEST_INLINE = 100
 
 
@@ -79,15 +80,20 @@ class Layout:
         return start, entry[1], new if is_plain_path else self.style.scalar(new, written)
 
     def _replaced(self, entry: Entry, value: Any) -> Splice:
-        start = min(self._start(entry[2]), entry[3])
-        old = self.text[start : entry[3]]
-        if old.startswith(("|", ">")):
-            old = old.rstrip()
+        start, end, comment = self._scalar(entry)
+        old = self.text[start:end]
         if isinstance(value, list):
             new = "[" + ", ".join(self.style.scalar(item, old) for item in value) + "]"
         else:
             new = self.style.inline(value) if isinstance(value, dict) else self.style.scalar(value, old)
-        return start, start + len(old), new if old else f" {new}"
+        return start, end, (new if old or self.text[start - 1] == " " else f" {new}") + comment
+
+    def _scalar(self, entry: Entry) -> tuple[int, int, str]:
+        """Where a scalar starts and ends, and the comment that a block scalar may have inside that."""
+        start = min(self._start(entry[2]), entry[3])
+        if header := _BLOCK_SCALAR.match(self.text, start):
+            return start, start + len(self.text[start : entry[3]].rstrip()), header[2] or ""
+        return start, entry[3], ""
 
     def _blank_start(self, offset: int) -> int:
         """Where the spaces and tabs before an offset start."""
@@ -112,14 +118,18 @@ class Layout:
         return offset, offset, "".join(newline + indent + line for line in lines)
 
     def _removed_from_block(self, entry: Entry) -> Splice:
-        start, rest = entry[0], _REST_OF_LINE.match(self.text, entry[3])
-        if rest and rest[2]:
-            return start, rest.start(2), ""  # its comment stays
-        if self._indent(start) is not None and self._line_end(entry[3])[0]:
-            return self._blank_start(start), self._line_end(entry[3]).end(), ""
-        if self._indent(start) is not None:
-            return self._line_end(max(self._blank_start(start) - 2, 0)).start(), len(self.text), ""
-        return start, len(self.text) - len(self.text[entry[3] :].lstrip()), ""  # behind a dash
+        """Its comment stays."""
+        start, (_, end, comment) = entry[0], self._scalar(entry)
+        rest = _REST_OF_LINE.match(self.text, end)
+        if comment or (rest and rest[2]):
+            return start, rest.start(2) if rest and rest[2] else end, comment.lstrip()
+        if self._indent(start) is None:
+            return start, _BLANKS.match(self.text, end).end(), ""  # type: ignore[union-attr]  # behind a dash
+        start, line_end = self._blank_start(start), self._line_end(end)
+        if start and line_end[0]:
+            # With the break before it, since an outer mapping may add lines at its end.
+            return start - 1 - self.text.endswith("\r\n", 0, start), line_end.start(), ""
+        return start, line_end.end(), ""
 
     def _removed_from_flow(self, entry: Entry, previous: Entry | None) -> Iterator[Splice]:
         text, (start, _, _, end) = self.text, entry
@@ -208,7 +218,7 @@ class Layout:
         start = self._line_start(end)
         if not text[start:end].strip():
             start = self._line_start(start - 1)
-        keeps_blanks = any("+" in header for header in _BLOCK_SCALAR.findall(text, entry[1], end))
+        keeps_blanks = any("+" in chomping for chomping, _ in _BLOCK_SCALAR.findall(text, entry[0], end))
         while start > entry[0]:
             line = text[start : self._line_end(start).start()]
             body = line.lstrip(" ")

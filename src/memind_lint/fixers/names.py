@@ -1,10 +1,12 @@
 """Decides which fields, parameters and enum values can be respelt. All of it changes the wire format."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 
-from memind_lint.contract.casing import Casing
+from memind_lint.contract.casing import Casing, fold
+from memind_lint.contract.matcher import field_problems
 from memind_lint.engine.run import Hit
 from memind_lint.fix.edits import ADDS_FINDING, NAME_TAKEN, Edit
 from memind_lint.fixers import Fix, Workshop
@@ -17,12 +19,12 @@ _WORDS = r"[A-Za-z0-9]+(?:[-_ ]+[A-Za-z0-9]+)*"
 
 def field(hit: Hit, shop: Workshop) -> Fix | None:
     subject: Field = hit.subject
-    new = shop.tool(_speller)(shop.contract.field_case, subject.name)
+    new = shop.tool(_speller)(subject.name, shop.contract.field_case)
     return _renaming(subject, new, shop, new in subject.owner.raw["properties"]) if new else None
 
 
 def parameter(hit: Hit, shop: Workshop) -> Fix | None:
-    new = shop.tool(_speller)(shop.contract.parameter_case, hit.subject.name)
+    new = shop.tool(_speller)(hit.subject.name, shop.contract.parameter_case)
     return _renaming(hit.subject, new, shop, False) if new else None
 
 
@@ -48,7 +50,7 @@ def enum_value(hit: Hit, shop: Workshop) -> Fix | None:
     schema: Schema = hit.subject
     address, listed = hit.problem.address, schema.raw.get("enum", ())
     old = schema.raw["const"] if address.route[-1] == "const" else listed[address.route[-1]]
-    new = shop.tool(_speller)(shop.contract.enum_case, old)
+    new = shop.tool(_speller)(old, shop.contract.enum_case)
     if not new:
         return None
 
@@ -57,15 +59,26 @@ def enum_value(hit: Hit, shop: Workshop) -> Fix | None:
 
         return rename_value(address, old, new, shop)
 
-    return Fix("unsafe", f'Rename to "{new}"', edits, NAME_TAKEN if new in shop.tool(_values)(schema) else "")
+    return Fix("unsafe", f'Rename to "{new}"', edits, NAME_TAKEN if shop.tool(_values)(schema)[new] > 1 else "")
 
 
-def _speller(shop: Workshop) -> Callable[[Casing | None, str], str | None]:
-    return cache(lambda style, name: style.respell(name) if style and re.fullmatch(_WORDS, name) else None)
+def respelt(name: str, style: Casing | None) -> str | None:
+    """What a name that is not in the style would become, if that is a matter of spelling alone."""
+    return style.respell(name) if style and not style.allows(name) and re.fullmatch(_WORDS, name) else None
 
 
-def _values(shop: Workshop) -> Callable[[Schema], set[str]]:
-    return cache(lambda schema: {value for value in schema.raw.get("enum", ()) if type(value) is str})
+def spellings(names: Iterable[str], style: Casing | None) -> Counter[str]:
+    """How many of these names would end up as each."""
+    return Counter(respelt(name, style) or name for name in set(names))
+
+
+def _speller(shop: Workshop) -> Callable[[str, Casing | None], str | None]:
+    return cache(respelt)
+
+
+def _values(shop: Workshop) -> Callable[[Schema], Counter[str]]:
+    style = shop.contract.enum_case
+    return cache(lambda schema: spellings((one for one in schema.raw.get("enum", ()) if type(one) is str), style))
 
 
 def _paging_places(shop: Workshop) -> set[object]:
@@ -76,7 +89,12 @@ def _paging_places(shop: Workshop) -> set[object]:
 def _watched(shop: Workshop) -> Callable[[str], bool]:
     """Whether another rule has something to say about fields of a name."""
     contract = shop.contract
-    groups = (contract.timestamp_names, contract.list_names, [contract.bare_identifier, *contract.business_codes])
+    groups: tuple[Container[str], ...] = (
+        contract.timestamp_names,
+        contract.list_names,
+        [contract.bare_identifier, *contract.business_codes],
+    )
+    groups += (contract.success.members if contract.success else (),)
     return cache(lambda name: any(name in group for group in groups))
 
 
@@ -99,4 +117,9 @@ def _rule_against(subject: Input, new: str, shop: Workshop) -> str | None:
             return "schema/timestamp"
     if new in contract.list_names and subject.name not in contract.list_names and schema.types == {"array"}:
         return "naming/collection"
-    return "envelope/business-code" if new in contract.business_codes and contract.is_wrapped(subject.owner) else None
+    # The payload's own key may be respelt in the same run.
+    if not contract.success or fold(contract.payload_key or "") not in map(fold, subject.owner.fields):
+        return None
+    if (member := contract.success.members.get(new)) and member.shape and any(field_problems(subject, member)):
+        return "envelope/meta"
+    return "envelope/business-code" if new in contract.business_codes else None

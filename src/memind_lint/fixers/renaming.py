@@ -12,7 +12,7 @@ from memind_lint.fix.edits import NAME_TAKEN, THROUGH_ALIAS, Edit, Refusal, put,
 from memind_lint.fix.intent import reach
 from memind_lint.fixers import Workshop
 from memind_lint.fixers.mentions import Family, Mentions
-from memind_lint.fixers.names import objection
+from memind_lint.fixers.names import objection, respelt, spellings
 from memind_lint.fixers.pointers import Pointers, reference
 from memind_lint.load.data_file import DataFile
 from memind_lint.model.operation import Input, Operation
@@ -99,8 +99,8 @@ class _Renamer:
     def _refuse_clash(self, key: object, names: Iterable[str], style: Casing | None, old: str, new: str) -> None:
         """Two names must not become one, whichever of them is renamed first."""
         if key not in self._spellings:
-            self._spellings[key] = Counter(_respelt(name, style) for name in set(names))
-        if self._spellings[key][new] > (_respelt(old, style) == new):
+            self._spellings[key] = spellings(names, style)
+        if self._spellings[key][new] > (respelt(old, style) == new):
             raise Refusal(NAME_TAKEN)
 
     def _refuse_unreported(self, declarations: list[Address], alone: bool) -> None:
@@ -132,7 +132,3 @@ class _Renamer:
                     raise Refusal(THROUGH_ALIAS)
                 part = (f"{{{old}}}", f"{{{new}}}")
                 yield from self._key(scope.node.address, scope.path.replace(*part), part)
-
-
-def _respelt(name: str, style: Casing | None) -> str:
-    return name if not style or style.allows(name) else style.respell(name) or name

@@ -56,12 +56,20 @@ def error_body(hit: Hit, shop: Workshop) -> Fix | None:
     shape = shop.contract.error
     if not shape or response.bodies or response.node.broken or not response.raw.keys().isdisjoint(("content", "$ref")):
         return None
+    if response.node in shop.tool(_not_for_errors):
+        return None
 
     def edits() -> list[Edit]:
         body, declarations = _components(shop).error_body(response.status, response.node.file)
         return [*(put(response.node.at(key), value) for key, value in body.items()), *declarations]
 
     return Fix("unsafe", f"Give the response {shape.title}", edits, _lacks_json(response.operation, shop))
+
+
+def _not_for_errors(shop: Workshop) -> set[object]:
+    """A shared empty response may answer successes too."""
+    responses = (response for operation in shop.document.all_operations for response in operation.responses.values())
+    return {response.node for response in responses if not response.is_error}
 
 
 def _lacks_json(operation: Operation, shop: Workshop) -> str:

@@ -1,0 +1,16 @@
+"""`memind-lint lsp`"""
+
+import click
+
+
+@click.command()
+@click.option("--stdio", is_flag=True, hidden=True, help="Some editors pass this. It is the only transport.")
+def command(stdio: bool) -> int:
+    """Serve an editor over standard input and output, by the Language Server Protocol.
+
+    A project's own Python rules are run only if the editor's initialization options hold "pythonRules": true.
+    """
+    from memind_lint.cases.manual import examples
+    from memind_lint.lsp.server import Server
+
+    return Server(examples).serve()

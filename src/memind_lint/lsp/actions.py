@@ -1,0 +1,85 @@
+"""Quick fixes, suppressions, and the action that fixes a whole document."""
+
+from collections.abc import Iterator
+from contextlib import chdir, suppress
+
+from lsprotocol import types
+
+from memind_lint.app.inspection import Inspection
+from memind_lint.app.mending import Mending
+from memind_lint.app.outcome import UNUSED_SUPPRESSION
+from memind_lint.core.errors import LintError
+from memind_lint.core.finding import Finding
+from memind_lint.core.words import counted
+from memind_lint.fix.editor import Claims, revise
+from memind_lint.fix.edits import Refusal
+from memind_lint.fix.splices import spliced
+from memind_lint.lsp import suppressing
+from memind_lint.lsp.check import Check
+from memind_lint.lsp.diagnostics import diagnostic
+from memind_lint.lsp.editor import Editor
+from memind_lint.lsp.positions import Positions
+from memind_lint.lsp.projects import Task
+from memind_lint.lsp.session import Session
+from memind_lint.scan.files import EXTENSIONS
+
+FIX_ALL = "source.fixAll.memind-lint"
+PLACE_CURSOR = "memind-lint.placeCursor"
+
+
+def quick_fixes(finding: Finding, check: Check, positions: Positions, editor: Editor) -> Iterator[types.CodeAction]:
+    for make in (_fix, _suppression):
+        with suppress(Refusal):
+            if check.inspection and (action := make(finding, check.inspection, positions, editor)):
+                action.kind = types.CodeActionKind.QuickFix
+                action.diagnostics = [diagnostic(finding, positions)]
+                yield action
+
+
+def _fix(finding: Finding, inspection: Inspection, positions: Positions, editor: Editor) -> types.CodeAction | None:
+    fix = inspection.fix_for(finding)
+    if not fix or fix.obstacle or not Claims().admit(edits := fix.edits()):
+        return None
+    revisions = revise(edits).values()
+    for revision in revisions:
+        editor.require_unchanged(revision.old)
+    return types.CodeAction(
+        fix.title if fix.safety == "safe" else f"{fix.title} (may affect clients)",
+        is_preferred=fix.safety == "safe",
+        edit=editor.workspace_edit((old.path, old.text, splices) for old, _, splices in revisions),
+    )
+
+
+def _suppression(
+    finding: Finding, inspection: Inspection, positions: Positions, editor: Editor
+) -> types.CodeAction | None:
+    rules = (rule for policy in inspection.plan.policies.values() for rule in policy.rules)
+    if finding.rule == UNUSED_SUPPRESSION or any(rule.always and rule.id == finding.rule for rule in rules):
+        return None
+    path, text = finding.path, positions.text
+    if path.endswith(EXTENSIONS):
+        splices, reason_at = suppressing.in_code(finding, text, positions.offset_of(finding))
+    else:
+        splices, reason_at = suppressing.in_document(finding, inspection.documents)
+    action = types.CodeAction(
+        f"Suppress {finding.rule} here, and type the reason", edit=editor.workspace_edit([(path, text, splices)])
+    )
+    window = editor.server.client_capabilities.window
+    if window and window.show_document and window.show_document.support:
+        cursor = editor.positions(path, spliced(text, splices)).at(reason_at)
+        arguments = [editor.uri_of(path), cursor.line, cursor.character]
+        action.command = types.Command("Type the reason", PLACE_CURSOR, arguments=arguments)
+    return action
+
+
+def fix_all(task: Task, session: Session, editor: Editor) -> types.CodeAction | None:
+    """What `--fix` would do to the documents of a task."""
+    try:
+        with chdir(task.folder):
+            mending = Mending(task.options(session.buffers, session.python_rules), unsafe=False)
+    except (LintError, OSError):
+        return None  # the diagnostics say why
+    if not mending.drafts:
+        return None
+    edit = editor.workspace_edit((draft.path, draft.original, draft.splices) for draft in mending.drafts.values())
+    return types.CodeAction(f"Fix {counted(mending.fixed.total(), 'finding')} safely", kind=FIX_ALL, edit=edit)

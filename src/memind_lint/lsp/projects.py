@@ -1,0 +1,101 @@
+"""Works out which runs of the linter speak of an open file."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import chdir, suppress
+from typing import NamedTuple
+
+from memind_lint.app.documents import open_document
+from memind_lint.app.options import Options
+from memind_lint.app.plan import Plan
+from memind_lint.config.settings import FILE_NAME, settings_at
+from memind_lint.core.errors import LintError
+from memind_lint.load.read import Reader
+from memind_lint.load.search import folders_above, is_within, names_version, work_tree
+from memind_lint.model.document import Document
+from memind_lint.scan.files import EXTENSIONS
+
+SETTINGS_NAMES = (FILE_NAME, "pyproject.toml")
+
+
+class Task(NamedTuple):
+    """The command in a folder, with these arguments. Without any, it checks all that the settings name."""
+
+    folder: str
+    documents: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+
+    def options(self, buffers: Mapping[str, str], python_rules: bool) -> Options:
+        return Options(self.documents, self.sources, buffers=buffers, python_rules=python_rules)
+
+
+class Projects:
+    def __init__(self, buffers: Mapping[str, str]) -> None:
+        self.workspace: Sequence[str] = ()
+        self._buffers = buffers
+        self._documents: dict[str, list[str]] = {}  # by the folder of their project
+        self.parts: dict[str, set[str]] = {}  # the files that each document is made of
+
+    def forget(self, path: str) -> None:
+        """A file has changed on disk."""
+        is_new = not any(path in documents for documents in self._documents.values())
+        if os.path.basename(path) in SETTINGS_NAMES or not os.path.exists(path) or (is_new and self._is_document(path)):
+            self._documents.clear()
+        if path not in self._buffers:
+            self.parts = {document: parts for document, parts in self.parts.items() if path not in parts}
+
+    def tasks_for(self, path: str) -> list[Task]:
+        """Documents are checked apart from code, so that they need not wait for it."""
+        folder = self._folder(path)
+        is_code = path.endswith(EXTENSIONS)
+        tasks = [Task(folder, (path,))] if not is_code and self._is_document(path) else []
+        try:
+            with chdir(folder):
+                plan = Plan(Options(paths=[path], changed=True, buffers=self._buffers, python_rules=False))
+                settings = plan.settings
+                if is_code and not (settings.sources or settings.documents):
+                    return [Task(folder, sources=(path,))]
+                if is_code:
+                    is_named = any(is_within(path, os.path.realpath(source)) for source in settings.sources)
+                    return [Task(folder)] if is_named else []
+                if not tasks and (roots := self._documents_with(path, folder, plan)):
+                    tasks = [Task(folder, roots)]
+                return [*tasks, Task(folder)] if tasks and settings.sources and settings.documents else tasks
+        except LintError:
+            # The run fails in the same way, and says why in the file.
+            is_fragment = any(path in parts for parts in self.parts.values())
+            return tasks or ([Task(folder)] if is_code or is_fragment else [])
+        except OSError:
+            return tasks
+
+    def _is_document(self, path: str) -> bool:
+        with suppress(LintError):
+            text = self._buffers.get(path) or Reader().peek(path).decode(errors="replace")
+            return not path.endswith((*EXTENSIONS, ".md")) and names_version(text.removeprefix("\ufeff"))
+        return False
+
+    def _folder(self, path: str) -> str:
+        """That of the nearest settings; else the workspace's folder, the work tree or the file's own folder."""
+        reader = Reader(self._buffers)
+        above = [folder for folder in folders_above(os.path.dirname(path)) if os.path.isdir(folder)]
+        for folder in above:
+            try:
+                if settings_at(folder, reader):
+                    return folder
+            except LintError:
+                return folder
+        return next((folder for folder in above if folder in self.workspace), work_tree(above[0]) or above[0])
+
+    def _documents_with(self, path: str, folder: str, plan: Plan) -> tuple[str, ...]:
+        if folder not in self._documents:
+            self._documents[folder] = plan.documents
+        plan.changed = None
+        for root in self._documents[folder]:
+            if root not in self.parts:
+                self.parts[root] = {root}
+                with suppress(LintError):
+                    # One that names no other file by its extension is not worth opening.
+                    names_files = any(ending in plan.reader.peek(root) for ending in (b".json", b".y", b"\0"))
+                    if names_files and isinstance(document := open_document(root, plan), Document):
+                        self.parts[root] = document.wanted_paths
+        return tuple(root for root in self._documents[folder] if path in self.parts[root])

@@ -1,0 +1,210 @@
+"""`memind-lint lsp`, through a real client."""
+
+import json
+
+import pytest
+from editing import Editor
+from fixing import contents, fix, getting
+from rewriting import SAMPLES
+
+from memind_lint import lint
+
+FIELD = "naming/field-case"
+USER = "properties:\n  user_name: {type: string}\n"
+CONTROLLER = """\
+from fastapi import FastAPI
+
+app = FastAPI()
+
+
+@app.delete("/open/v1/notes", status_code=204)
+def clear():
+    pass
+"""
+
+
+@pytest.fixture
+def start(project):
+    editors = []
+
+    def start(files, **options):
+        editors.append(Editor(project(files), **options))
+        return editors[-1]
+
+    yield start
+    for editor in editors:
+        assert not any("fail" in message or "Error" in message for message in editor.messages)
+        assert editor.leave() == 0
+
+
+def has(code):
+    return lambda codes: code in codes
+
+
+def lacks(code):
+    return lambda codes: code not in codes
+
+
+def one(editor, name, code):
+    (found,) = [one for one in editor.found(name, has(code)) if one.code == code]
+    return found
+
+
+def test_diagnostics_are_the_commands_findings_for_the_unsaved_text(start):
+    faulty = (SAMPLES / "faulty.yaml").read_text("utf-8")
+    editor = start({"a.yaml": faulty, "other.yaml": "kind: Pod\n"})
+    editor.type("other.yaml")
+    editor.type("a.yaml")
+    told = [(d.range.start.line + 1, d.code, d.message, d.severity == 1) for d in editor.found("a.yaml")]
+    assert told == [(f.line, f.rule, f.message, f.severity == "error") for f in lint("a.yaml").findings] != []
+
+    editor.type("a.yaml", faulty + "]")
+    (syntax,) = editor.found("a.yaml")
+    assert (syntax.code, editor.actions("a.yaml", syntax)) == ("openapi/syntax", [])
+    editor.type("a.yaml", "openapi: 9\n")
+    assert "Not checked: " in editor.found("a.yaml")[0].message
+    editor.type("a.yaml", (SAMPLES / "conforming.yaml").read_text("utf-8"))
+    assert editor.found("a.yaml") == []
+
+    editor.type("untitled:Untitled-1", faulty)
+    assert len(editor.found("untitled:Untitled-1")) == len(told)
+    editor.close("untitled:Untitled-1")
+    assert editor.found("untitled:Untitled-1") == []
+    assert editor.uri("other.yaml") not in editor.diagnostics
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_positions_follow_the_encoding(start, encoding):
+    value = json.loads(getting({"description": "é😀\u2028笔", "properties": {"user_name": {}}}))
+    one_line = json.dumps(value, ensure_ascii=False)
+    editor = start({"a.json": ""}, encoding=encoding, rich=False)
+    assert editor.server.capabilities.position_encoding == encoding
+    for text in (one_line, "\ufeff" + one_line, one_line.replace(", ", ",\r\n").replace("{", "{\r", 1)):
+        editor.type("a.json", text)
+        found = one(editor, "a.json", FIELD)
+        assert editor.marked("a.json", found) == '"user_name"'
+        editor.apply(editor.actions("a.json", found)[0])
+        assert editor.text("a.json") == text.replace("user_name", "userName")
+
+
+def test_a_fragment_is_checked_through_its_document_and_fixed_with_it(start):
+    editor = start(
+        {"api/a.json": getting({"$ref": "parts/user.yaml"}, example={"user_name": 1}), "api/parts/user.yaml": USER}
+    )
+    part = "api/parts/user.yaml"
+    editor.type(part)
+    found = one(editor, part, FIELD)
+    editor.found("api/a.json", has("openapi/invalid-example"))
+
+    editor.type(part, USER.replace("string", "integer"))
+    editor.found("api/a.json", lacks("openapi/invalid-example"))
+    rename = editor.actions(part, found)[0]
+    assert (rename.title, rename.is_preferred) == ('Rename to "userName" (may affect clients)', False)
+    editor.apply(rename)
+    assert editor.found(part) == []
+    assert '"userName": 1' in editor.text("api/a.json")
+    assert contents()[part].decode() == USER
+
+    editor.close(part)
+    assert editor.marked(part, one(editor, part, FIELD)) == "user_name"
+
+
+def test_fixing_all_is_the_commands_safe_fix(start):
+    editor = start({"a.yaml": (SAMPLES / "faulty.yaml").read_text("utf-8")})
+    editor.type("a.yaml")
+    before = editor.text("a.yaml")
+    (action,) = editor.actions("a.yaml", editor.found("a.yaml")[0], ["source.fixAll"])
+    editor.apply(action)
+    fix("a.yaml", unsafe=False)
+    assert editor.text("a.yaml") == contents()["a.yaml"].decode() != before
+
+
+def suppress(editor, name, code):
+    (action,) = [one for one in editor.actions(name, one(editor, name, code)) if f"Suppress {code}" in one.title]
+    editor.apply(action)
+    assert "gives no reason" in one(editor, name, "lint/unused-suppression").message
+    assert one(editor, name, code)
+    text, cursor = editor.text(name), editor.offset(name, editor.shown.pop().selection.start)
+    editor.type(name, f"{text[:cursor]}Old clients need it.{text[cursor:]}")
+    editor.found(name, lambda codes: not {code, "lint/unused-suppression"} & set(codes))
+
+
+def test_a_suppression_works_once_it_has_a_reason(start):
+    editor = start({"a.json": getting({"$ref": "user.yaml"}), "user.yaml": USER})
+    for name, code in (("user.yaml", FIELD), ("a.json", "errors/common-responses")):
+        editor.type(name)
+        suppress(editor, name, code)
+
+
+def test_hover_gives_the_rules_help(start):
+    editor = start({"a.json": getting({"properties": {"user_name": {}}})})
+    editor.type("a.json")
+    place = one(editor, "a.json", FIELD).range.start
+    help = editor.hover("a.json", place).contents.value
+    assert lint("a.json").rules[FIELD].summary in help
+    assert "```yaml" in help
+    place.line = place.character = 0
+    assert editor.hover("a.json", place) is None
+
+
+def test_controller_code_is_checked_alone_without_settings(start):
+    editor = start({"app.py": ""})
+    editor.type("app.py", CONTROLLER)
+    suppress(editor, "app.py", "source/no-204")
+
+
+def test_code_and_document_are_compared_as_either_is_typed(start):
+    settings = 'documents = ["a.json"]\nsources = ["src"]\n'
+    text = getting({}).replace("/notes", "/open/v1/notes")
+    files = {"memind-lint.toml": settings, "a.json": text, "src/app.py": "", "tools/x.py": CONTROLLER}
+    editor = start({f"service/{name}": content for name, content in files.items()})
+    editor.type("service/tools/x.py")
+    editor.type("service/src/app.py", CONTROLLER)
+    editor.type("service/a.json")
+    editor.found("service/src/app.py", has("source/undocumented-route"))
+    editor.found("service/a.json", lambda codes: {"source/stale-operation", "operation/tags"} <= set(codes))
+    editor.type("service/a.json", text.replace('"get"', '"delete"'))
+    editor.found("service/src/app.py", lacks("source/undocumented-route"))
+    assert editor.uri("service/tools/x.py") not in editor.diagnostics
+
+
+def test_settings_are_read_again_when_they_change(start, project):
+    editor = start({"a.json": getting({"properties": {"user_name": {}}})})
+    editor.type("a.json")
+    editor.found("a.json", has(FIELD))
+    assert editor.watched
+    for settings, expected in (
+        ("ignore = [", has(None)),
+        ('ignore = ["naming"]', lambda codes: not {None, FIELD} & {*codes}),
+    ):
+        project({"memind-lint.toml": settings})
+        editor.changed_on_disk("memind-lint.toml")
+        assert editor.found("a.json", expected)
+
+
+RULE = '''\
+from memind_lint.api import Operation, Problem, rule
+
+open(__file__ + ".ran", "w").close()
+print("This must not reach the protocol.")
+
+
+@rule("acme/never")
+def never(operation: Operation):
+    """No ![image](x) or <b>operation</b> will do."""
+    yield Problem(operation, "No")
+'''
+
+
+@pytest.mark.parametrize("options", [None, {"pythonRules": "false"}, {"pythonRules": True}])
+def test_python_rules_run_only_if_the_editor_allows_it(start, options):
+    files = {"a.json": getting({}), "rules/r.py": RULE, "memind-lint.toml": 'rule-paths = ["rules"]'}
+    editor, is_allowed = start(files, options=options), options == {"pythonRules": True}
+    editor.type("a.json")
+    found = editor.found("a.json")
+    editor.actions("a.json", found[0], ["source.fixAll"])
+    assert ("acme/never" in [one.code for one in found]) == ("rules/r.py.ran" in contents()) == is_allowed
+    assert any("pythonRules" in message for message in editor.messages) != is_allowed
+    if is_allowed:
+        help = editor.hover("a.json", one(editor, "a.json", "acme/never").range.start).contents.value
+        assert r"!\[image\](x) or \<b\>" in help

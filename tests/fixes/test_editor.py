@@ -1,0 +1,128 @@
+"""Edits land in the text in the file's own manner, and touch nothing else."""
+
+import subprocess
+from random import Random
+
+import pytest
+from edit_fuzzing import check, edits_for, text_of
+
+from memind_lint.core.address import Address
+from memind_lint.fix import layout
+from memind_lint.fix.drafts import Draft
+from memind_lint.fix.editor import Claims, revise
+from memind_lint.fix.edits import Refusal, append, put, remove, rename
+from memind_lint.fix.patch import unified
+from memind_lint.fix.sieve import Blame, sieve
+from memind_lint.load.read import parse
+
+
+def top_of(text):
+    name = "a.json" if text.startswith("{") else "a.yaml"
+    return Address(parse(f"/{name}", name, text.encode()), ())
+
+
+def edited(text, make):
+    edit = make(top_of(text))
+    assert Claims().admit([edit])
+    return revise([edit])[edit.address.file.path].new.text
+
+
+def add_status(top):
+    return put(top.at("r", "400"), {"$ref": "#/x"}, "200")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('{"r":{"200":1,"z":2}}', '{"r":{"200":1,"400":{"$ref":"#/x"},"z":2}}'),
+        ('{"r": {}}', '{"r": {"400": {"$ref": "#/x"}}}'),
+        (
+            '{\n\t"r" : {\n\t\t"200" : 1\n\t}\n}',
+            '{\n\t"r" : {\n\t\t"200" : 1,\n\t\t"400" : {\n\t\t\t"$ref" : "#/x"\n\t\t}\n\t}\n}',
+        ),
+        (
+            "r:\r\n    '200': 1 # ok\r\n\r\n    # other\r\n    z: 2",
+            "r:\r\n    '200': 1 # ok\r\n    '400':\r\n        $ref: '#/x'\r\n\r\n    # other\r\n    z: 2",
+        ),
+        ("r:\n  200: {a: b}\n", 'r:\n  200: {a: b}\n  400: {$ref: "#/x"}\n'),
+        ("r: {} # later\n", 'r: # later\n  "400":\n    $ref: "#/x"\n'),
+        (
+            "a: &a {z: 1}\nr:\n  <<: *a\n  '200': 1\n",
+            "a: &a {z: 1}\nr:\n  <<: *a\n  '200': 1\n  '400':\n    $ref: '#/x'\n",
+        ),
+    ],
+)
+def test_a_new_member_follows_its_neighbours(before, after):
+    assert edited(before, add_status) == after
+
+
+@pytest.mark.parametrize(
+    ("before", "make", "after"),
+    [
+        ("a: NO\n", lambda top: put(top.at("a"), "no"), 'a: "no"\n'),
+        ("a: 'X'\n", lambda top: put(top.at("a"), "x"), "a: 'x'\n"),
+        ("/a/{b_c}: 1\n", lambda top: rename(top.at("/a/{b_c}"), "{bC}", "{b_c}"), "/a/{bC}: 1\n"),
+        ("a: 1 # why\nb: 2\n", lambda top: remove(top.at("a")), "# why\nb: 2\n"),
+        ("a:\n- x\nb: .nan\n", lambda top: append(top.at("a"), None), "a:\n- x\n- null\nb: .nan\n"),
+    ],
+)
+def test_scalars(before, make, after):
+    assert edited(before, make) == after
+
+
+@pytest.mark.parametrize("route", [("a", "k"), ("b", "k"), ("c", "k"), ("a", "new"), ("b", "new"), ("d",), ("e",)])
+def test_what_an_alias_shares_is_refused(route):
+    top = top_of("a: &a {k: 1}\nb: *a\nc: {<<: *a}\nd: &d 1\ne: *d\n")
+    with pytest.raises(Refusal, match="alias"):
+        Claims().admit([put(top.at(*route), 2)])
+
+
+def test_different_edits_to_one_place_clash():
+    top, claims = top_of("a: 1\nb: 2\n"), Claims()
+    assert claims.admit([put(top.at("a"), 3)])
+    assert claims.admit([put(top.at("a"), 3), rename(top.at("a"), "c")])
+    assert not claims.admit([put(top.at("b"), 3), put(top.at("a"), 4)])
+    assert claims.admit([put(top.at("b"), 5)])
+
+
+def test_a_text_that_reads_back_otherwise_is_refused(monkeypatch):
+    monkeypatch.setattr(layout.Layout, "splices", lambda self: [(3, 4, "3")])
+    with pytest.raises(Refusal, match="read back"):
+        edited("a: 1\n", lambda top: put(top.at("a"), 2))
+
+
+def test_the_sieve_keeps_all_but_the_culprits():
+    def attempt(numbers):
+        if 3 in numbers:
+            raise Blame({3: "blamed"}, "")
+        if 70 in numbers:
+            raise Refusal("found")
+        return len(numbers)
+
+    assert sieve(range(100), attempt, 30)[1:] == (98, [(3, "blamed"), (70, "found")])
+    kept, _, left_out = sieve(range(100), attempt, 5)
+    assert sorted([*kept, *dict(left_out)]) == list(range(100))
+    assert 70 not in kept
+
+
+@pytest.mark.parametrize("first", range(0, 1200, 300))
+def test_any_edits_in_any_notation(first):
+    results = [check(seed) for seed in range(first, first + 300)]
+    assert sum(before != after for before, after, _ in results) > 250
+
+
+def test_git_applies_the_patch(project):
+    drafts = []
+    for seed in range(150):
+        rng = Random(seed)
+        name, text = text_of(rng)
+        name = f"{seed} {name}" if seed % 2 else f"{seed}{name}"
+        file = parse(f"/{name}", name, text.encode(rng.choice(["utf-8", "utf-8-sig"])))
+        edits = [edit for edit in edits_for(file, rng, 0)[0] if edit.action != "remove"]
+        if edits and (draft := Draft(revise(edits)[file.path])).file.text != text:
+            folder = project({name: text.encode(file.encoding)})
+            drafts.append(draft)
+    patch = "".join(line for draft in drafts for line in unified(draft))
+    subprocess.run(["git", "apply", "--whitespace=nowarn"], input=patch.encode(), check=True)
+    assert len(drafts) > 100
+    assert [(folder / draft.name).read_bytes() for draft in drafts] == [draft.encoded(b"") for draft in drafts]

@@ -1,0 +1,119 @@
+"""Flags, null, discriminators, paging and operation ids."""
+
+import pytest
+from fixing import answer, document, fix, getting, read, ref
+
+NUMBER = {"type": "integer"}
+
+
+def mended(project, rule, text):
+    """What it took to fix the rule's findings, and the document then."""
+    project({"a.json": text})
+    levels = (
+        level for level in ("safe", "unsafe") if not fix("a.json", unsafe=level == "unsafe", select=[rule]).findings
+    )
+    return next(levels, None), read("a.json")
+
+
+def schema_after(project, rule, schema, version="3.1.0", **others):
+    level, value = mended(project, rule, getting(ref("It"), version, {"It": schema, **others}))
+    return level, value["components"]["schemas"]["It"]
+
+
+@pytest.mark.parametrize(
+    ("written", "level", "expected"),
+    [
+        ({"type": "string"}, "safe", {"type": ["string", "null"]}),
+        ({"type": ["string", "null"]}, "safe", {"type": ["string", "null"]}),
+        ({"type": ["string"], "enum": ["a"]}, "safe", {"type": ["string", "null"], "enum": ["a", None]}),
+        ({"type": "integer", "allOf": [NUMBER]}, None, {"type": "integer", "allOf": [NUMBER], "nullable": True}),
+    ],
+)
+def test_nullable(project, written, level, expected):
+    assert schema_after(project, "schema/nullable", {**written, "nullable": True}) == (level, expected)
+
+
+@pytest.mark.parametrize(("written", "level"), [({}, "safe"), ({"deprecated": False}, "unsafe")])
+def test_deprecated(project, written, level):
+    said = {"description": "Deprecated."}
+    assert schema_after(project, "versioning/deprecated-flag", said | written) == (level, said | {"deprecated": True})
+
+
+def variant(*tags, required=("kind",)):
+    return {"type": "object", "required": list(required), "properties": {"n": NUMBER, "kind": {"enum": list(tags)}}}
+
+
+@pytest.mark.parametrize(("keyword", "level"), [("oneOf", "safe"), ("anyOf", "unsafe")])
+def test_an_implied_discriminator(project, keyword, level):
+    options = [ref("A"), ref("B")]
+    mapping = {"a": ref("A")["$ref"], "b": ref("B")["$ref"], "c": ref("B")["$ref"]}
+    expected = {"oneOf": options, "discriminator": {"propertyName": "kind", "mapping": mapping}}
+    variants = {"A": variant("a"), "B": variant("b", "c")}
+    assert schema_after(project, "schema/discriminator", {keyword: options}, **variants) == (level, expected)
+
+
+@pytest.mark.parametrize("second", [ref("Overlapping"), ref("Optional"), variant("inline")])
+def test_no_discriminator_is_guessed(project, second):
+    variants = {"A": variant("a"), "Overlapping": variant("a", "b"), "Optional": variant("b", required=["n"])}
+    union = {"oneOf": [ref("A"), second]}
+    assert schema_after(project, "schema/discriminator", union, **variants) == (None, union)
+
+
+PAGE = {**NUMBER, "minimum": 1, "default": 1}
+SIZE = {**NUMBER, "maximum": 100}
+OPTIONAL = {"anyOf": [NUMBER, {"type": "null"}]}
+
+
+@pytest.mark.parametrize(
+    ("written", "level", "expected"),
+    [
+        ({"page": {**NUMBER, "minimum": 1}, "pageSize": SIZE}, "safe", {"page": PAGE, "pageSize": SIZE}),
+        ({"page": {**PAGE, "default": 2}, "pageSize": SIZE}, "unsafe", {"page": PAGE, "pageSize": SIZE}),
+        ({"pageNo": {**NUMBER, "minimum": 0}, "limit": NUMBER}, "unsafe", {"page": PAGE, "pageSize": SIZE}),
+        (
+            {"page": OPTIONAL, "pageSize": SIZE},
+            "unsafe",
+            {"page": {"anyOf": [{**NUMBER, "minimum": 1}, {"type": "null"}], "default": 1}, "pageSize": SIZE},
+        ),
+        ({"offset": NUMBER, "limit": NUMBER}, None, None),
+        ({"page": NUMBER}, None, None),
+        ({"page": ref("Count"), "pageSize": ref("Count")}, None, None),
+    ],
+)
+def test_paging_parameters(project, written, level, expected):
+    assert paging_after(project, "pagination/parameters", written) == (level, expected or written)
+
+
+def test_a_default_comes_down_with_the_maximum(project):
+    written = {"pageSize": {**NUMBER, "maximum": 500, "default": 200}}
+    assert paging_after(project, "pagination/page-size-limit", written) == (
+        "unsafe",
+        {"pageSize": SIZE | {"default": 100}},
+    )
+
+
+def paging_after(project, rule, schemas):
+    parameters = [{"name": name, "in": "query", "schema": schema} for name, schema in schemas.items()]
+    operation = {"parameters": parameters, "responses": {"200": answer(NUMBER)}}
+    level, value = mended(project, rule, document({"/notes": {"get": operation}}, "3.1.0", schemas={"Count": NUMBER}))
+    return level, {one["name"]: one["schema"] for one in value["paths"]["/notes"]["get"]["parameters"]}
+
+
+@pytest.mark.parametrize(
+    ("written", "derived"),
+    [
+        ("listNotes", ["getNotesByNoteId", "getAdminV1NotesByNoteId", "get", "getOpenV12"]),
+        ("list_notes", ["get_notes_by_note_id", "get_admin_v1_notes_by_note_id", "get", "get_open_v1_2"]),
+    ],
+)
+def test_operation_ids_are_unique_and_in_the_documents_style(project, written, derived):
+    paths = ["/open/v1/notes/{noteId}", "/admin/v1/notes/{noteId}", "/open/v1/笔", "/open/v1/记"]
+    taken = {"/open/v1/notes": {"get": {"operationId": written}}, "/open/v1/a": {"get": {"operationId": "getopenv1"}}}
+    level, value = mended(project, "operation/operation-id", document(taken | {path: {"get": {}} for path in paths}))
+    assert (level, [value["paths"][path]["get"]["operationId"] for path in paths]) == ("unsafe", derived)
+
+
+def test_the_later_of_two_operations_gives_up_its_id(project):
+    paths = {path: {"get": {"operationId": "list"}} for path in ("/notes", "/tags")}
+    _, value = mended(project, "operation/unique-id", document(paths))
+    assert [item["get"]["operationId"] for item in value["paths"].values()] == ["list", "getTags"]

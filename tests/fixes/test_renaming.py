@@ -1,0 +1,110 @@
+"""A name changes wherever it means the same thing, and nowhere else."""
+
+import json
+
+import pytest
+from fixing import answer, contents, document, fix, getting, read, ref
+
+TEXT = {"type": "string"}
+RULES = ["naming", "openapi", "schema/timestamp"]
+
+
+def assert_renamed(project, text, old, new):
+    """In `text`, NAME stands for what must be renamed, and OTHER for the same word where it must stay."""
+    project({"a.json": text.replace("NAME", old).replace("OTHER", old)})
+    assert fix("a.json", unsafe=False, select=RULES).notes[-1] == "Nothing was fixed."
+    fix("a.json", select=RULES)
+    assert contents()["a.json"].decode() == text.replace("NAME", new).replace("OTHER", old)
+
+
+def test_a_field_takes_its_mentions_along(project):
+    schemas = {
+        "Base": {"properties": {"NAME": TEXT, "tags": {"additionalProperties": TEXT}}, "description": "Has OTHER."},
+        "User": {
+            "allOf": [ref("Base"), {"required": ["NAME"], "properties": {"NAME": {"minLength": 1}}}],
+            "properties": {"twin": ref("Base/properties/NAME"), "friends": {"items": ref("User")}},
+            "dependentRequired": {"NAME": ["twin"], "twin": ["NAME"]},
+            "examples": [{"NAME": "OTHER", "tags": {"OTHER": "x"}, "friends": [{"NAME": "b"}]}],
+            "default": {"NAME": "a"},
+        },
+    }
+    shown = {"one": {"value": {"NAME": "a"}}}
+    text = getting(ref("User"), "3.1.0", schemas, examples=shown, encoding={"NAME": {"contentType": "text/plain"}})
+    assert_renamed(project, text, "user_name", "userName")
+
+
+def test_a_discriminators_property(project):
+    tagged = {"required": ["NAME"], "properties": {"NAME": TEXT}}
+    union = {"oneOf": [ref("A"), ref("B")], "discriminator": {"propertyName": "NAME"}}
+    assert_renamed(project, getting(union, schemas={"A": tagged, "B": tagged}), "pet_kind", "petKind")
+
+
+def test_an_enum_value_takes_its_mentions_along(project):
+    schemas = {
+        "Kind": {"type": "string", "enum": ["NAME", "plain"], "default": "NAME"},
+        "Block": {
+            "required": ["kind"],
+            "properties": {"kind": {**ref("Kind"), "example": "NAME"}, "label": TEXT},
+            "discriminator": {"propertyName": "kind", "mapping": {"NAME": ref("Tool")["$ref"]}},
+        },
+        "Tool": {"allOf": [ref("Block"), {"properties": {"kind": {"enum": ["NAME"]}}}]},
+    }
+    text = getting({"items": ref("Block")}, schemas=schemas, example=[{"kind": "NAME", "label": "OTHER"}])
+    assert_renamed(project, text, "TOOL_USE", "tool_use")
+
+
+def test_a_value_that_named_its_schema_gets_a_mapping(project):
+    schemas = {name: {"required": ["kind"], "properties": {"kind": {"enum": [name]}}} for name in ("Cat", "Dog")}
+    schemas["Pet"] = {"oneOf": [ref("Cat"), ref("Dog")], "discriminator": {"propertyName": "kind"}}
+    project({"a.json": getting(ref("Pet"), schemas=schemas)})
+    assert fix("a.json", select=RULES).findings == []
+    mapping = read("a.json")["components"]["schemas"]["Pet"]["discriminator"]["mapping"]
+    assert mapping == {"cat": ref("Cat")["$ref"], "dog": ref("Dog")["$ref"]}
+
+
+def in_path(name):
+    return {"name": name, "in": "path", "required": True, "schema": TEXT}
+
+
+def test_path_parameters_take_their_templates_along(project):
+    ok = {"responses": {"200": answer(TEXT)}}
+    paths = {
+        "/OTHER/{NAME}": {"parameters": [ref("N", "parameters")], "get": ok},
+        "/a/{NAME}/{NAME2}": {
+            "get": {"parameters": [ref("N", "parameters"), in_path("NAME2")], **ok},
+            "put": {"parameters": [in_path("NAME"), {"$ref": "#/paths/~1a~1{NAME}~1{NAME2}/get/parameters/1"}], **ok},
+        },
+    }
+    assert_renamed(project, document(paths, parameters={"N": in_path("NAME")}), "note_key", "noteKey")
+
+
+SUPPRESSED = {"x-memind-lint-ignore": {"naming/field-case": "Old clients read it."}}
+
+
+@pytest.mark.parametrize(
+    ("schema", "told"),
+    [
+        ({"properties": {"user_name": TEXT, "userName": TEXT}}, "the new name is taken"),
+        ({"allOf": [{"properties": {"user_name": TEXT}}, {"properties": {"UserName": TEXT}}]}, "the new name is taken"),
+        ({"enum": ["IN_USE", "InUse"]}, "the new name is taken"),
+        ({"properties": {"created_at": {"type": "integer"}}}, "it would add a finding of schema/timestamp"),
+        ({"allOf": [{"properties": {"a_b": TEXT}}, {"properties": {"a_b": TEXT}, **SUPPRESSED}]}, "is suppressed"),
+        ({"properties": {"a_b": TEXT}, **SUPPRESSED}, "Nothing was fixed"),
+        ({"properties": {"_links": TEXT, "@type": {"enum": ["-created", "text/html"]}}}, "Nothing was fixed"),
+    ],
+)
+def test_what_cannot_be_renamed_stays(project, schema, told):
+    project({"a.json": getting(schema)})
+    before = contents()
+    result = fix("a.json", select=RULES)
+    assert told in result.notes[-1]
+    assert not any(finding.fixable for finding in result.findings)
+    assert contents() == before
+
+
+def test_a_name_that_a_link_reads_stays(project):
+    value = json.loads(getting({"properties": {"user_key": TEXT}}))
+    link = {"operationId": "x", "parameters": {"key": "$response.body#/user_key"}}
+    value["paths"]["/notes"]["get"]["responses"]["200"]["links"] = {"user": link}
+    project({"a.json": json.dumps(value)})
+    assert "a link or a callback uses the old name" in fix("a.json", select=RULES).notes[-1]
