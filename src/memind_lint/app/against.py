@@ -26,7 +26,7 @@ def check_changes(documents: list[Document], plan: Plan) -> Iterator[Outcome]:
     remarks = Outcome()
     if not any(rule.group == "breaking" for path in plan.documents for rule in plan.policy(path).rules):
         remarks.notes += ['Nothing was compared, since no "breaking" rule is on.'] if plan.documents else []
-    elif os.path.exists(against) and not os.path.isdir(against):
+    elif _is_file(against, plan):
         yield from _report(_in_file(against, documents, plan, remarks), plan)
     else:
         trees: dict[str, list[Document]] = {}
@@ -39,6 +39,12 @@ def check_changes(documents: list[Document], plan: Plan) -> Iterator[Outcome]:
                 remarks.notes += _divergence(snapshot)
             yield from outcomes
     yield remarks
+
+
+def _is_file(against: str, plan: Plan) -> bool:
+    """A pipe counts, as in `--against <(git show ...)`."""
+    is_on_disk = os.path.exists(against) and not os.path.isdir(against)
+    return is_on_disk or (against.isprintable() and plan.reader.resolve(against) in plan.reader.buffers)
 
 
 def _report(versions: list[Versions], plan: Plan) -> Iterator[Outcome]:
@@ -64,7 +70,8 @@ def _open(path: str, name: str, reader: Reader, plan: Plan, later_path: str, rem
 
 
 def _in_file(against: str, documents: list[Document], plan: Plan, remarks: Outcome) -> list[Versions]:
-    path = plan.reader.resolve(against) if os.path.isfile(against) else os.path.abspath(against)
+    path = plan.reader.resolve(against)
+    path = path if plan.reader.exists(path) else os.path.abspath(against)
     _refuse_ambiguity(against, plan)
     # A search finds the earlier version too, where that lies in the project.
     others = [one for one in plan.documents if one != path] or plan.documents

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from memind_lint.diff.change import NARROWER, REQUEST, WIDER, key_or_whole
+from memind_lint.diff.form import Forms
 from memind_lint.diff.graph import Pair
-from memind_lint.diff.keywords import format_in
+from memind_lint.diff.keywords import ANY
 from memind_lint.diff.members import compare_optional
 from memind_lint.model.body import Body, is_json
 from memind_lint.model.node import Node
@@ -58,22 +59,27 @@ def _compare_bodies(pair: Pair, before: list[Body], after: list[Body], holder: N
                 pair.graph.skipped.add(new.holder)
                 continue
             for key in ("schema", "itemSchema"):
-                was, now = (_described(body, key) for body in (old, new))
+                was, now = old.holder.parts.get(key), new.holder.parts.get(key)
+                is_raw = key == "schema" and not old.is_json
+                if is_raw and _is_plain(was, pair.graph.old) and _is_plain(now, pair.graph.new):
+                    continue
                 if was and now:
                     pair.link(was, now)
                 elif was or now:
                     compare_optional(pair, was, now, key, new.holder, now.address if now else new.address)
 
 
-def _described(body: Body, key: str) -> Schema | None:
-    """Outside JSON, a plain string of text or bytes is all that a body can be, and 3.1 leaves that schema out."""
-    site: Schema | None = body.holder.parts.get(key)
-    if site and not is_json(body.media_type) and len(layers := site.core.layers) == 1:
-        raw = layers[0].raw
-        is_bare = raw.keys().isdisjoint(("enum", "pattern", "minLength", "maxLength"))
-        if is_bare and ("binary" in (format_in(raw) or ()) or (raw.get("type") == "string" and not format_in(raw))):
-            return None
-    return site
+def _is_plain(schema: Schema | None, forms: Forms) -> bool:
+    """Outside JSON every body is a string of text or bytes, so 3.1 leaves out a schema that says only that."""
+    if schema is None:
+        return True
+    form = forms.of(schema)
+    return form.known and all(
+        variant.type in ("string", ANY)
+        and not variant.is_closed
+        and all(name == "contentMediaType" or limit.value == {"binary"} for name, limit in variant.limits.items())
+        for variant in form.variants
+    )
 
 
 def _stand_ins(old: Body, news: list[Body], direction: str) -> list[Body]:

@@ -5,21 +5,18 @@ from collections.abc import Iterable
 from typing import Any
 
 from memind_lint.core.address import Address, pointer
-from memind_lint.diff.change import ALTERED, NARROWER, REQUEST, WIDER, Change
+from memind_lint.diff.change import REQUEST, WIDER, Change
 from memind_lint.diff.graph import Pair
 from memind_lint.diff.keywords import Shown
 from memind_lint.diff.verdicts import verdict
 from memind_lint.model.node import Node
 
-_EFFECTS = {NARROWER: "narrower", WIDER: "wider", ALTERED: "changed"}
-
 
 class Break:
-    """What one finding reports. `is_redirected` says that `address` is a reference that now leads to `owner`."""
+    """What one finding reports. Where it `is_redirected`, its address is a reference that now leads elsewhere."""
 
-    def __init__(self, rule: str, owner: Node | str, address: Address, is_redirected: bool) -> None:
+    def __init__(self, rule: str, address: Address, is_redirected: bool) -> None:
         self.rule = rule
-        self.owner = owner
         self.address = address
         self.is_redirected = is_redirected
         self.reach = 0
@@ -37,9 +34,9 @@ def gather_breaks(found: Iterable[tuple[Change, Pair | None, int]]) -> list[Brea
         if rule := verdict(change, pair.direction if pair else REQUEST):
             site = pair.site if pair and pair.site and not _is_inside(change.address, pair.site) else None
             address = site.address if site else change.address
-            # The forms of Swagger 2.0 and combined schemas are made anew, so an owner is known by its place.
-            owner = change.owner if isinstance(change.owner, str) else change.owner.address
-            one = breaks.setdefault((rule, owner, address), Break(rule, change.owner, address, site is not None))
+            # Operations that are gone share a place, and are a finding each.
+            key = (rule, address, site is not None, change.name if change.topic == "operation" else None)
+            one = breaks.setdefault(key, Break(*key[:3]))
             one.reach |= reach
             one.changes.setdefault(_part(change, site is not None), change)
     return list(breaks.values())
@@ -51,16 +48,19 @@ def _is_inside(address: Address, site: Node) -> bool:
 
 def _part(change: Change, is_redirected: bool) -> str:
     """Baselines record this, so its spelling is fixed. With both values in it, it accepts no other change."""
-    words = [_EFFECTS[change.effect], change.kind or change.topic]
-    if change.name is not None or change.topic == "value":
-        words.append(
-            json.dumps(change.name, ensure_ascii=False, sort_keys=True) if change.topic == "value" else change.name
-        )
-    if change.topic in ("keyword", "type", "condition", "credentials", "base path"):
-        words += ["from", _text(change.before), "to", _text(change.after)]
-    if is_redirected:
-        words += ["at", pointer(change.address.file.stable_route(change.address.route))]
-    return " ".join(words)
+    topic, is_wider = change.topic, change.effect == WIDER
+    if topic in ("keyword", "type", "condition", "credentials", "base path"):
+        part = f"{change.name or topic}: {_text(change.before)} -> {_text(change.after)}"
+    elif topic == "null":
+        part = "nullable" if is_wider else "not nullable"
+    elif topic == "hidden field":
+        part = change.after
+    else:
+        verb = "added" if is_wider and topic in ("value", "variant") else "removed"
+        verb = verb if topic != "required" else "optional" if is_wider else "required"
+        name = _text(change.name) if topic == "value" else change.name or ""
+        part = f"{verb} {change.kind or topic} {name}".rstrip()
+    return f"{part} at {pointer(change.address.file.stable_route(change.address.route))}" if is_redirected else part
 
 
 def _text(value: Any) -> str:

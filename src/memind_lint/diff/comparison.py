@@ -125,7 +125,9 @@ def _bases(bases: Iterable[str]) -> str:
 
 def _note_removal(operation: Operation, later: Endpoints | None, changes: Changes) -> None:
     if later is None:
-        change = Change("document", NARROWER, "This document", changes.document.address, operation.label)
+        change = Change(
+            "document", NARROWER, "This document", changes.document.address, operation.label, kind="operation"
+        )
         changes.add_loss(change, operation, operation.reach)
     else:
         item = later.item_of(operation)

@@ -5,7 +5,6 @@ from itertools import product
 from memind_lint.core.lazy import lazy
 from memind_lint.diff.variant import Tag
 from memind_lint.model.document import Document
-from memind_lint.model.flatten import UNION_KEYWORDS
 from memind_lint.model.schema import Schema
 
 
@@ -44,6 +43,19 @@ class Families:
         return self._heirs[parent]
 
 
+def _named(schema: Schema) -> Schema:
+    """The schema itself, or the named one that it only wraps, as `allOf` does to add a description or null."""
+    for layer in schema.layers:
+        inner = len(layer.parts.get("allOf", ())) + bool(layer.target) + len(_options(layer))
+        if layer.name or inner != 1 or "properties" in layer.raw:
+            return layer
+    return schema
+
+
+def name_of(schema: Schema) -> str | None:
+    return _named(schema).name
+
+
 def tags_of(branch: Schema, chosen: tuple[Schema, ...]) -> list[Tag]:
     """Each way in which its discriminators select a branch. `chosen` holds the options taken, the last first."""
     values: dict[str, list[str]] = {}
@@ -57,7 +69,7 @@ def tags_of(branch: Schema, chosen: tuple[Schema, ...]) -> list[Tag]:
 
 
 def _options(layer: Schema) -> list[Schema]:
-    return [option for keyword in UNION_KEYWORDS for option in layer.options(keyword)]
+    return layer.options("oneOf") or layer.options("anyOf")
 
 
 def _values(parent: Schema, name: str, branch: Schema, chosen: tuple[Schema, ...]) -> list[str]:
@@ -66,11 +78,9 @@ def _values(parent: Schema, name: str, branch: Schema, chosen: tuple[Schema, ...
     field = branch.fields.get(name)
     allowed = [value for value in field.schema.enum or () if isinstance(value, str)] if field else []
     for option in chosen:
-        # An option may wrap the schema that the mapping names.
-        named = next((layer for layer in option.layers if layer.name), option)
-        if mapped := _mapping(parent).get(option) or _mapping(parent).get(named):
+        if mapped := _mapping(parent).get(option) or _mapping(parent).get(_named(option)):
             return [value for value in mapped if value in allowed] or mapped
-    implied = chosen[0].raw.get("x-discriminator-value") or chosen[0].name
+    implied = chosen[0].raw.get("x-discriminator-value") or name_of(chosen[0])
     if len(allowed) == 1:
         return allowed
     return [implied] if isinstance(implied, str) and (not allowed or implied in allowed) else []

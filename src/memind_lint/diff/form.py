@@ -5,7 +5,7 @@ from copy import copy
 from itertools import product
 
 from memind_lint.core.lazy import lazy
-from memind_lint.diff.discriminators import Families, tags_of
+from memind_lint.diff.discriminators import Families, name_of, tags_of
 from memind_lint.diff.keywords import ANY, APPLIES_TO, Shown
 from memind_lint.diff.variant import Variant
 from memind_lint.model.document import Document
@@ -29,7 +29,8 @@ class Form:
         self.known = known
         self.is_anything = any(variant.is_anything for variant in variants)
         # The layer that allows null in so many words. A schema that only implies its type is not meant to allow it.
-        self.null_layer = next((layer for branch, _ in branches for layer in branch.layers if _names_null(layer)), None)
+        layers = {layer: None for branch, _ in branches for layer in branch.layers}
+        self.null_layer = next(filter(_names_null, layers), None)
         is_open = self.null_layer or any(variant.type == ANY for variant in variants)
         self.nullable = bool(known and is_open and schema.nullable)
 
@@ -100,8 +101,7 @@ class Forms:
         for type, tag in product(_types(branch, layers), tags_of(branch, chosen)):
             key = (layers, type, tag if type == "object" else ())
             if key not in self._variants:
-                name = next((name for layer in (chosen[0] if chosen else branch).layers if (name := layer.name)), None)
-                self._variants[key] = Variant(branch, *key, name)
+                self._variants[key] = Variant(branch, *key, name_of(chosen[0] if chosen else branch))
             yield self._variants[key]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from memind_lint.diff.change import Change
 from memind_lint.diff.form import Forms
+from memind_lint.diff.untouched import Untouched
 from memind_lint.model.document import Document
 from memind_lint.model.node import Node
 from memind_lint.model.schema import Schema
@@ -66,6 +67,7 @@ class Graph:
         self.link = link
         self.old = Forms(old)
         self.new = Forms(new)
+        self.is_untouched = Untouched(old, new)
         self.skipped: set[object] = set()  # what could not be compared
         self.budget = _PAIRS_FOR_ANY_DOCUMENT + _PAIRS_FOR_EACH_SCHEMA * (len(old.schemas) + len(new.schemas))
         self._pairs: dict[object, Pair] = {}

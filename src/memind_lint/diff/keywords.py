@@ -99,7 +99,7 @@ def _dependencies(raw: Raw, _: str) -> frozenset[str] | None:
     return frozenset(pairs) or None
 
 
-def format_in(raw: Raw, _: str = "") -> frozenset[str] | None:
+def _format(raw: Raw, _: str) -> frozenset[str] | None:
     """3.1 spells `byte` as an encoding and `binary` as a media type, and Swagger 2.0 has the type `file`."""
     name = raw.get("format") or raw.get("contentEncoding")
     media_type = raw.get("contentMediaType")
@@ -126,7 +126,7 @@ KEYWORDS = {
     "format": Keyword(
         ANY,
         ("format", "contentEncoding", "contentMediaType", "type"),
-        format_in,
+        _format,
         operator.or_,
         _formats_admit,
         _one_or_all,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
+from memind_lint.core.lazy import lazy
 from memind_lint.diff.form import Forms
 from memind_lint.diff.keywords import family
 from memind_lint.diff.variant import Variant
@@ -12,7 +13,8 @@ T = TypeVar("T")
 Sides = tuple[list[T], list[T]]
 
 _DEEPEST = 12  # variants that agree this far in are taken in the order of their names
-_MOST_SCORES = 10_000
+_FEW = 40
+_NEAREST = 4
 _ALIKE = 0.5  # the share of their field names that two objects have in common
 
 
@@ -90,33 +92,53 @@ class Matching:
             keys = (lambda old: _digest(old, self._old, depth), lambda new: _digest(new, self._new, depth))
             for group in grouped(olds, news, *keys):
                 self._by_shape(*group, depth + 1)
-        olds, news = self._left(olds, news, since)
-        if len(olds) * len(news) > _MOST_SCORES:
-            for key in (_constants, lambda variant: variant.name):
-                unique = (group for group in grouped(olds, news, key) if len(group[0]) == len(group[1]) == 1)
-                self.pairs += [(old, new) for (old,), (new,) in unique if not old.clashes_with(new)]
-                olds, news = self._left(olds, news, since)
-        # What no key tells apart in a huge union is scored a stretch at a time.
-        stretch = int(_MOST_SCORES**0.5) if len(olds) * len(news) > _MOST_SCORES else len(olds) + len(news) + 1
-        for start in range(0, min(len(olds), len(news)), stretch):
-            self._by_likeness(olds[start : start + stretch], news[start : start + stretch])
+        self._by_likeness(*self._left(olds, news, since))
 
     def _by_likeness(self, olds: list[Variant], news: list[Variant]) -> None:
-        features = {old: _features(old, self._old) for old in olds} | {new: _features(new, self._new) for new in news}
+        shelf = Shelf(news, self._new)
         scores = {}
-        for old in olds:
-            for new in news:
+        for old in olds if news else ():
+            features = _features(old, self._old)
+            for new in shelf.near(old, self._old):
                 is_namesake = old.name is not None and old.name == new.name
                 if old.type not in ("object", "array"):
                     scores[old, new] = (old.is_closed == new.is_closed, self._fits(old, new), 0.0, is_namesake)
                 elif not old.clashes_with(new) and (is_namesake or _may_be_the_same(old, new)):
-                    likeness = _share(features[old], features[new])
+                    likeness = _share(features, shelf.features[new])
                     scores[old, new] = (True, is_namesake and likeness >= _ALIKE, likeness, is_namesake)
         taken: set[Variant] = set()
         for pair in sorted(scores, key=scores.__getitem__, reverse=True):
             if taken.isdisjoint(pair):
                 taken.update(pair)
                 self.pairs.append(pair)
+
+
+class Shelf:
+    """The variants of one side, indexed so that no variant of a huge union is tried against every other."""
+
+    def __init__(self, variants: list[Variant], forms: Forms) -> None:
+        self._variants, self._forms = variants, forms
+
+    @lazy
+    def features(self) -> dict[Variant, set[Hashable]]:
+        return {variant: _features(variant, self._forms) for variant in self._variants}
+
+    @lazy
+    def _index(self) -> dict[Hashable, list[Variant]]:
+        """Under each feature the plainest come first, since they are the likeliest to hold another."""
+        index: dict[Hashable, list[Variant]] = {}
+        for variant in sorted(self._variants, key=lambda variant: len(self.features[variant])):
+            for feature in (*self.features[variant], ("name", variant.name)):
+                index.setdefault(feature, []).append(variant)
+        return index
+
+    def near(self, other: Variant, forms: Forms) -> list[Variant]:
+        """All of them if they are few, or else the first under each of the other's rarest features."""
+        if len(self._variants) <= _FEW:
+            return self._variants
+        lists = [self._index[key] for key in (*_features(other, forms), ("name", other.name)) if key in self._index]
+        lists.sort(key=lambda listed: (len(listed), len(self.features[listed[0]]), str(listed[0].head.route)))
+        return list(dict.fromkeys(one for listed in (*lists[:_NEAREST], *lists[-1:]) for one in listed[:_NEAREST]))
 
 
 def _features(variant: Variant, forms: Forms) -> set[Hashable]:

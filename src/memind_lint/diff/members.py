@@ -49,19 +49,13 @@ def compare_fields(pair: Pair, old: Variant, new: Variant) -> None:
 
     was_required, is_required = old.required - was_hidden, new.required - is_hidden
     for name in sorted(is_required - was_required):
-        owner = _requirer(new, name)
+        owner = new.requirers[name]
         is_new = name not in before and name in after
         state = flag if name in was_hidden else "absent" if is_new else "optional"
         pair.note("required", NARROWER, owner, owner.at("required"), name, state, kind="field")
     for name in sorted(was_required - is_required - gone):
-        owner = new.counterpart(_requirer(old, name))
+        owner = new.counterpart(old.requirers[name])
         pair.note("required", WIDER, owner, key_or_whole(owner, "required"), name, kind="field")
-
-
-def _requirer(variant: Variant, name: str) -> Schema:
-    """The innermost layer that requires a field, which is the one that most schemas share."""
-    lists = ((layer, layer.raw.get("required")) for layer in reversed(variant.layers))
-    return next((layer for layer, names in lists if type(names) is list and name in names), variant.head)
 
 
 def _is_pinned(name: str, variant: Variant) -> bool:

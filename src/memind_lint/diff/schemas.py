@@ -7,7 +7,7 @@ from memind_lint.diff.conditions import compare_conditions
 from memind_lint.diff.form import Form
 from memind_lint.diff.graph import Pair, Test
 from memind_lint.diff.keywords import ANY, KEYWORDS, Shown, applies, family
-from memind_lint.diff.matching import Matching, discriminators
+from memind_lint.diff.matching import Matching, Shelf, discriminators
 from memind_lint.diff.members import compare_fields, compare_subschemas
 from memind_lint.diff.values import compare_limits, compare_types, compare_values, type_place
 from memind_lint.diff.variant import Variant
@@ -15,14 +15,13 @@ from memind_lint.diff.verdicts import breaks_requests, breaks_responses
 from memind_lint.model.node import Node
 from memind_lint.model.schema import Schema
 
-_MOST_TRIES = 200  # variants that are tried in the place of a missing one
+_MOST_TRIES = 200  # pairs of variants that are looked at for an overlap
 
 
 def compare_schemas(pair: Pair, old: Schema, new: Schema, site: Node | None, with_null: bool) -> None:
     """`site` is where `new` is used. Outside JSON, as in a query string, there is no null."""
-    raw = new.core.raw
-    if raw == old.core.raw and "type" in raw and not (new.core.parts or new.core.target or "discriminator" in raw):
-        return  # most schemas are plain values that did not change
+    if pair.graph.is_untouched(old.core, new.core):
+        return
     site = site or new
     before, after = pair.graph.old.of(old), pair.graph.new.of(new)
     if not (before.known and after.known):
@@ -80,11 +79,12 @@ def _compare_unions(pair: Pair, before: Form, after: Form) -> None:
     for old, new in matching.pairs:
         pair.follow(compare_variants, old, new, pair.site)
     owner, address = (after.union[0], after.union[0].at(after.union[1])) if after.union else type_place(after.schema)
+    earlier, later = Shelf(before.variants, pair.graph.old), Shelf(after.variants, pair.graph.new)
     for old in gone:
-        if not any(holds(old, new, breaks_requests) for new in after.variants[:_MOST_TRIES]):
+        if not any(holds(old, new, breaks_requests) for new in later.near(old, pair.graph.old)):
             pair.note("variant", NARROWER, owner, address, _label(old))
     for new in added:
-        if not any(holds(old, new, breaks_responses) for old in before.variants[:_MOST_TRIES]):
+        if not any(holds(old, new, breaks_responses) for old in earlier.near(new, pair.graph.new)):
             pair.note("variant", WIDER, owner, address, _label(new))
 
     was, now = ({name for names in discriminators(form.variants) for name in names} for form in (before, after))

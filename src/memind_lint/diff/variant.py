@@ -98,6 +98,12 @@ class Variant:
     def required(self) -> frozenset[str]:
         return self.schema.required if "required" in self.written else frozenset()
 
+    @lazy
+    def requirers(self) -> dict[str, Schema]:
+        """For each required name, the innermost layer that asks for it, which is the one that most schemas share."""
+        lists = ((layer, layer.raw.get("required")) for layer in self.layers)
+        return {name: layer for layer, names in lists if type(names) is list for name in names}
+
     @property
     def says_only_its_type(self) -> bool:
         return self.written <= {"type"} and not self.limits

@@ -1,15 +1,16 @@
 """Says in a sentence what a break is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from memind_lint.core.words import joined, quote, quoted
+from memind_lint.core.words import counted, joined, quote, quoted
 from memind_lint.diff.breaks import Break
 from memind_lint.diff.change import NARROWER, WIDER, Change
 from memind_lint.diff.keywords import Shown
 from memind_lint.model.node import Node
 from memind_lint.model.schema import Schema
 
+_MOST_CLAUSES = 3
 _LONGEST = 200  # a label made of a user's names
 # By topic and effect, or by topic alone. `{noun}` is plural where there are several `{names}`.
 _CLAUSES: dict[object, str] = {
@@ -32,7 +33,6 @@ _CLAUSES: dict[object, str] = {
     ("required", NARROWER): "now requires the {state} {noun} {names}",
     ("required", WIDER): "may now lack the formerly required {noun} {names}",
 }
-_NOUNS = {"document": "operation"}
 _INSIDE = {
     "items": "an item of {}",
     "prefixItems": "an item of {}",
@@ -45,17 +45,24 @@ _INSIDE = {
 
 
 def sentence(found: Break) -> str:
-    groups: dict[object, list[Change]] = {}
+    """Changes of one kind share a clause, and the clauses about one thing share their subject."""
+    subjects: dict[str, dict[object, list[Change]]] = {}
     for part, change in found.changes.items():
-        is_listed = "{names}" in _template(change)
-        groups.setdefault((change.topic, change.effect, change.kind, change.before) if is_listed else part, []).append(
-            change
-        )
-    subject = found.owner if isinstance(found.owner, str) else _subject(found.owner)
-    clauses = joined(dict.fromkeys(_clause(changes) for changes in groups.values()))
+        subject = change.owner if isinstance(change.owner, str) else _subject(change.owner)
+        kind = (change.topic, change.effect, change.kind, change.before) if "{names}" in _template(change) else part
+        subjects.setdefault(subject, {}).setdefault(kind, []).append(change)
+    said = [f"{subject} {_cut(map(_clause, kinds.values()), 'change')}" for subject, kinds in subjects.items()]
     if found.is_redirected:
-        return f"This now refers to another schema, and compared with the former one, {subject} {clauses}"
-    return f"{subject[0].upper()}{subject[1:]} {clauses}"
+        return f"This now refers to another schema, in which {_cut(said, 'part')}"
+    text = _cut(said, "part")
+    return text[0].upper() + text[1:]
+
+
+def _cut(clauses: Iterable[str], noun: str) -> str:
+    distinct = list(dict.fromkeys(clauses))
+    rest = len(distinct) - _MOST_CLAUSES
+    text = joined(distinct[:_MOST_CLAUSES])
+    return f"{text} (with {counted(rest, f'more {noun}(s) like that')})" if rest > 0 else text
 
 
 def _template(change: Change) -> str:
@@ -71,7 +78,7 @@ def _template(change: Change) -> str:
 
 def _clause(changes: Sequence[Change]) -> str:
     change = changes[0]
-    noun = change.kind or _NOUNS.get(change.topic, change.topic)
+    noun = change.kind or change.topic
     names = [one.name for one in changes if one.name is not None or one.topic == "value"]
     shown = [_value(name) for name in names[:8]] + ([f"{len(names) - 8} more"] if len(names) > 8 else [])
     return (
