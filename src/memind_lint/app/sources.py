@@ -1,14 +1,12 @@
 """Scans and checks code, by itself and against the documents."""
 
-import gc
-import os
-import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from memind_lint.app.examine import examine
 from memind_lint.app.outcome import UNUSED_SUPPRESSION, Outcome
 from memind_lint.app.plan import Plan
+from memind_lint.app.workers import spread
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import quoted
 from memind_lint.engine.rule import Rule
@@ -72,24 +70,7 @@ def _scans(files: Files, plan: Plan) -> Iterator[Scan]:
 
 
 def _in_workers(parse: Callable[[str], Parsed], texts: Sequence[str]) -> Iterable[Parsed]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, len(texts), 1 + sum(map(len, texts)) // _WORTH_WORKERS, 61)  # Windows allows no more
-    if workers < 2:
-        return map(parse, texts)
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
-    try:
-        return list(pool.map(parse, texts, chunksize=1 + len(texts) // (50 * workers)))
-    except BrokenExecutor:
-        raise LintError("a worker process died, most likely for lack of memory") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
-    gc.disable()
+    return spread(parse, texts, most=1 + sum(map(len, texts)) // _WORTH_WORKERS)
 
 
 class _Faults:
@@ -137,20 +118,18 @@ def _count(code: Code, outcome: Outcome) -> None:
     checked["source file"] = sum(not file.fault for file in code.files.scanned)
     checked["route"] = len(code.endpoints)
     checked["exception handler"] = len(code.exception_handlers)
+    unclear = sum(code.results.is_unclear(handler.answers) for handler in code.exception_handlers)
     for endpoint in code.all_endpoints:
-        if not endpoint.in_scope:
-            skipped[
-                "route(s) in exclude-paths" if endpoint.is_excluded else "route(s) outside the contract's prefixes"
-            ] += 1
+        handler = endpoint.handler
+        if endpoint.is_excluded:
+            skipped["route(s) in exclude-paths"] += 1
+        elif not endpoint.in_scope:
+            skipped["route(s) outside the contract's prefixes"] += 1
         elif not endpoint.answers_json:
             skipped["route(s) exempt from body rules"] += 1
-        elif not endpoint.handler.lacks_declaration and code.results.is_unclear(
-            endpoint.handler.answers, endpoint.handler.is_rewrapped
-        ):
-            skipped["result(s) that could not be worked out"] += 1
-    skipped["result(s) that could not be worked out"] += sum(
-        code.results.is_unclear(one.answers) for one in code.exception_handlers
-    )
+        elif not handler.lacks_declaration:
+            unclear += code.results.is_unclear(handler.answers, handler.is_rewrapped)
+    skipped["result(s) that could not be worked out"] = unclear
     skipped["route path(s) that could not be worked out"] = sum(not one.is_placed for one in code.endpoints)
     skipped["router(s) that could not be read"] = code.unread_routers
     skipped["type(s) that could not be worked out"] = len(code.unknown_types)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from memind_lint.scan.facts import Answer
 from memind_lint.scan.http import status_named
-from memind_lint.scan.java.expressions import Expressions, Site, returned
+from memind_lint.scan.java.expressions import Expressions
 from memind_lint.scan.java.library_types import WRAPPERS
 from memind_lint.scan.java.project import Reference
+from memind_lint.scan.java.sites import Site, returned
 from memind_lint.scan.java.syntax import CALLABLES, enclosing, parameters, within
 from memind_lint.scan.java.usages import Usages
 from memind_lint.scan.java.wire_types import WireTypes
@@ -49,7 +50,8 @@ class Answers:
         """`usual` is its status unless its body sets another."""
         declared = Answer(None, self._types.of(result), method.unit.address(method.node), is_declared=True)
         is_vague = declared.body is ANYTHING or declared.body.is_map
-        if entities := list(self._entities(method, {}, 0)) if is_entity(result) or declared.body is ANYTHING else []:
+        may_build = is_entity(result) or declared.body is ANYTHING
+        if may_build and (entities := list(self._entities(method, {}, 0))):
             return list(dict.fromkeys(one for entity in entities for one in self._of_entity(entity, declared, usual)))
         statuses = [None] if is_entity(result) else self._set_statuses(method) or [usual]
         spelt = [self._answer(statuses[0], one, one) for one in returned(method) if is_vague and not is_entity(result)]
@@ -69,11 +71,9 @@ class Answers:
         elif spelt and (wire is ANYTHING or (wire.is_map and spelt.body.is_literal)):
             yield spelt
         elif declared.is_failure and usual:
-            yield (
-                spelt
-                if spelt and spelt.body.known
-                else declared._replace(body=wire if len(wire.branches) > 1 else UNKNOWN)
-            )
+            # Only a union says what a failure's body is; any other declared type speaks of the success.
+            presumed = declared if len(wire.branches) > 1 else declared._replace(body=UNKNOWN)
+            yield spelt if spelt and spelt.body.known else presumed
         else:
             yield declared
             if spelt and spelt.body.known and spelt.body.name and usual:
@@ -83,19 +83,15 @@ class Answers:
         return Answer(status, self.body_of(body), place.unit.address(place.node, "return"))
 
     def _set_statuses(self, method: Site) -> list[int | None]:
+        """`response.setStatus(202)`. Which body goes with an error status cannot be told."""
         calls = (Site(one, method.unit) for one in within(method.node) if one.type == "method_invocation")
-        takes_response = any(_is_servlet(method.unit.text(one)) for one in parameters(method.node))
-        found = (
-            [
-                self.status(call.arguments[0], {})
-                for call in calls
-                if call.name in ("setStatus", "setStatusCode")
-                and call.arguments
-                and _is_servlet_call(call, self._expressions)
-            ]
-            if takes_response
-            else []
-        )
+        found = [
+            self.status(call.arguments[0], {})
+            for call in (calls if writes_itself(method) else ())
+            if call.name in ("setStatus", "setStatusCode")
+            and call.arguments
+            and _is_servlet_call(call, self._expressions)
+        ]
         return [None] if any((one or 400) >= 400 for one in found) else list(dict.fromkeys(found))
 
     def _entities(self, method: Site, given: Given, depth: int) -> Iterator[_Entity]:
@@ -106,7 +102,8 @@ class Answers:
                 yield _Entity(_BUILDERS.get(site.text.rpartition(":")[2].strip()), None, site)
             elif node.type == "object_creation_expression" and self._expressions.type_of(site).name == _ENTITY:
                 *rest, last = site.arguments or [site]
-                body = given.get(rest[0].text, rest[0]) if rest and "eaders" not in rest[0].text else None
+                has_body = rest and self._expressions.type_of(rest[0]).name != "HttpHeaders"
+                body = given.get(rest[0].text, rest[0]) if has_body else None
                 yield _Entity(self.status(last, given), body, site, not rest)
             elif node.type == "method_invocation":
                 yield from self._called(site, given, depth)
@@ -126,11 +123,7 @@ class Answers:
                 last = Site(above, call.unit)
                 body = last.arguments[0] if last.name == "body" and last.arguments else body
             yield _Entity(status, body and given.get(body.text, body), call, last.name == "build")
-        elif (
-            depth < _DEEPEST_HELPER
-            and (not holder or holder.node.type in ("identifier", "this"))
-            and not (holder and holder.text[:1].islower() and holder.text != "this")
-        ):
+        elif depth < _DEEPEST_HELPER and (not holder or holder.text == "this" or holder.name[:1].isupper()):
             for helper in self._expressions.methods(call):
                 if is_entity(self._expressions.project.reference(helper.node.child_by_field_name("type"), helper.unit)):
                     passed = [given.get(one.text, one) for one in call.arguments]

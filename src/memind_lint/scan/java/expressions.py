@@ -1,20 +1,18 @@
 """The constant values and the static types of Java expressions, as far as they follow from the project's own code."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from tree_sitter import Node
 
 from memind_lint.scan.java.project import Project, Reference, outwards
+from memind_lint.scan.java.sites import Site, assignments, instance_fields, is_constant, property_name, returned
 from memind_lint.scan.java.syntax import (
     CALLABLES,
-    TYPE_KINDS,
     Type,
     Unit,
     arguments,
     enclosing,
-    has_modifier,
     parameters,
     parts,
     within,
@@ -24,44 +22,6 @@ _DEEPEST = 24
 _LONGEST = 10_000
 _ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|(.))").sub
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
-_TRANSPARENT = ("parenthesized_expression", "cast_expression")
-
-
-class Site(NamedTuple):
-    node: Node
-    unit: Unit
-
-    @property
-    def text(self) -> str:
-        return self.unit.text(self.node)
-
-    def field(self, name: str) -> "Site | None":
-        found = self.node.child_by_field_name(name)
-        return Site(found, self.unit) if found else None
-
-    @property
-    def name(self) -> str:
-        """Of a declaration, a call, a field access or a plain name."""
-        named = self.field("name") or self.field("field")
-        return named.text if named else self.text if self.node.type == "identifier" else ""
-
-    @property
-    def arguments(self) -> list["Site"]:
-        return [Site(one, self.unit) for one in arguments(self.node)]
-
-    @property
-    def bare(self) -> "Site":
-        """Without parentheses and casts."""
-        node = self.node
-        while node.type in _TRANSPARENT:
-            node = parts(node)[-1]
-        return Site(node, self.unit)
-
-
-def returned(method: Site) -> list[Site]:
-    """The expressions of a method's own `return` statements."""
-    inside = within(method.node.child_by_field_name("body"), stop=("lambda_expression", "class_body"))
-    return [Site(value, method.unit) for one in inside if one.type == "return_statement" for value in parts(one)]
 
 
 class Expressions:
@@ -237,32 +197,3 @@ class Expressions:
             return state | dict(zip(instance_fields(enum), values, strict=False))
         given = state | dict(zip(map(unit.name, parameters(constructor)), values, strict=True))
         return state | {name: self.constant(value, given) for name, value in assignments(Site(constructor, unit))}
-
-
-def assignments(method: Site) -> Iterator[tuple[str, Site]]:
-    """Each name or field that it assigns to, with the value."""
-    for node in within(method.node, stop=TYPE_KINDS):
-        site = Site(node, method.unit)
-        if node.type == "assignment_expression" and (left := site.field("left")) and (right := site.field("right")):
-            yield left.name, right
-
-
-def instance_fields(owner: Type) -> list[str]:
-    return [
-        name
-        for name, (declared, _) in owner.fields.items()
-        if not has_modifier(declared, "static") and declared.type != "constant_declaration"
-    ]
-
-
-def is_constant(variable: Site) -> bool:
-    declaration = variable.node.parent
-    if variable.node.type != "variable_declarator" or not declaration:
-        return False
-    return declaration.type == "constant_declaration" or has_modifier(declaration, "final")
-
-
-def property_name(method: str) -> str | None:
-    """`userId` for `getUserId`, and `url` for `getURL`, as Jackson has it."""
-    accessor = re.fullmatch(r"(?:get|is|set)([A-Z]+)(.*)", method)
-    return accessor[1].lower() + accessor[2] if accessor else None

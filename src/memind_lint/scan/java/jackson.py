@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from memind_lint.contract.casing import fold
-from memind_lint.scan.java.expressions import Expressions, Site, instance_fields, property_name
+from memind_lint.scan.java.expressions import Expressions
 from memind_lint.scan.java.project import Reference
+from memind_lint.scan.java.sites import Site, instance_fields, property_name
 from memind_lint.scan.java.syntax import Annotation, Type, has_modifier, parameters
 
 _NAMING = (
@@ -17,6 +18,7 @@ _NAMING = (
     ("SerializedName", "value"),
     ("JSONField", "name"),
 )
+_NOT_PROPERTIES = {"JsonAnyGetter", "JsonAnySetter", "JsonBackReference"}
 _LOMBOK_OUT = {"Data", "Getter", "Value", "JsonAutoDetect"}
 _LOMBOK_IN = {*_LOMBOK_OUT, "Setter", "Builder"}
 
@@ -51,6 +53,7 @@ class Property:
         self.holder = holder
         self.annotations: dict[str, Annotation] = {}
         self.is_visible = False
+        self.is_field = site.node.type != "method_declaration"
 
     def stated_name(self, expressions: Expressions) -> str | None:
         """Empty if no annotation gives one, and None if one does and it cannot be worked out."""
@@ -67,9 +70,7 @@ class Property:
         if is_ignored or access.endswith("READ_ONLY" if is_input else "WRITE_ONLY"):
             return False
         is_stated = any(name in notes for name, _ in _NAMING) or "JsonUnwrapped" in notes
-        return (self.is_visible or is_stated) and notes.keys().isdisjoint(
-            ("JsonAnyGetter", "JsonAnySetter", "JsonBackReference")
-        )
+        return (self.is_visible or is_stated) and _NOT_PROPERTIES.isdisjoint(notes)
 
 
 def properties(lineage: list[Reference], is_input: bool, expressions: Expressions) -> list[Property]:
@@ -85,14 +86,8 @@ def properties(lineage: list[Reference], is_input: bool, expressions: Expression
         for name, named, annotated, type_node, is_visible in _members(declared, is_input):
             one = Property(name, Site(named, declared.unit), type_node, holder)
             earlier = found.get(name)
-            if earlier and (
-                earlier.holder is holder
-                or (
-                    earlier.holder.declared
-                    and earlier.holder.declared.kind != "interface"
-                    and named.type == "method_declaration"
-                )
-            ):
+            # A field's place is kept over its accessors', but not an interface's getter over what implements it.
+            if earlier and (earlier.holder is holder or (named.type == "method_declaration" and earlier.is_field)):
                 one = earlier
             one.annotations = {**(earlier.annotations if earlier else {}), **declared.unit.annotations(annotated)}
             one.is_visible = is_visible or bool(earlier and earlier.is_visible)

@@ -5,6 +5,7 @@ import re
 from memind_lint.scan.facts import Endpoint, Scan
 from memind_lint.scan.files import Files
 from memind_lint.scan.java.answers import Answers
+from memind_lint.scan.java.branches import Branches
 from memind_lint.scan.java.controllers import Controllers
 from memind_lint.scan.java.expressions import Expressions
 from memind_lint.scan.java.project import Project, Reference
@@ -39,10 +40,8 @@ def scan_java(files: Files) -> Scan:
         for endpoint in scan.endpoints:
             endpoint.is_mounted = False
     scan.exception_handlers = list({one.address: one for one in scan.exception_handlers}.values())
-    scan.comparisons, scan.switches, scan.given_to_foreign = (
-        usages.comparisons,
-        usages.switches,
-        usages.given_to_foreign,
-    )
+    branches = Branches(expressions)
+    scan.comparisons, scan.switches = branches.comparisons, branches.switches
+    scan.given_to_foreign = usages.given_to_foreign
     scan.types_named = lambda name: [types.of(Reference(name, one)) for one in usages.types_named(name)]
     return scan

@@ -1,100 +1,17 @@
-"""Searches the scanned code for comparisons, switches, and the constants that reach a field."""
+"""Searches the scanned code for the constants that reach a field."""
 
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
-from memind_lint.scan.facts import Comparison, Switch
-from memind_lint.scan.java.expressions import (
-    Expressions,
-    Site,
-    assignments,
-    instance_fields,
-    is_constant,
-    property_name,
-    returned,
-)
-from memind_lint.scan.java.syntax import TYPE_KINDS, Type, Unit, child, enclosing, parameters, parts
+from memind_lint.scan.java.expressions import Expressions
+from memind_lint.scan.java.sites import Site, assignments, instance_fields, is_constant, returned
+from memind_lint.scan.java.syntax import TYPE_KINDS, Type, enclosing, parameters
 from memind_lint.scan.wire_type import Written
-
-_EQUALITIES = ("equals", "equalsIgnoreCase", "contentEquals", "contains")
-_CONVERSIONS = ("toString", "asText", "asString", "textValue", "getAsString", "trim", "toLowerCase", "toUpperCase")
-_READS = ("get", "getString", "optString", "path", "getOrDefault")
 
 
 class Usages:
     def __init__(self, expressions: Expressions) -> None:
         self._expressions = expressions
         self._project = expressions.project
-
-    def comparisons(self, field: str) -> Iterator[Comparison]:
-        # Each pattern opens with letters, which lets the search skip to them.
-        tail = field[1:]
-        mentions = rf"{tail}\b(?:(?<=\b{field})|(?<=\bget{field.title()}))"
-        for unit in self._project.matching(tail, mentions):
-            for word in unit.words(rf"{'|'.join(sorted(_EQUALITIES, key=len, reverse=True))}|[=!]="):
-                test = Site(word.parent or word, unit)
-                sides = [test.field("left"), test.field("right"), test.field("object"), *test.arguments]
-                present = [side for side in sides if side]
-                yield from self._compared([one for one in present if self._reads(one, field)][:1], present, field)
-            for subject, labels, _ in self._switches(unit.words("switch"), unit):
-                yield from self._compared([subject] if self._reads(subject, field) else [], labels, field)
-
-    def _compared(self, reads: list[Site], others: list[Site], field: str) -> Iterator[Comparison]:
-        for read in reads:
-            values = [value for other in others if other is not read for value in self._strings(other)]
-            yield Comparison(read.unit.address(read.node, field), field, values)
-
-    def _strings(self, site: Site) -> list[str]:
-        """A constant string, or those of a constant set."""
-        variable = self._expressions.variable(site)
-        source = (variable.field("value") if variable and is_constant(variable) else None) or site
-        items = source.arguments if source.name in ("of", "asList") else [site]
-        return [value for value in map(self._expressions.constant, items) if isinstance(value, str)]
-
-    def _reads(self, site: Site, field: str, follow: bool = True) -> bool:
-        """Whether it reads that field of some object, directly or through one local variable."""
-        site = site.bare
-        holder, given = site.field("object"), site.arguments
-        if site.node.type == "method_invocation":
-            if site.name in _CONVERSIONS or site.name == "valueOf":
-                inner = given[0] if given and site.name == "valueOf" else holder
-                return bool(inner and self._reads(inner, field, follow))
-            if given:
-                return site.name in _READS and self._expressions.constant(given[0]) == field
-            # An enum's own code is not a reply's.
-            owner = (
-                self._expressions.type_of(holder).declared
-                if holder and field in (site.name, property_name(site.name))
-                else None
-            )
-            return field in (site.name, property_name(site.name)) and not (owner and owner.kind == "enum")
-        if site.node.type == "field_access" or not (variable := self._expressions.variable(site)):
-            return site.name == field and site.node.type == "field_access"
-        if not enclosing(variable.node, ("method_declaration", "constructor_declaration")):
-            owner = variable.unit.owner(variable.node)
-            return site.name == field and not (owner and owner.kind == "enum")
-        value = variable.field("value") if variable.node.type == "variable_declarator" else None
-        return bool(follow and value and self._reads(value, field, follow=False))
-
-    def switches(self, field: str) -> Iterator[Switch]:
-        for unit in self._project.matching("switch", rf"(?i){field}"):
-            for subject, labels, has_default in self._switches(unit.words("switch"), unit):
-                if self._reads(subject, field) or subject.name == field:
-                    cases = [str(self._expressions.constant(label) or label.name) for label in labels]
-                    keyword = enclosing(subject.node, ("switch_expression",)) or subject.node
-                    yield Switch(unit.address(keyword.children[0], f"switch {field}"), field, cases, has_default)
-
-    def _switches(self, keywords: Iterator[Node], unit: Unit) -> Iterator[tuple[Site, list[Site], bool]]:
-        for keyword in keywords:
-            whole = Site(keyword.parent or keyword, unit)
-            if (subject := whole.field("condition")) and (body := whole.field("body")):
-                labels = [one for branch in parts(body.node) for one in parts(branch) if one.type == "switch_label"]
-                values = [Site(value, unit) for label in labels for value in parts(label)]
-                has_default = any(child(label, "default") for label in labels) or any(
-                    one.text == "default" for one in values
-                )
-                yield subject.bare, values, has_default
 
     def types_named(self, name: str) -> Iterator[Type]:
         for unit in self._project.matching(name, rf"(?:class|record|interface)\s+{name}\b"):
@@ -108,9 +25,7 @@ class Usages:
         for unit in self._project.matching(name, rf"(?:new\s+[\w.]*|extends\s+|class\s+|record\s+){name}\b"):
             for word in unit.words(r"new|super|this"):
                 call = Site(word.parent or word, unit)
-                if call.node.type == "object_creation_expression" and name in unit.text(
-                    call.node.child_by_field_name("type")
-                ):
+                if call.node.type == "object_creation_expression":
                     made = self._expressions.type_of(call)
                     yield from [call] if (made.name, made.declared) == (name, declared) else []
                 elif call.node.type == "explicit_constructor_invocation" and (owner := unit.owner(word)):
@@ -190,10 +105,8 @@ class Usages:
     def _fits(self, call: Site, method: Site) -> bool:
         """Tells overloads of one length apart, by which of their parameters are strings."""
         for given, parameter in zip(call.arguments, parameters(method.node), strict=False):
-            passed, taken = (
-                self._expressions.type_of(given).name,
-                method.unit.text(parameter.child_by_field_name("type")),
-            )
+            passed = self._expressions.type_of(given).name
+            taken = method.unit.text(parameter.child_by_field_name("type"))
             if passed and (passed == "String") != (taken == "String") and taken != "Object" and len(taken) > 1:
                 return False
         return True

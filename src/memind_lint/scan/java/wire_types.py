@@ -5,10 +5,11 @@ from functools import partial
 
 from memind_lint.core.lazy import lazy
 from memind_lint.scan.java import jackson
-from memind_lint.scan.java.expressions import Expressions, Site
+from memind_lint.scan.java.expressions import Expressions
 from memind_lint.scan.java.library_types import of_library
 from memind_lint.scan.java.project import Reference
 from memind_lint.scan.java.settings import Settings
+from memind_lint.scan.java.sites import Site
 from memind_lint.scan.java.syntax import CALLABLES, TYPE_KINDS, Annotation, Type, child, has_modifier, parts, within
 from memind_lint.scan.java.usages import Usages
 from memind_lint.scan.wire_type import (
@@ -61,14 +62,9 @@ class WireTypes:
         if foreign := next((one for one in extended if not one.declared and one.name != "Object"), None):
             inherited = self.of(foreign, is_input)
             return inherited if inherited.types == {"array"} or (foreign.arguments and not inherited.known) else unclear
-        naming = next(
-            (one.annotations["JsonNaming"].word("value") for one in types if "JsonNaming" in one.annotations), None
-        )
-        rename = jackson.strategy(
-            naming
-            or self._settings.get("spring.jackson.property-naming-strategy", declared.unit.file.path)
-            or self._strategy_in_code
-        )
+        naming = [one.annotations["JsonNaming"].word("value") for one in types if "JsonNaming" in one.annotations]
+        setting = self._settings.get("spring.jackson.property-naming-strategy", declared.unit.file.path)
+        rename = jackson.strategy(naming[0] if naming else setting or self._strategy_in_code)
         found = jackson.properties(lineage, is_input, self._expressions)
         stated = [one.stated_name(self._expressions) for one in found]
         is_open = declared.kind == "interface" or has_modifier(declared.node, "abstract")
@@ -83,9 +79,8 @@ class WireTypes:
                     yield from self._unwrapped(schema)
                 else:
                     written = partial(self._usages.given_for, one.site)
-                    yield WireField(
-                        stated_name or rename(one.name), one.site.unit.address(one.site.node), schema, written
-                    )
+                    address = one.site.unit.address(one.site.node)
+                    yield WireField(stated_name or rename(one.name), address, schema, written)
 
         bases = [self.of(one, is_input, with_subtypes=False) for one in extended[:1] if one.declared]
         return WireType(
@@ -150,24 +145,14 @@ class WireTypes:
         if any(map(_has_serializer, self._project.ancestors(enum))) or (shape and not shape.endswith("STRING")):
             return WireType(name=enum.name, known=False)
         accessor = next(filter(None, map(_json_value, self._project.ancestors(enum))), None)
-        wanted = (
-            (accessor.field("declarator") or accessor).name
-            if accessor
-            else "toString"
-            if self._uses_to_string(enum)
-            else "name"
-        )
+        wanted = "toString" if self._uses_to_string(enum) else None
+        wanted = (accessor.field("declarator") or accessor).name if accessor else wanted
         members = []
         for name, constant in enum.constants.items():
             notes = unit.annotations(constant)
-            stated = notes["JsonProperty"].values("value") if "JsonProperty" in notes and not accessor else []
-            value = (
-                expressions.constant(Site(stated[0], unit))
-                if stated
-                else expressions.enum_value(enum, constant, wanted)
-                if accessor or wanted != "name"
-                else name
-            )
+            value = expressions.enum_value(enum, constant, wanted) if wanted else name
+            for stated in notes["JsonProperty"].values("value") if "JsonProperty" in notes and not accessor else ():
+                value = expressions.constant(Site(stated, unit))
             if value is None:
                 return WireType(name=enum.name, known=False)
             members.append(Written(value, unit.address(constant)))

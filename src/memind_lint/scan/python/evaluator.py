@@ -65,7 +65,8 @@ class Evaluator(Names):
             case tree.Literal(value, span):
                 return Constant(value, frame, span)
             case tree.Attribute(of, name, at):
-                assigned = self.variable(tree.variable_name(expression) or "", at, frame)
+                dotted = tree.variable_name(expression) or ""
+                assigned = self.variable(dotted, at, frame) if dotted in frame.definition.bindings else None
                 return assigned or self.attribute(self.evaluate(of, frame), name)
             case tree.Call():
                 frame = frame.holding(expression.at)

@@ -12,7 +12,7 @@ from memind_lint.scan.python.inputs import read_inputs
 from memind_lint.scan.python.library_types import is_not_json, is_response
 from memind_lint.scan.python.replies import Replies, Statuses
 from memind_lint.scan.python.routers import Route
-from memind_lint.scan.python.tree import END, OPAQUE, Call
+from memind_lint.scan.python.tree import END, OPAQUE, Call, Expression, Operation
 from memind_lint.scan.python.values import (
     Arguments,
     Frame,
@@ -51,7 +51,7 @@ class Handlers:
         for status, entry in self._by_status(evaluator.force(given.get("responses"))):
             model = documented.entries.get("model") if isinstance(documented := evaluator.force(entry), Table) else None
             # A model that a call makes cannot be worked out, and trying would parse whatever holds the callee.
-            if status and model and not (isinstance(model, Later) and isinstance(model.expression, Call)):
+            if status and model and not (isinstance(model, Later) and _is_called(model.expression)):
                 handler.answers.append(Answer(status, self._types.of_type(model, "out"), handler.address, True))
         return handler
 
@@ -147,6 +147,10 @@ class Handlers:
                 # Ninja's `codes_4xx` and `codes_5xx`.
                 group = re.fullmatch(r"codes_([1-5])xx", foreign_name(key))
                 yield int(group[1]) * 100 if group else self._replies.statuses(key)[0], one
+
+
+def _is_called(written: Expression) -> bool:
+    return any(map(_is_called, written.operands)) if isinstance(written, Operation) else isinstance(written, Call)
 
 
 def _annotation(function: Function) -> Later:

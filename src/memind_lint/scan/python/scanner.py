@@ -42,11 +42,8 @@ def scan_python(files: Files, parse_all: ParseAll) -> Scan:
     scan.exception_handlers = [ExceptionHandler(handlers.of_exception_handler(*one)) for one in caught.values()]
     scan.has_app = registry.has_app
     scan.unread_routers = len(registry.unread)
-    scan.comparisons, scan.switches, scan.given_to_foreign = (
-        usages.comparisons,
-        usages.switches,
-        usages.given_to_foreign,
-    )
+    scan.comparisons, scan.switches = usages.comparisons, usages.switches
+    scan.given_to_foreign = usages.given_to_foreign
     scan.types_named = lambda name: [types.of_type(cls, "out") for cls in usages.classes(name)]
     return scan
 

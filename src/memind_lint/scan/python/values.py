@@ -189,7 +189,9 @@ def options(value: Value) -> list[Value]:
 
 
 def either(values: Iterable[Value]) -> Value:
-    distinct = list(dict.fromkeys(option for value in values for option in options(value)))
+    distinct = list(values)
+    if len(distinct) > 1:
+        distinct = list(dict.fromkeys(option for value in distinct for option in options(value)))
     return Either(distinct) if len(distinct) > 1 else distinct[0] if distinct else UNKNOWN
 
 

@@ -143,31 +143,28 @@ class WireTypes:
             members = [Written(one.value, one.address) for one in cls.members.values() if one.value is not UNKNOWN]
             return enum_of(members, cls.name, cls.address) if members else wire_type.UNKNOWN
         bound = self._bindings(cls, arguments, direction)
+        root_name = "root" if "RootModel" in cls.base_names else "__root__"
         for one in cls.lineage:
-            if (root := one.definition.bindings.get("root" if "RootModel" in cls.base_names else "__root__")) and root[
-                0
-            ].annotation:
-                return self.of_type(Later(root[0].annotation, one.frame), direction, bound[one])
+            for root in one.definition.bindings.get(root_name, ()):
+                if root.annotation is not None:
+                    return self.of_type(Later(root.annotation, one.frame), direction, bound[one])
             for base in one.bases:
                 if foreign_name(base) in EXTENDED_AS_THEY_ARE:
                     return self.of_type(base, direction, bound[one])
         fields = models.fields_of(cls, direction, self._evaluator)
         if fields is None:
             # `class ItemReply(ApiResult[Item])`, where only the base's name is known.
-            named = [base for base in cls.bases if isinstance(base, Applied) and foreign_name(base) != "Generic"]
-            return (
-                self.of_type(named[0], direction, bound[cls])
-                if named
-                else WireType(name=cls.name, known=False, arguments=arguments)
-            )
+            for base in cls.bases:
+                if isinstance(base, Applied) and foreign_name(base) not in ("", "Generic"):
+                    return self.of_type(base, direction, bound[cls])
+            return WireType(name=cls.name, known=False, arguments=arguments)
 
         def wire_fields() -> Iterator[WireField]:
             for field in fields:
                 schema = self.of_type(field.annotation, direction, bound[field.owner])
                 address = field.owner.frame.file.address(field.span)
-                yield WireField(
-                    field.wire_name, address, schema, partial(self._usages.given_for, cls, field.name, field.wire_name)
-                )
+                written = partial(self._usages.given_for, cls, field.name, field.wire_name)
+                yield WireField(field.wire_name, address, schema, written)
 
         bases = [self.of_type(base, direction, bound[cls]) for base in cls.bases if class_of(base)]
         return WireType(
