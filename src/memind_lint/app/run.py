@@ -11,6 +11,7 @@ from memind_lint.app.options import Options
 from memind_lint.app.outcome import Outcome, gather
 from memind_lint.app.plan import Plan
 from memind_lint.core.result import Result, RuleHelp
+from memind_lint.engine.rule import Rule
 from memind_lint.model.document import Document
 
 # Starting workers costs more than it saves below this many bytes of documents.
@@ -27,13 +28,17 @@ def carry_out(plan: Plan) -> Result:
         together = plan.sources or plan.options.against
         result = gather(_check_together(plan) if together else _check_apart(plan), plan.root)
         for policy in plan.policies.values():
-            for rule in policy.rules:
+            for rule in policy.rules if plan.documents else filter(_may_check_code, policy.rules):
                 result.rules[rule.id] = RuleHelp(rule.id, policy.severities[rule.id], rule.summary, rule.why)
         if plan.baseline or plan.options.update_baseline:
             from memind_lint.app.baseline import apply_baseline
 
             apply_baseline(result, plan)
     return result
+
+
+def _may_check_code(rule: Rule) -> bool:
+    return not rule.subject.__module__.startswith("memind_lint.model.")
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Examples against their schemas."""
 
-from memind_lint.api import Example, Problem, Problems, rule
-from memind_lint.model.conformance import describe
+from memind_lint.api import Example, Problems, rule
+from memind_lint.model.rejection import rejection
 
 
 @rule("openapi/invalid-example", everywhere=True)
@@ -13,8 +13,4 @@ def invalid_example(example: Example) -> Problems:
     may be left out. Of the formats, `date-time`, `date` and `uuid` are checked.
     """
     if faults := example.verdict.faults:
-        further = f" (and {len(faults) - 1} more in this example)" if len(faults) > 1 else ""
-        yield Problem(
-            example.address.value_at(*faults[0][0]),
-            describe(faults[0], "example") + further + "; correct it or the schema",
-        )
+        yield rejection(faults, example.address, "example")

@@ -23,7 +23,8 @@ def identical_paths(document: Document) -> Problems:
         if "{" in item.path:
             earlier = first.setdefault((PLACEHOLDER.sub(_ANY, item.path), *item.bases), item.path)
             if earlier != item.path:
-                yield Problem(item.node, f"Path {quote(item.path)} is the same as {quote(earlier)}; merge the two")
+                message = f"Path {quote(item.path)} is the same as {quote(earlier)}; merge the two"
+                yield Problem(item.node, message, known_as=("paths", PLACEHOLDER.sub(_ANY, item.path)))
 
 
 @rule("openapi/ambiguous-paths", severity="warning")
@@ -34,7 +35,7 @@ def ambiguous_paths(document: Document) -> Problems:
     makes no choice, so gateways and mock servers differ. A parameter whose schema rules out the other's word is fine.
     """
     trees: dict[object, dict[Any, Any]] = {}
-    for operation in document.all_operations:
+    for operation in sorted(document.all_operations, key=lambda one: one.path):  # so that reordering changes nothing
         if "{" not in operation.path:
             continue
         segments = PLACEHOLDER.sub(_ANY, operation.path).split("/")

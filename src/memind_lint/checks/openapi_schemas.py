@@ -5,9 +5,10 @@ import json
 from memind_lint.api import Contract, Problem, Problems, Schema, quote, rule
 from memind_lint.core.words import article, joined, suggestion
 from memind_lint.model.composition import views_of
-from memind_lint.model.conformance import describe, judge
+from memind_lint.model.conformance import judge
 from memind_lint.model.flatten import UNION_KEYWORDS
 from memind_lint.model.json_types import has_type, json_type
+from memind_lint.model.rejection import rejection
 
 _MOST_SUGGESTIONS = 20  # each compares against every property
 
@@ -47,7 +48,8 @@ def enum_type(schema: Schema) -> Problems:
         advice = "put it in quotes" if "string" in types and not isinstance(value, (dict, list)) else advice
         others = f", and so are {len(wrong) - 1} more" if len(wrong) > 1 else ""
         message = f"Enum value {quote(value)} is {article(json_type(value))}, not {wanted}{others}; {advice}"
-        yield Problem(schema.value_at("enum", wrong[0]), message)
+        parts = tuple(quote(values[index]) for index in wrong)
+        yield Problem(schema.value_at("enum", wrong[0]), message, parts, known_as=schema.at("enum").route)
 
 
 @rule("openapi/invalid-default", having="default", everywhere=True)
@@ -58,9 +60,7 @@ def invalid_default(schema: Schema) -> Problems:
     """
     default = schema.raw["default"]
     if default is not None and (faults := judge(default, schema).faults):
-        yield Problem(
-            schema.value_at("default", *faults[0][0]), describe(faults[0], "default") + "; correct it or the schema"
-        )
+        yield rejection(faults, schema.value_at("default"), "default")
 
 
 @rule("openapi/undeclared-required", severity="warning", having="required", everywhere=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-from memind_lint.core.address import Address
+from memind_lint.core.address import Address, Route
 
 
 class Addressed(Protocol):
@@ -17,17 +17,24 @@ class Problem:
     `parts` names the items of a message that lists several, such as missing statuses,
     so that a baseline can tell a further one from those it knows.
     `about` is the operation or schema concerned, where that is not the rule's subject.
+    `known_as` is the route by which a baseline knows it, where the place shown depends on the order of things.
     """
 
-    __slots__ = ("about", "address", "message", "parts")
+    __slots__ = ("about", "address", "known_as", "message", "parts")
 
     def __init__(
-        self, place: Address | Addressed, message: str, parts: tuple[str, ...] = (), about: Any = None
+        self,
+        place: Address | Addressed,
+        message: str,
+        parts: tuple[str, ...] = (),
+        about: Any = None,
+        known_as: Route | None = None,
     ) -> None:
         self.address = place if isinstance(place, Address) else place.address
         self.message = message
         self.parts = parts
         self.about = about
+        self.known_as = known_as
 
 
 Problems = Iterator[Problem]

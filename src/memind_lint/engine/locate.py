@@ -55,7 +55,7 @@ def _locate_in(
         finding.column = start - line_start + 1
         finding.end_column = (end if end > start else start + 1) - line_start + 1
         finding.route = problem.address.route
-        finding.stable_route = file.stable_route(finding.route)
+        finding.stable_route = file.stable_route(problem.known_as or finding.route)
         finding.parts = problem.parts
         finding.operations = Reach(labels, hit.reach)
         finding.excerpt = excerpt

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from memind_lint.core.address import Route
-from memind_lint.core.words import article, joined, quote, quoted
+from memind_lint.core.words import article, joined, quoted
 from memind_lint.model import assertions
 from memind_lint.model.json_types import has_type, json_type
 from memind_lint.model.schema import Schema
@@ -247,12 +247,3 @@ def _discriminated(value: Any, layer: Schema, keyword: str) -> list[Schema]:
         return []
     mapped = layer.mapped.get(("mapping", tag))
     return [option for option in layer.options(keyword) if (option is mapped.core if mapped else option.name == tag)]
-
-
-def describe(fault: Fault, subject: str) -> str:
-    """`In the example, "data.itemId" is null, ...`."""
-    route, what = fault
-    if not route:
-        return f"The {subject} {what}"
-    steps = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in route)
-    return f"In the {subject}, {quote(steps.removeprefix('.'))} {what}"
