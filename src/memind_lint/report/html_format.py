@@ -13,7 +13,7 @@ from memind_lint.core.reach import Reach
 from memind_lint.core.result import Result
 from memind_lint.core.version import VERSION
 from memind_lint.report.escaping import printable
-from memind_lint.report.roster import Roster, set_key
+from memind_lint.report.roster import Roster
 from memind_lint.report.standing import Clause, Standing
 from memind_lint.report.summary import coverage, verdict
 from memind_lint.report.text_format import split_message, window
@@ -56,7 +56,7 @@ def _data(result: Result, standing: Standing) -> dict[str, Any]:
             rules[finding.rule],
             finding.severity == "error",
             index >= len(result.findings),
-            sets.setdefault(set_key(finding.operations), (len(sets), finding.operations))[0],
+            sets.setdefault(finding.operations.key, (len(sets), finding.operations))[0],
             finding.line,
             finding.column,
             *map(texts.__getitem__, _texts_of(finding)),

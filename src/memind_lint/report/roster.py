@@ -68,11 +68,6 @@ class Roster:
         return self.union(finding.operations for finding in findings)
 
 
-def set_key(reach: Reach) -> tuple[int, int, int]:
-    """Equal for equal sets. The length is there because all powers of two share a mere 61 hashes."""
-    return id(reach.labels), reach.bits.bit_length(), reach.bits
-
-
 def _by_prefix(coverage: Coverage) -> Iterator[tuple[str, int]]:
     """Where the contract names no prefix, a path's own version, such as `/api/v2`, stands in."""
     prefixes = dict(coverage.prefixes)

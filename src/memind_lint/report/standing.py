@@ -7,7 +7,7 @@ from memind_lint.core.finding import Finding
 from memind_lint.core.reach import Reach
 from memind_lint.core.result import Result
 from memind_lint.core.words import counted, joined
-from memind_lint.report.roster import Roster, set_key
+from memind_lint.report.roster import Roster
 
 State = Literal["error", "warning", "holds", "partial", "empty", "idle"]
 
@@ -140,7 +140,7 @@ class Standing:
         groups: dict[object, list[Finding]] = {}
         for finding in self.findings:
             reach = finding.operations
-            likeness = (finding.path, set_key(reach)) if len(reach) > 1 else finding.message
+            likeness = (finding.path, reach.key) if len(reach) > 1 else finding.message
             groups.setdefault((finding.rule, likeness), []).append(finding)
         tasks = [Task(findings, self.roster.affected_by(findings).bit_count()) for findings in groups.values()]
         tasks.sort(key=lambda task: (task.findings[0].severity, -task.operations, len(task.findings)))
