@@ -145,6 +145,13 @@ def test_a_shared_fragment_is_renamed_in_every_document(project):
     assert not any(b"user_name" in content for content in contents().values())
 
 
+def test_a_fragment_stays_if_a_document_outside_the_run_shares_it(project):
+    project(sharing("a.json", "b.json"))
+    before = contents()
+    assert "also part of b.json" in fix("a.json", select=["naming"]).notes[-1]
+    assert contents() == before
+
+
 def test_a_shared_fragment_stays_if_one_document_has_no_objection(project):
     files = sharing("a.json", "b.json")
     files["b.json"] = files["b.json"].replace("/notes", "/legacy")

@@ -89,6 +89,7 @@ SUPPRESSED = {"x-memind-lint-ignore": {"naming/field-case": "Old clients read it
         ({"enum": ["IN_USE", "InUse"]}, "the new name is taken"),
         ({"properties": {"created_at": {"type": "integer"}}}, "it would add a finding of schema/timestamp"),
         ({"allOf": [{"properties": {"a_b": TEXT}}, {"properties": {"a_b": TEXT}, **SUPPRESSED}]}, "is suppressed"),
+        ({"properties": {"a_b": TEXT}, "allOf": [{"$ref": "gone.yaml"}]}, "invalid or unresolved"),
         ({"properties": {"a_b": TEXT}, **SUPPRESSED}, "Nothing was fixed"),
         ({"properties": {"_links": TEXT, "@type": {"enum": ["-created", "text/html"]}}}, "Nothing was fixed"),
     ],

@@ -120,7 +120,7 @@ class FixRun:
             yield "Nothing was fixed." if self._write else "Nothing would be fixed."
         yield from self._unwritten
         by_cause: dict[tuple[str, str], list[Finding]] = {}
-        for finding, reason in self._skipped:
+        for finding, reason in sorted(self._skipped, key=lambda pair: (pair[0].file, pair[0].line, pair[0].column)):
             by_cause.setdefault((reason, finding.rule), []).append(finding)
         for (reason, rule), findings in by_cause.items():
             places = [f"{finding.file}:{finding.line}:{finding.column}" for finding in findings[:_MOST_PLACES]]

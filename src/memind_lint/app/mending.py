@@ -4,11 +4,13 @@ import gc
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from memind_lint.app.bystanders import bystanders
 from memind_lint.app.inspection import Inspection
 from memind_lint.app.options import Options
 from memind_lint.contract.casing import fold
 from memind_lint.core.address import Route
 from memind_lint.core.finding import Finding
+from memind_lint.core.lazy import lazy
 from memind_lint.fix.drafts import Draft
 from memind_lint.fix.editor import Claims, Revision, revise
 from memind_lint.fix.edits import ADDS_FINDING, Edit, Refusal
@@ -46,6 +48,10 @@ class Mending:
         while self._round():
             pass
         self.fixed = before - self._by_rule()
+
+    @lazy
+    def _bystanders(self) -> dict[str, str]:
+        return bystanders(self.inspection)
 
     def _by_rule(self) -> Counter[str]:
         return Counter(finding.rule for finding in self.inspection.result.findings)
@@ -88,6 +94,8 @@ class Mending:
                 for path in {edit.address.file.path for edit in job.edits}:
                     if reason := self._obstacle(path):
                         raise Refusal(reason)
+                    if other := self._bystanders.get(path):
+                        raise Refusal(f"the file is also part of {other}, which is not in this run")
                 if not claims.admit(job.edits):
                     raise Refusal(_CLASH)  # it gets its turn in the next round
                 admitted.append(job)

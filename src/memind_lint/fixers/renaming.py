@@ -73,6 +73,8 @@ class _Renamer:
     def family(self, family: Family, is_field: bool, old: str, new: str, alone: bool) -> Iterator[Edit]:
         shop = self._shop
         style = shop.contract.field_case if is_field else shop.contract.enum_case
+        if not shop.document.is_whole or not all(view.is_whole for view in family.views):
+            raise Refusal("a part that is invalid or unresolved may use the old name")
         for view in family.views:
             self._refuse_clash((view, is_field), view.fields if is_field else view.values, style, old, new)
         owners = dict.fromkeys(member for view in family.views for member in view.members) if is_field else {}

@@ -15,7 +15,8 @@ _MOST_MEMBERS_PER_SCHEMA = 200  # unions can combine in more ways than there is 
 
 class View:
     def __init__(self, members: list[Schema], views: "Views") -> None:
-        self.members = members
+        self.members = [member for member in members if not member.broken]
+        self.is_whole = len(self.members) == len(members)
         self._views = views
 
     @lazy
@@ -69,7 +70,7 @@ class Views:
             self._allowance -= len(members)
             if self._allowance < 0:
                 raise Refusal("the schemas combine in too many ways to follow a name through them")
-            self._by_sites[key] = View([member for member in members if not member.broken], self)
+            self._by_sites[key] = View(members, self)
         return self._by_sites[key]
 
     def __iter__(self) -> Iterator[View]:

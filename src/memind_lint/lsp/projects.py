@@ -38,8 +38,8 @@ class Projects:
 
     def forget(self, path: str) -> None:
         """A file has changed on disk."""
-        is_new = not any(path in documents for documents in self._documents.values())
-        if os.path.basename(path) in SETTINGS_NAMES or not os.path.exists(path) or (is_new and self._is_document(path)):
+        is_listed = any(path in documents for documents in self._documents.values())
+        if self._documents and (os.path.basename(path) in SETTINGS_NAMES or is_listed != self._is_document(path)):
             self._documents.clear()
         if path not in self._buffers:
             self.parts = {document: parts for document, parts in self.parts.items() if path not in parts}

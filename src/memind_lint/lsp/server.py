@@ -137,7 +137,7 @@ class Server:
         return not check or check.seconds < _SLOW
 
     def _tell_of_unloaded_rules(self, check: Check) -> None:
-        if check.inspection and check.inspection.plan.catalogue._team[1]:
+        if check.inspection and check.inspection.plan.catalogue.unloaded:
             advice = 'set "pythonRules" in the initialization options if you trust it'
             self._tell(types.MessageType.Info, f"This project's Python rules are not run; {advice}.")
 
