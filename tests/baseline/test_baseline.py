@@ -294,7 +294,7 @@ HEAD = {"format": "memind-lint-baseline", "version": 1}
         ({**HEAD, "findings": {}, "documents": "a.json"}, "lists of paths"),
         ({"name": "a package"}, "not a baseline"),
         ([], "not a baseline"),
-        ('{"findings": {\n<<<<<<< HEAD\n', "merge conflict"),
+        ('{"findings": {\n<<<<<<< HEAD\n', "at line 2.*merge conflict"),
         ('{"format": "memind-lint-baseline", "version": 1, "findings": {"a": {}, "a": {}}}', "written twice"),
     ],
 )

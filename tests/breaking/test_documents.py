@@ -193,3 +193,22 @@ def test_report_is_not_written_over_the_earlier_file(project, command):
     folder = project({"old.json": json.dumps(both_ways(BEFORE)), "new.json": json.dumps(both_ways(AFTER))})
     assert command("new.json", "--against", "old.json", "--output", "old.json").returncode == 2
     assert json.loads((folder / "old.json").read_text()) == both_ways(BEFORE)
+
+
+NULLABLE = {**AFTER, "type": "object", "nullable": True}
+
+
+@pytest.mark.parametrize(
+    ("use", "shared", "pointer"),
+    [
+        (ref("Shared"), {**NULLABLE, "nullable": False}, "/components/schemas/Shared/nullable"),
+        ({"allOf": [ref("Shared"), {"type": "object"}]}, NULLABLE, "/components/schemas/Subject/properties/x"),
+    ],
+)
+def test_lost_null_is_reported_where_the_edit_was(use, shared, pointer):
+    old = both_ways({"properties": {"x": ref("Shared")}}, {"Shared": NULLABLE}, "3.0.3")
+    new = both_ways({"properties": {"x": use}}, {"Shared": shared}, "3.0.3")
+    assert [finding.pointer for finding in compared(old, new).findings] == [pointer]
+    assert [finding.pointer.removesuffix("/nullable") for finding in compared(new, old).findings] == [
+        pointer.removesuffix("/nullable")
+    ]

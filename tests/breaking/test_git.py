@@ -261,3 +261,18 @@ def test_without_git_a_file_still_works(commit, project, monkeypatch):
     assert breaks("openapi.json", "old.json") == [("openapi.json", "field-removed")]
     with pytest.raises(LintError, match="cannot run git"):
         breaks()
+
+
+def test_folder_of_like_services_is_moved(commit, project):
+    folder = commit({f"old/{name}/api.json": service("/open/v1/health") for name in "abc"})
+    (folder / "old").rename(folder / "new")
+    notes = lint(against="main", select="breaking").notes
+    assert notes == [f"new/{name}/api.json was compared with old/{name}/api.json at main." for name in "abc"]
+
+
+def test_name_in_another_case_is_the_same_file(commit, project):
+    folder = commit({"openapi.json": OLD})
+    project({"openapi.json": NEW})
+    if not (folder / "OpenAPI.json").exists():
+        os.link("openapi.json", "OpenAPI.json")  # as a file system that ignores case would have it
+    assert [rule for _, rule in breaks("OpenAPI.json")] == ["field-removed"]

@@ -128,3 +128,28 @@ def test_value_that_a_validator_now_refuses_is_reported(project, seed):
             assert rules_by_direction(old, new)[0], (old, new, refused[0])
             assert rules_by_direction(new, old)[1], (old, new, refused[0])
     assert witnessed
+
+
+JUNK = [None, True, 0, 1.5, "", "text", [], [None], [[]], [{}], {}, {"a": 1}, {"$ref": "#/nowhere"}, {"$ref": "#"}]
+
+
+def damaged(document, rng):
+    document = copy(document)
+    for _ in range(rng.randint(1, 4)):
+        holder, key = document, rng.choice(["paths", "paths", "components"])
+        while isinstance(holder[key], (dict, list)) and holder[key] and rng.random() < 0.9:
+            holder = holder[key]
+            key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        holder[key] = copy(rng.choice(JUNK))
+    return document
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_damage_to_either_version_stops_nothing(project, seed):
+    rng = Random(seed)
+    whole = sample("conforming")
+    for _ in range(5):
+        broken = damaged(whole, rng)
+        assert compared(broken, broken).findings == []
+        for result in (compared(whole, broken), compared(broken, whole)):
+            assert all("; " in finding.message for finding in result.findings)

@@ -156,6 +156,7 @@ def _in_git(snapshot: Snapshot, documents: list[Document], opened: int, plan: Pl
         folders = _searched_folders(plan)
         deleted = history.deleted(lambda path: any(_search_finds(path, folder) for folder in folders))
         versions += [(old, None) for path in deleted if (old := open_earlier(path))]
+    remarks.skipped["deleted file(s) whose content is not at hand"] += len(history.unavailable)
     return versions
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from memind_lint.diff.bodies import compare_requests, compare_responses
 from memind_lint.diff.breaks import Break, gather_breaks
 from memind_lint.diff.change import NARROWER, REQUEST, RESPONSE, Change
-from memind_lint.diff.endpoints import Endpoints, is_retired
+from memind_lint.diff.endpoints import Endpoints, addresses, is_retired, template
 from memind_lint.diff.graph import Graph, Pair
 from memind_lint.diff.parameters import compare_parameters
 from memind_lint.diff.schemas import compare_schemas
@@ -82,10 +82,17 @@ def compare_documents(versions: Sequence[Versions]) -> Iterator[Changes]:
 
     by_document = {one.document: one for one in changes.values()}
     every_version = {version for later in endpoints.values() for version in later.versions}
+    # Another service may always have had the same address, so only an operation that is new there can have moved.
+    arrivals = {
+        (now.method, template(address)): (document, now)
+        for document in (endpoints if missing else ())
+        for now in document.all_operations
+        if now not in matched
+        for address in addresses(now.path_item)
+    }
     for old, new, operation in missing:
-        # Another service may always have had the same address, so only an operation that is new there has moved.
-        found = ((document, later.at(operation)) for document, later in endpoints.items())
-        if moved := next(((document, now) for document, now in found if now and now not in matched), None):
+        found = (arrivals.get((operation.method, template(address))) for address in addresses(operation.path_item))
+        if moved := next(filter(None, found), None):
             by_document[moved[0]].add_pair(old, operation, moved[1])
         elif is_retired(operation, every_version) or (new and is_retired(operation, endpoints[new].versions)):
             changes[old].skipped["operation(s) of a retired major version"] += 1

@@ -1,7 +1,7 @@
 """Which operation stands for which: the one that answers at the same address."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from memind_lint.core.lazy import lazy
 from memind_lint.model.document import Document
@@ -69,9 +69,8 @@ def _versions(item: PathItem) -> list[tuple[str, int]]:
     return [(match[1], int(match[2])) for match in map(_MAJOR_VERSION, addresses(item)) if match]
 
 
-def is_retired(operation: Operation, versions: Iterable[tuple[str, int]]) -> bool:
+def is_retired(operation: Operation, remaining: set[tuple[str, int]]) -> bool:
     """Whether its whole major version is gone from among these, and a later one is there under the same prefix."""
-    remaining = set(versions)
     own = _versions(operation.path_item)
     return remaining.isdisjoint(own) and any(
         prefix == other and major < later for prefix, major in own for other, later in remaining

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from typing import NamedTuple
 
 from memind_lint.core.errors import LintError
@@ -66,8 +67,9 @@ class Repository:
         """One process serves them all, since a document may be thousands of files."""
         process = self._objects = self._objects or self._start("cat-file", "--batch", stderr=subprocess.DEVNULL)
         assert process.stdin and process.stdout
-        process.stdin.write(id + b"\n")
-        process.stdin.flush()
+        with suppress(OSError):  # if it has died, the answer is empty
+            process.stdin.write(id + b"\n")
+            process.stdin.flush()
         header = process.stdout.readline().split()
         if len(header) != 3 or int(header[2]) > MAX_BYTES:
             self.close()

@@ -1,11 +1,12 @@
 """Finds each document's earlier self at a commit, following renames, and the documents that were deleted since."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 
 from memind_lint.core.errors import LintError
 from memind_lint.core.lazy import lazy
-from memind_lint.diff.endpoints import Endpoints
+from memind_lint.diff.endpoints import template
 from memind_lint.diff.git import Snapshot
 from memind_lint.load.search import DOCUMENT_EXTENSIONS, is_root_document
 from memind_lint.model.document import Document
@@ -18,6 +19,7 @@ class History:
         self._snapshot = snapshot
         self._open = open_earlier
         self._taken: set[str] = set()
+        self.unavailable: set[str] = set()  # deleted files whose content this clone lacks
 
     def paths_of(self, documents: Sequence[Document], links: Mapping[str, str]) -> dict[Document, str]:
         """Where each document was, unless it is new. `links` gives the name by which a symlink led to a file."""
@@ -26,7 +28,7 @@ class History:
         for document in documents:
             path = document.file.path
             earlier = (snapshot.resolve(name) for name in (links.get(path, path), path))
-            if found := next((one for one in earlier if snapshot.exists(one)), None):
+            if found := next((one for one in earlier if snapshot.exists(one)), None) or self._in_other_case(path):
                 paths[document] = found
         self._taken.update(paths.values())
         if unknown := [document for document in documents if document not in paths]:
@@ -35,6 +37,19 @@ class History:
                     paths[document] = path
                     self._taken.add(path)
         return paths
+
+    @lazy
+    def _by_folded_name(self) -> dict[str, str]:
+        return {path.casefold(): path for path in self._snapshot.files()}
+
+    def _in_other_case(self, path: str) -> str | None:
+        """Windows and macOS open a file under any case of its name, and git knows only one."""
+        other = self._by_folded_name.get(path.casefold())
+        return (
+            other
+            if other and os.path.isfile(other) and os.path.isfile(path) and os.path.samefile(other, path)
+            else None
+        )
 
     def deleted(self, is_wanted: Callable[[str], bool]) -> list[str]:
         """Of the documents that are gone, those that were not renamed."""
@@ -57,24 +72,36 @@ class History:
         try:
             self._snapshot.peek(path)
         except LintError:
-            return False  # a huge or absent data file is no reason to stop
+            self.unavailable.add(path)  # most likely data, and so no reason to stop
+            return False
         return is_root_document(path, self._snapshot)
 
-    def _renames(self, documents: list[Document]) -> Iterator[tuple[Document, str]]:
+    def _renames(self, documents: list[Document]) -> list[tuple[Document, str]]:
         """The likeliest first. Git's own guess goes by text, so it misses a move to YAML and a file not yet added."""
         gone = {path: earlier for path in self.deleted(lambda _: True) if (earlier := self._open(path))}
+        holders: dict[object, list[str]] = {}
+        for path, earlier in gone.items():
+            for key in (_stem(path), *_operations(earlier)):
+                holders.setdefault(key, []).append(path)
         likeness = {}
-        for document in documents if gone else ():
-            endpoints = Endpoints(document)
-            for path, earlier in gone.items():
-                operations = earlier.all_operations
-                kept = sum(bool(endpoints.at(one) or endpoints.at(one, with_base=False)) for one in operations)
-                share = kept / max(1, min(len(operations), len(document.all_operations)))
-                has_stem = os.path.splitext(path)[0] == os.path.splitext(document.file.path)[0]
-                has_title = _title(earlier) == _title(document)
-                if has_stem or share >= 0.5 or (has_title and kept):
-                    likeness[document, path] = (has_stem, kept, has_title, share)
-        yield from sorted(likeness, key=likeness.__getitem__, reverse=True)
+        for document in documents:
+            now, operations = document.file.path, _operations(document)
+            shared = Counter(path for key in operations for path in holders.get(key, ()))
+            for path in dict.fromkeys([*holders.get(_stem(now), ()), *shared]):
+                share = shared[path] / max(1, min(len(gone[path].all_operations), len(operations)))
+                has_stem, has_title = _stem(path) == _stem(now), _title(gone[path]) == _title(document)
+                if has_stem or has_title or share >= 0.5:
+                    same_ending = sum(map(str.__eq__, *(reversed(_stem(one).split(os.sep)) for one in (path, now))))
+                    likeness[document, path] = (has_stem, shared[path], has_title, share, same_ending)
+        return sorted(likeness, key=likeness.__getitem__, reverse=True)
+
+
+def _stem(path: str) -> str:
+    return path.rpartition(".")[0]
+
+
+def _operations(document: Document) -> dict[tuple[str, str], None]:
+    return dict.fromkeys((operation.method, template(operation.path)) for operation in document.all_operations)
 
 
 def _title(document: Document) -> object:

@@ -31,16 +31,20 @@ def compare_schemas(pair: Pair, old: Schema, new: Schema, site: Node | None, wit
     is_redirected = name and name in pair.graph.old.names and all(layer.name != name for layer in before.schema.layers)
     pair.follow(_compare_forms, before, after, site if is_redirected else None if name else pair.site)
     if with_null and before.nullable != after.nullable and not (before.is_anything or after.is_anything):
-        _note_null(pair, before, after, site, bool(is_redirected))
+        owner = site if is_redirected else _null_owner(before, after) or site
+        pair.note("null", WIDER if after.nullable else NARROWER, owner, key_or_whole(owner, "nullable", "x-nullable"))
 
 
-def _note_null(pair: Pair, before: Form, after: Form, site: Node, is_redirected: bool) -> None:
-    owner: Node | None = after.null_layer
-    if before.nullable:
-        name = before.null_layer and before.null_layer.name
-        owner = next((layer for layer in after.schema.layers if name and layer.name == name), None)
-    owner = site if is_redirected or not owner else owner
-    pair.note("null", WIDER if after.nullable else NARROWER, owner, key_or_whole(owner, "nullable", "x-nullable"))
+def _null_owner(before: Form, after: Form) -> Schema | None:
+    """The layer that was edited to let null in or keep it out. A shared one that is as it was is not to blame."""
+    earlier = {layer.name: layer for layer in before.schema.layers if layer.name}
+    layer = after.null_layer if after.nullable else before.null_layer
+    if layer is None or not layer.name:
+        return layer if after.nullable else None
+    later = next((one for one in after.schema.layers if one.name == layer.name), None)
+    if later and layer.name in earlier:
+        return later if later.nullable != earlier[layer.name].nullable else None
+    return layer if after.nullable else after.schema  # it was renamed or extracted
 
 
 def _overlap(old: Variant, new: Variant) -> bool:
