@@ -169,10 +169,10 @@ def test_submodule_is_read_at_the_commit_that_was_recorded(commit, project, tmp_
     (shared / "note.json").write_text(json.dumps(BEFORE))
     git("-C", shared, "add", "-A")
     git("-C", shared, "commit", "-m", "Add")
-    git("submodule", "add", shared, "shared")
-    commit({"openapi.json": json.dumps(both_ways({"$ref": "shared/note.json"}))})
-    project({"shared/note.json": json.dumps(AFTER)})
-    assert breaks() == [("shared/note.json", "field-removed")]
+    git("submodule", "add", shared, "models")
+    commit({"openapi.json": json.dumps(both_ways({"$ref": "models/note.json"}))})
+    project({"models/note.json": json.dumps(AFTER)})
+    assert breaks() == [("models/note.json", "field-removed")]
 
 
 @pytest.mark.parametrize(
