@@ -1,5 +1,6 @@
 """Shows on a terminal that a long run is under way."""
 
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -18,7 +19,15 @@ def progress_display() -> Iterator[Callable[[str, int, int], None] | None]:
         yield None
         return
     display = _Display()
-    timer = threading.Timer(_DELAY_SECONDS, display.start)
+    starting = threading.Lock()
+    if hasattr(os, "register_at_fork"):  # a worker that is forked in mid-import would wait for that import for ever
+        os.register_at_fork(before=starting.acquire, after_in_parent=starting.release, after_in_child=starting.release)
+
+    def start() -> None:
+        with starting:
+            display.start()
+
+    timer = threading.Timer(_DELAY_SECONDS, start)
     timer.start()
     try:
         yield display.update

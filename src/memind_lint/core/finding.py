@@ -1,5 +1,6 @@
 """A problem as it is reported."""
 
+from operator import attrgetter
 from typing import Literal
 
 from memind_lint.core.address import Route, pointer
@@ -8,30 +9,55 @@ from memind_lint.core.reach import Reach
 Severity = Literal["error", "warning"]
 Safety = Literal["safe", "unsafe"]
 
+_FIELDS = (
+    "rule", "severity", "message", "file", "path", "line", "column", "end_column", "route", "stable_route", "parts",
+    "operations", "excerpt", "excerpt_column", "fixable",
+)  # fmt: skip
+_values = attrgetter(*_FIELDS)
+
 
 class Finding:
     """Plain data: it holds nothing of the document, so it can cross processes and outlive the run."""
 
-    __slots__ = (
-        "column", "end_column", "excerpt", "excerpt_column", "file", "fixable", "line", "message",
-        "operations", "parts", "path", "route", "rule", "severity", "stable_route",
-    )  # fmt: skip
+    __slots__ = _FIELDS
 
-    rule: str
-    severity: Severity
-    message: str
-    file: str  # relative to the current folder, with forward slashes
-    path: str  # absolute
-    line: int  # lines and columns start at 1, and columns count code points
-    column: int
-    end_column: int  # exclusive; a finding never spans lines
-    route: Route
-    stable_route: Route  # survives reformatting and reordering
-    parts: tuple[str, ...]
-    operations: Reach
-    excerpt: str  # the line, or the part of a very long one around the finding
-    excerpt_column: int  # the column at which the excerpt starts
-    fixable: Safety | None
+    def __init__(
+        self,
+        rule: str,
+        severity: Severity,
+        message: str,
+        file: str,
+        path: str,
+        line: int,
+        column: int,
+        end_column: int,
+        route: Route,
+        stable_route: Route,
+        parts: tuple[str, ...],
+        operations: Reach,
+        excerpt: str,
+        excerpt_column: int,
+        fixable: Safety | None = None,
+    ) -> None:
+        self.rule = rule
+        self.severity = severity
+        self.message = message
+        self.file = file  # relative to the current folder, with forward slashes
+        self.path = path  # absolute
+        self.line = line  # lines and columns start at 1, and columns count code points
+        self.column = column
+        self.end_column = end_column  # exclusive; a finding never spans lines
+        self.route = route
+        self.stable_route = stable_route  # survives reformatting and reordering
+        self.parts = parts
+        self.operations = operations
+        self.excerpt = excerpt  # the line, or the part of a very long one around the finding
+        self.excerpt_column = excerpt_column  # the column at which the excerpt starts
+        self.fixable = fixable
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Several times quicker to pickle than slots by name."""
+        return Finding, _values(self)
 
     @property
     def pointer(self) -> str:

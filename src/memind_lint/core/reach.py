@@ -37,5 +37,8 @@ class Reach:
         labels = list(dict.fromkeys([*self, *other]))
         return Reach(labels, (1 << len(labels)) - 1, (*(self.parts or (self,)), *(other.parts or (other,))))
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Reach, (self.labels, self.bits, self.parts)
+
     def __repr__(self) -> str:
         return f"Reach({list(self)!r})"

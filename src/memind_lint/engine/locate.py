@@ -45,20 +45,23 @@ def _locate_in(
         if end > shown_end:
             end = shown_end
 
-        finding = Finding()
-        finding.rule = rule
-        finding.severity = severities[rule]
-        finding.message = problem.message
-        finding.file = file.name
-        finding.path = file.path
-        finding.line = line
-        finding.column = start - line_start + 1
-        finding.end_column = (end if end > start else start + 1) - line_start + 1
-        finding.route = problem.address.route
-        finding.stable_route = file.stable_route(problem.known_as or finding.route)
-        finding.parts = problem.parts
-        finding.operations = Reach(labels, hit.reach)
-        finding.excerpt = excerpt
-        finding.excerpt_column = window_start - line_start + 1
-        finding.fixable = None
-        yield hit, finding
+        route = problem.address.route
+        yield (
+            hit,
+            Finding(
+                rule,
+                severities[rule],
+                problem.message,
+                file.name,
+                file.path,
+                line,
+                start - line_start + 1,
+                (end if end > start else start + 1) - line_start + 1,
+                route,
+                file.stable_route(problem.known_as or route),
+                problem.parts,
+                Reach(labels, hit.reach),
+                excerpt,
+                window_start - line_start + 1,
+            ),
+        )

@@ -51,6 +51,9 @@ class Rule:
         return f"<Rule {self.id}>"
 
 
+made: list[Rule] = []  # all that `rule` has made, so that a team's are found even where no name holds them
+
+
 def rule(
     id: str,
     *,
@@ -77,7 +80,7 @@ def rule(
 
     def make(check: Check) -> Rule:
         paragraphs = [" ".join(text.split()) for text in (check.__doc__ or id).split("\n\n") if text.strip()]
-        return Rule(
+        made_rule = Rule(
             id,
             _subject_type(id, check),
             check,
@@ -91,6 +94,8 @@ def rule(
             applies=applies,
             examples=examples,
         )
+        made.append(made_rule)
+        return made_rule
 
     return make
 

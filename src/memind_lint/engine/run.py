@@ -54,7 +54,12 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
     check, takes_contract = rule.check, rule.takes_contract
     for subject in source.subjects(rule):
         try:
-            for problem in (check(subject, contract) if takes_contract else check(subject)) or ():
+            found = check(subject, contract) if takes_contract else check(subject)
+            if found is None:
+                continue
+            if not hasattr(found, "__iter__"):
+                raise TypeError(f"it returned {type(found).__name__}; a rule yields Problem(place, message)")
+            for problem in found:
                 if type(problem) is not Problem or type(problem.message) is not str:
                     raise TypeError("a rule yields Problem(place, message), where the message is a string")
                 address = problem.address
@@ -64,9 +69,9 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
                 first = hits.setdefault((address, problem.message), hit)
                 if first is not hit:
                     first.reach |= hit.reach
-        except LintError:
+        except (LintError, KeyboardInterrupt, MemoryError):
             raise
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             raise LintError(_crash_message(rule, subject, error)) from error
     return list(hits.values())
 
@@ -74,10 +79,10 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
 def _crash_message(rule: Rule, subject: Any, error: BaseException) -> str:
     from traceback import extract_tb
 
-    frames = extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename == rule.check.__code__.co_filename] or frames
+    code = rule.check.__code__
+    lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == code.co_filename]
     file, route, _ = subject.address
     return (
         f"rule {rule.id} crashed on {type(subject).__name__} at {file.name}#{pointer(route)}: "
-        f"{type(error).__name__}: {error} ({own[-1].filename}:{own[-1].lineno})"
+        f"{type(error).__name__}: {error} ({code.co_filename}:{lines[-1] if lines else code.co_firstlineno})"
     )
