@@ -27,7 +27,8 @@ _MOST_PLACES = 3
 class FixRun:
     def __init__(self, plan: Plan, unsafe: bool, write: bool) -> None:
         self._plan, self._unsafe, self._write = plan, unsafe, write
-        self._drafts: list[Draft] = []
+        self._drafts: list[Draft] = []  # kept only for the patch
+        self._files_fixed = 0
         self._fixed: Counter[str] = Counter()
         self._skipped: list[tuple[Finding, str]] = []
         self._unwritten: list[str] = []
@@ -51,7 +52,7 @@ class FixRun:
             if paths != plan.documents:
                 result = None
         if not result or plan.sources or options.against or options.update_baseline:
-            unsaved = {} if self._write else {draft.path: draft.file for draft in self._drafts}
+            unsaved = {draft.path: draft.file for draft in self._drafts}
             update = options.update_baseline and self._write
             result = run(self._options()._replace(buffers=self._buffers | unsaved, update_baseline=update))
         # What has just been skipped is not to be offered again.
@@ -60,7 +61,7 @@ class FixRun:
             if (finding.path, finding.route, finding.rule) in skipped:
                 finding.fixable = None
         result.notes += self._notes()
-        drafts = [] if self._write else sorted(self._drafts, key=lambda draft: draft.name)
+        drafts = sorted(self._drafts, key=lambda draft: draft.name)
         return result, "".join(line for draft in drafts for line in unified(draft)).encode(errors="surrogateescape")
 
     def _options(self) -> Options:
@@ -106,7 +107,8 @@ class FixRun:
         except Refusal as refusal:
             self._unwritten.append(f"Not fixed, since {refusal}: {counted(mending.fixed.total(), 'finding')}.")
             return None
-        self._drafts += drafts
+        self._drafts += [] if self._write else drafts
+        self._files_fixed += len(drafts)
         self._fixed += mending.fixed
         self._skipped += mending.skipped
         return mending.inspection.result
@@ -114,7 +116,7 @@ class FixRun:
     def _notes(self) -> Iterator[str]:
         if self._fixed:
             rules = joined(f"{number:,} {rule}" for rule, number in self._fixed.most_common())
-            amount = f"{counted(self._fixed.total(), 'finding')} in {counted(len(self._drafts), 'file')}"
+            amount = f"{counted(self._fixed.total(), 'finding')} in {counted(self._files_fixed, 'file')}"
             yield f"{'Fixed' if self._write else 'Would fix'} {amount}: {rules}."
         else:
             yield "Nothing was fixed." if self._write else "Nothing would be fixed."

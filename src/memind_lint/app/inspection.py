@@ -21,7 +21,7 @@ class Inspection:
         self.plan = Plan(observing)
         self.result = carry_out(self.plan)
 
-    @property
+    @lazy
     def documents(self) -> list[Document]:
         return [source for source, _ in self.seen if isinstance(source, Document)]
 

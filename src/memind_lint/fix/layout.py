@@ -7,6 +7,7 @@ from typing import Any
 from memind_lint.core.address import Key, Route
 from memind_lint.fix.edits import THROUGH_ALIAS, Refusal
 from memind_lint.fix.intent import Change
+from memind_lint.fix.lines import Lines
 from memind_lint.fix.splices import Splice
 from memind_lint.fix.style import Style
 from memind_lint.load.data_file import DataFile, Entry
@@ -17,7 +18,6 @@ _PROPERTIES = re.compile(rf"(?:[&!][^\s,\[\]{{}}]*+{_GAP})*+")  # a YAML anchor 
 _COMMA = re.compile(rf"{_GAP}(,)[ \t]*+")
 _REST_OF_LINE = re.compile(r"[ \t]*+(,)?[ \t]*+(#[^\r\n]*+)?(?=[\r\n]|\Z)")
 _BLANKS = re.compile(r"\s*")
-_LINE_END = re.compile(r"\r\n?|\n|\Z")
 _BLOCK_SCALAR = re.compile(r"(?<= )[|>]([0-9]?[-+]?)[0-9]?[ \t]*?([ \t]#[^\r\n]*)?[\r\n]")
 _WIDEST_INLINE = 100
 
@@ -27,7 +27,7 @@ class Layout:
         self.text = file.text
         self.style = Style(file.text, isinstance(file, JsonFile))
         self._changes = changes
-        self._break = "\n" if "\n" in file.text else "\r"
+        self._lines = Lines(file.text)
         routes = list({wanted for route, change in changes.items() for wanted in _wanted(route, change)})
         self._entries = dict(zip(routes, file.entries_at(routes), strict=True))
 
@@ -95,26 +95,9 @@ class Layout:
             return start, start + len(self.text[start : entry[3]].rstrip()), header[2] or ""
         return start, entry[3], ""
 
-    def _blank_start(self, offset: int) -> int:
-        """Where the spaces and tabs before an offset start."""
-        while offset and self.text[offset - 1] in " \t":
-            offset -= 1
-        return offset
-
-    def _indent(self, offset: int) -> str | None:
-        """What stands before an offset on its line, if that is only indentation."""
-        start = self._blank_start(offset)
-        return self.text[start:offset] if not start or self.text[start - 1] in "\r\n" else None
-
-    def _line_start(self, offset: int) -> int:
-        return self.text.rfind(self._break, 0, offset) + 1
-
-    def _line_end(self, offset: int) -> re.Match[str]:
-        return _LINE_END.search(self.text, offset)  # type: ignore[return-value]
-
-    def _lines(self, offset: int, indent: str, lines: list[str]) -> Splice:
+    def _new_lines(self, offset: int, indent: str, lines: list[str]) -> Splice:
         """New lines behind the line that ends at this offset."""
-        newline = self._line_end(offset)[0] or self.style.newline
+        newline = self._lines.end(offset)[0] or self.style.newline
         return offset, offset, "".join(newline + indent + line for line in lines)
 
     def _removed_from_block(self, entry: Entry) -> Splice:
@@ -123,9 +106,9 @@ class Layout:
         rest = _REST_OF_LINE.match(self.text, end)
         if comment or (rest and rest[2]):
             return start, rest.start(2) if rest and rest[2] else end, comment.lstrip()
-        if self._indent(start) is None:
+        if self._lines.indent(start) is None:
             return start, _BLANKS.match(self.text, end).end(), ""  # type: ignore[union-attr]  # behind a dash
-        start, line_end = self._blank_start(start), self._line_end(end)
+        start, line_end = self._lines.blank_start(start), self._lines.end(end)
         if start and line_end[0]:
             # With the break before it, since an outer mapping may add lines at its end.
             return start - 1 - self.text.endswith("\r\n", 0, start), line_end.start(), ""
@@ -143,13 +126,13 @@ class Layout:
             return
         elif other:
             yield other.start(1), other.end(1), ""
-        is_whole_line = self._indent(start) is not None and text[end : end + 1] in ("\r", "\n")
-        yield (self._blank_start(start), self._line_end(end).end(), "") if is_whole_line else (start, end, "")
+        is_whole_line = self._lines.indent(start) is not None and text[end : end + 1] in ("\r", "\n")
+        yield (self._lines.blank_start(start), self._lines.end(end).end(), "") if is_whole_line else (start, end, "")
 
     def _filled(self, route: Route, change: Change) -> Iterator[Splice]:
         """Members for `{}` or `[]`."""
         style, entry = self.style, self._entries[route]
-        start, indent = self._start(entry[2]), self._indent(entry[0])
+        start, indent = self._start(entry[2]), self._lines.indent(entry[0])
         value = change.added if isinstance(change.container, dict) else list(change.added.values())
         if not route or "#" in self.text[start : entry[3]]:
             yield start + 1, start + 1, style.inline(value)[1:-1]
@@ -158,9 +141,9 @@ class Layout:
         elif self._is_flow(route[:-1]) or isinstance(value, list) or isinstance(route[-1], int):
             yield start, entry[3], style.spread(value, indent)
         else:
-            yield self._blank_start(start), entry[3], ""
+            yield self._lines.blank_start(start), entry[3], ""
             lines = [line for key, member in value.items() for line in style.block(style.key(str(key)), member)]
-            yield self._lines(self._line_end(entry[3]).start(), indent + style.step, lines)
+            yield self._new_lines(self._lines.end(entry[3]).start(), indent + style.step, lines)
 
     def _added_to_flow(self, route: Route, anchor: Entry, members: dict[Key, Any]) -> Iterator[Splice]:
         text, style = self.text, self.style
@@ -168,7 +151,7 @@ class Layout:
         between = text[key_end:value_start] if key_start < value_start else ": "
         colon = between if re.fullmatch(" ?: ?", between) and (style.is_json or between[-1] == " ") else ": "
         comma = "," if colon == ":" else ", "
-        indent, rest = self._indent(key_start), _REST_OF_LINE.match(text, end)
+        indent, rest = self._lines.indent(key_start), _REST_OF_LINE.match(text, end)
         is_spread = indent is not None and not self._is_one_line_mapping(anchor)
         written = []
         for key, value in members.items():
@@ -182,19 +165,21 @@ class Layout:
             # Behind the end of the line, so that a comment there stays with its member.
             if not rest[1]:
                 yield end, end, ","
-            yield self._lines(rest.end(), indent, [*(f"{one}," for one in written[:-1]), written[-1] + (rest[1] or "")])
+            yield self._new_lines(
+                rest.end(), indent, [*(f"{one}," for one in written[:-1]), written[-1] + (rest[1] or "")]
+            )
         else:
             yield end, end, "".join(f",{style.newline}{indent}{member}" for member in written)
 
     def _is_one_line_mapping(self, entry: Entry) -> bool:
         start, end = entry[2:]
-        return self.text.startswith("{", start) and end - start > 2 and self.text.find(self._break, start, end) < 0
+        return self.text.startswith("{", start) and end - start > 2 and self._lines.is_one(start, end)
 
     def _added_to_block(self, route: Route, anchor: Entry, members: dict[Key, Any]) -> Iterator[Splice]:
         text, style = self.text, self.style
         is_list = isinstance(self._changes[route].container, list)
         first = self._start(self._entries[route][2]) if is_list else anchor[0]
-        column = first - self._line_start(first)
+        column = first - self._lines.start(first)
         lines = []
         for key, value in members.items():
             if is_list:
@@ -210,23 +195,23 @@ class Layout:
             # A block scalar that ends the file without a line break would gain one, so these go before it.
             yield anchor[0], anchor[0], "".join(line + style.newline + " " * column for line in lines)
         else:
-            yield self._lines(end, " " * column, lines)
+            yield self._new_lines(end, " " * column, lines)
 
     def _content_end(self, entry: Entry, column: int) -> int:
         """The end of a member's last line. Blank lines and outer comments below it belong to what follows."""
         text, end = self.text, entry[3]
-        start = self._line_start(end)
+        start = self._lines.start(end)
         if not text[start:end].strip():
-            start = self._line_start(start - 1)
+            start = self._lines.start(start - 1)
         keeps_blanks = any("+" in chomping for chomping, _ in _BLOCK_SCALAR.findall(text, entry[0], end))
         while start > entry[0]:
-            line = text[start : self._line_end(start).start()]
+            line = text[start : self._lines.end(start).start()]
             body = line.lstrip(" ")
             is_outer = len(line) - len(body) <= column
             if not is_outer or (not body.startswith("#") if body else keeps_blanks):
                 break
-            start = self._line_start(start - 1)
-        return self._line_end(start).start()
+            start = self._lines.start(start - 1)
+        return self._lines.end(start).start()
 
 
 def _before(container: dict[Key, Any], key: Key) -> Key | None:

@@ -89,7 +89,7 @@ def _paging_places(shop: Workshop) -> set[object]:
 def _watched(shop: Workshop) -> Callable[[str], bool]:
     """Whether another rule has something to say about fields of a name."""
     contract = shop.contract
-    groups: tuple[Container[str], ...] = (
+    groups: tuple[Container[str | None], ...] = (
         contract.timestamp_names,
         contract.list_names,
         [contract.bare_identifier, *contract.business_codes],

@@ -1,0 +1,32 @@
+"""Finds the lines around an offset."""
+
+import re
+
+_LINE_END = re.compile(r"\r\n?|\n|\Z")
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._break = "\n" if "\n" in text else "\r"
+
+    def start(self, offset: int) -> int:
+        return self._text.rfind(self._break, 0, offset) + 1
+
+    def end(self, offset: int) -> re.Match[str]:
+        """The next line break, which is empty at the end of the text."""
+        return _LINE_END.search(self._text, offset)  # type: ignore[return-value]
+
+    def is_one(self, start: int, end: int) -> bool:
+        return self._text.find(self._break, start, end) < 0
+
+    def blank_start(self, offset: int) -> int:
+        """Where the spaces and tabs before an offset start."""
+        while offset and self._text[offset - 1] in " \t":
+            offset -= 1
+        return offset
+
+    def indent(self, offset: int) -> str | None:
+        """What stands before an offset on its line, if that is only indentation. It never reads a whole line."""
+        start = self.blank_start(offset)
+        return self._text[start:offset] if not start or self._text[start - 1] in "\r\n" else None
