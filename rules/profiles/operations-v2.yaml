@@ -47,6 +47,7 @@ operations:
   cancel-segment: cancel
   cancel-code: cancellation_conflict
   ready-field: search_ready
+  ready-words: [ready, readiness, searchable]
 
 rules:
   openapi: on

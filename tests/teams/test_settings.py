@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from team_projects import document, refusal, rules_found
@@ -50,7 +51,7 @@ def severities(**options):
 def test_a_mistake_is_told_with_its_file(project, settings, said):
     project({"memind-lint.toml": settings, "openapi.json": SNAKE, "api-rules/README": ""})
     message = refusal("openapi.json")
-    assert message.startswith("memind-lint.toml: ")
+    assert re.match(r"memind-lint\.toml(:\d: |: This is not )", message)
     assert said in message
 
 
@@ -163,3 +164,50 @@ def test_rules_shows_the_outcome(project, command):
     project({"memind-lint.toml": '[severity]\nnaming = "warning"'})
     listed = {row["id"]: row["severity"] for row in json.loads(command("rules", "--format", "json").stdout)}
     assert (listed[CASE], listed["operations/cancel"], listed["operation/tags"]) == ("warning", "off", "error")
+
+
+LONG_SETTINGS = '''\
+[project]
+description = """
+ignore = ["naming"]
+"""
+
+[tool.memind-lint]
+ignore = [
+    "naming",  # {first}
+    "{rule}",
+]
+contract.error-codes = {{gone = {status}}}
+
+[tool.memind-lint.severity]
+"naming/enum-case" = "{level}"
+'''
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(("mistake", "line"), [({"rule": "shcema"}, 9), ({"status": 9}, 11), ({"level": "loud"}, 14)])
+def test_a_mistake_in_toml_has_its_line(project, mistake, line, ending):
+    text = LONG_SETTINGS.format(**{"first": "shcema", "rule": "schema", "status": 410, "level": "off", **mistake})
+    project({"pyproject.toml": text.replace("\n", ending).encode(), "openapi.json": document("GET /a: {}")})
+    assert refusal("openapi.json").startswith(f"pyproject.toml:{line}: ")
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ('[severity]\nnaming = "off"\nignore = ["schema"]', "move it above"),
+        ('[severity]\nnaming/enum-case = "off"', "put quotes around"),
+        ('documents = ["api/*.yaml"]', "takes no pattern"),
+        ('[contract]\nprefixes = ["/api/v<n>/"]', "with {n} for a version"),
+        ('[contract.shapes.meta.members]\ntrace = {members = {id = "string"}}', "declare the inner object"),
+    ],
+)
+def test_a_usual_slip_is_told_how_to_mend(project, settings, said):
+    project({"memind-lint.toml": settings, "openapi.json": document("GET /a: {}")})
+    assert said in refusal("openapi.json")
+
+
+def test_a_severity_brings_a_rule_back_from_an_ignored_group(project):
+    api = document("schemas: {A: {properties: {a_b: {enum: [X]}}}}")
+    project({"memind-lint.toml": 'ignore = ["naming"]\nseverity = {"naming/enum-case" = "error"}', "openapi.json": api})
+    assert [rule for rule in rules_found("openapi.json") if rule.startswith("naming/")] == ["naming/enum-case"]

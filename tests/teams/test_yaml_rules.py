@@ -71,6 +71,12 @@ def check(project):
         ("operation", "", "{path: {excludes: [_, notes/x]}}", ["/paths/~1user_notes"]),
         ("operation", "", "{headers: {includes: If-Match}}", [POST]),
         ("operation", "", "{statuses: {includes: [201, 4XX]}}", [GET + "/responses"]),
+        ("operation", "", "{statuses: {includes: 2XX}, responses: {excludes: 5XX}}", []),
+        ("operation", "", "{statuses: {includes-any: [404, 3XX]}}", [GET + "/responses", POST + "/responses"]),
+        ("operation", "{method: get}", "{statuses: {each: 2XX}}", [GET + "/responses/4XX"]),
+        ("response", "{status: 2XX}", "{headers: {includes: etag}}", [POST + "/responses/201"]),
+        ("operation", "", "{parameters: {includes: [limit, If-Match], excludes: Limit}}", [POST]),
+        ("document", "{version: 3.0.3}", "{paths: {each: {excludes: _}}}", ["/paths/~1user_notes"]),
         ("operation", "", "{statuses: {includes-any: [200, 201]}}", []),
         ("operation", "", "{security: {present: true}}", [POST + "/security"]),
         ("operation", "", "{scopes: {includes: read}}", [POST + "/security"]),
@@ -134,6 +140,8 @@ def test_a_rule_finds_its_places(check, kind, where, require, places):
     ("require", "message", "said"),
     [
         ("{tags: {includes: [a, b]}}", "", 'It holds; tags must include "a" and "b"'),
+        ("{tags: {includes: [notes, b]}}", "", 'It holds; tags must include "b"'),
+        ("{tags: {excludes: [notes, b]}}", "", 'It holds; tags must exclude "notes"'),
         (
             "{parameters: {each: {in: [query, path]}}}",
             "",
@@ -176,6 +184,20 @@ def test_nothing_follows_from_a_broken_part(check, kind, require, api):
     assert check(kind, require, api=document(api)) == []
 
 
+@pytest.mark.parametrize("message", ["", "message: Not fit to publish"])
+def test_a_baseline_tells_one_failed_condition_from_another(project, command, message):
+    def run(*arguments, **operation):
+        project({"openapi.json": document({"GET /a": operation})})
+        command("openapi.json", "--select", "acme", "--baseline", "known.json", *arguments)
+        return len(lint("openapi.json", select="acme", baseline="known.json").findings)
+
+    require = "{tags: {includes: [a, b, c]}, description: {present: true}, summary: {present: true}}"
+    project({"memind-lint.toml": RULE_PATHS, "api-rules/rule.yaml": rule("operation", require, message)})
+    assert run("--update-baseline", tags=["a"], summary="S") == 0
+    assert run(tags=["a", "b"], summary="S") == run(tags=["a", "b", "c"], summary="S") == 0
+    assert run(tags=["b"], summary="S") == run(tags=["a"]) == 1
+
+
 def test_an_override_is_judged_with_what_it_overrides(check):
     api = "schemas: {A: {properties: {a: {type: string}}}, B: {allOf: [{$ref: A}, {properties: {a: {title: Ours}}}]}}"
     assert check("field", "{type: string}", api=document(api)) == []
@@ -203,7 +225,13 @@ def test_everywhere_adds_what_lies_outside_the_contract(check):
         (rule("operation", "{tags: admin}"), 'this is a list, which "equals" cannot test'),
         (rule("operation", "{summary: {at-most: 3}}"), 'this is text, which "at-most" cannot test'),
         (rule("operation", "{summary: true}"), "write {present: true}"),
-        (rule("operation", "{parameters: {includes: a}}"), 'use "some" or "each"'),
+        (rule("operation", "{successes: {includes: a}}"), 'use "some" or "each"'),
+        (rule("operation", "{responses: {includes: 4xx}}"), 'did you mean "4XX"?'),
+        (rule("operation", "{responses.2000: {present: true}}"), 'did you mean "200"?'),
+        (rule("operation", "{responses: {200: {present: true}}}"), 'as in "responses.200"'),
+        (rule("operation", "{query: {each: {casing: camelCase}}}"), "such as name"),
+        (rule("parameter", "{style: form}"), 'write "raw.style"'),
+        (rule("operation", "{id: a}", "description: It holds."), 'under "summary"'),
         (rule("operation", "{x-a: {b: 1}}"), 'write "raw.b"'),
         (rule("operation", "{id: {matches: '('}}"), "not a regular expression"),
         (rule("operation", "{}"), "would always hold"),

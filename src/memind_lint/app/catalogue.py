@@ -9,6 +9,7 @@ from memind_lint import checks
 from memind_lint.config.written import read_written
 from memind_lint.core.lazy import lazy
 from memind_lint.core.shipped import shipped
+from memind_lint.core.words import quote, suggestion
 from memind_lint.engine.rule import Rule
 from memind_lint.load.read import Reader
 
@@ -71,6 +72,11 @@ class Catalogue:
         if name in self.groups or (self.unloaded and group not in self._files):
             return True
         return any(rule.id == name for rule in self.in_groups([group]))
+
+    def complaint(self, name: str) -> str:
+        """What to say of a name that it does not know. One that lacks only its group is nearest to that rule."""
+        whole = next((id for id in sorted(self.rules) if id.partition("/")[2] == name), name)
+        return f"there is no rule or group {quote(name)}{suggestion(whole, [*self.rules, *self.groups], 0.5)}"
 
     @lazy
     def rules(self) -> dict[str, Rule]:

@@ -10,7 +10,6 @@ from memind_lint.config.settings import Settings
 from memind_lint.contract.contract import Contract
 from memind_lint.core.errors import LintError
 from memind_lint.core.finding import Severity
-from memind_lint.core.words import quote, suggestion
 from memind_lint.engine.rule import Rule
 
 
@@ -74,7 +73,9 @@ class Policy:
         return self.severity_of(rule) is None and self._level_of(rule) != "off" and not self._is_ignored(rule)
 
     def _is_ignored(self, rule: Rule) -> bool:
-        return rule.id in self._settings.ignore or rule.group in self._settings.ignore
+        """A severity of its own brings a rule back from an ignored group."""
+        settings = self._settings
+        return rule.id in settings.ignore or (rule.group in settings.ignore and rule.id not in settings.severity)
 
     def _level_of(self, rule: Rule) -> str:
         """A group's severity does not wake the rules that the profile has switched off."""
@@ -94,19 +95,14 @@ def _names(given: Iterable[str]) -> list[str]:
 
 
 def _refuse_unknown(options: Options, settings: Settings, profile: Profile, catalogue: Catalogue) -> None:
-    def complaint(name: str) -> str:
-        choices = [*catalogue.rules, *catalogue.groups]
-        whole_ids = [id for id in catalogue.rules if id.partition("/")[2] == name]
-        return f"there is no rule or group {quote(name)}{suggestion(next(iter(whole_ids), name), choices, 0.5)}"
-
     for flag, given in (("--select", options.select), ("--ignore", options.ignore)):
         for name in _names(given):
             if not catalogue.knows(name):
-                raise LintError(f"{flag}: {complaint(name)}")
+                raise LintError(f"{flag}: {catalogue.complaint(name)}")
     tables = [(layer, "rules") for layer in profile.layers]
     tables += [(settings.written, key) for key in ("ignore", "severity") if settings.written]
     for written, key in tables:
         listed = written.value.get(key) or ()
         for index, name in enumerate(listed):
             if not catalogue.knows(name):
-                raise written.mistake((key, index if isinstance(listed, list) else name), complaint(name))
+                raise written.mistake((key, index if isinstance(listed, list) else name), catalogue.complaint(name))

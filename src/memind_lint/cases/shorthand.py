@@ -23,7 +23,7 @@ def describes_document(content: Mapping[str, Any]) -> bool:
 def expand(content: Mapping[str, Any], contract: Contract, fills_paths: bool = False) -> dict[str, Any]:
     """`fills_paths` declares the path parameters that an operation leaves out."""
     content = json.loads(json.dumps(content, default=str))  # a copy in which YAML aliases no longer share anything
-    version = str(content.get("openapi", "3.0.3"))
+    version = re.sub(r"\A3\.[0-9]\Z", r"\g<0>.0", str(content.get("openapi", "3.0.3")))
     paths: dict[str, Any] = {}
     for key, written in content.items():
         if endpoint := _ENDPOINT(key):
@@ -32,7 +32,7 @@ def expand(content: Mapping[str, Any], contract: Contract, fills_paths: bool = F
                 _declare_placeholders(operation, endpoint[2])
             paths.setdefault(endpoint[2], {})[endpoint[1].lower()] = _operation(operation)
         elif key not in _SECTIONS:
-            hint = suggestion(key, _SECTIONS) or '; an operation is written as "GET /path"'
+            hint = suggestion(key, _SECTIONS) or '; write an operation as "GET /path", and the rest under "document"'
             raise LintError(f"an example has no key {quote(key)}{hint}")
     components = _mapping(content.get("components"), "components")
     components["schemas"] = _mapping(components.get("schemas"), "schemas") | _mapping(content.get("schemas"), "schemas")

@@ -28,7 +28,7 @@ def unique_id(document: Document) -> Problems:
         if earlier is not operation and operation.id.strip() and (operation.in_scope or earlier.in_scope):
             later, other = (operation, earlier) if operation.in_scope else (earlier, operation)
             message = f"operationId {quote(later.id)} is also that of {other.label}; choose another"
-            yield Problem(later.node.value_at("operationId"), message, about=later)
+            yield Problem(later.node.value_at("operationId"), message, about=later, known_as=("operationId", later.id))
 
 
 @rule("operation/request-schema")

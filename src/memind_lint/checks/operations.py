@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 
 from memind_lint.api import (
     Contract,
@@ -11,10 +12,12 @@ from memind_lint.api import (
     Problem,
     Problems,
     Schema,
+    Shape,
     quote,
     rule,
     shape_problems,
 )
+from memind_lint.contract.casing import fold
 from memind_lint.model.node import reachable
 from memind_lint.model.operation import PLACEHOLDER
 
@@ -44,10 +47,23 @@ def resource(document: Document, contract: Contract) -> Problems:
             message = f"The operation resource has no JSON schema; answer 200 with {shape.outline}"
             yield Problem(operation.where("responses"), message, about=operation)
         for response in successes:
+            each = _for_variants(shape, response.payloads)
             for payload in response.payloads:
-                for problem in shape_problems(payload, shape, response.address, "The body"):
+                for problem in shape_problems(payload, each, response.address, "The body"):
                     problem.about = operation
                     yield problem
+
+
+def _for_variants(shape: Shape, variants: list[Schema]) -> Shape:
+    """A resource with a variant for each state lists its states across them, so each need list only its own."""
+    relaxed = copy(shape)
+    relaxed.members = dict(shape.members)
+    for name, member in shape.members.items() if len(variants) > 1 else ():
+        enums = [_values(one.fields[name].schema) for one in variants if name in one.fields]
+        if all(enums) and {str(value) for values in enums for value in values} == set(map(str, member.values)):
+            relaxed.members[name] = copy(member)
+            relaxed.members[name].values = []
+    return relaxed
 
 
 @rule("operations/open-enum")
@@ -59,7 +75,8 @@ def open_enum(document: Document, contract: Contract) -> Problems:
     """
     for field in _open_fields(document, contract):
         branches = field.schema.branches
-        if all(one.known and one.enum is not None and not one.has("x-extensible-enum") for one in branches):
+        is_text = field.schema.types == {"string"}  # another type is a fault of the resource
+        if is_text and all(one.known and one.enum is not None and not one.get("x-extensible-enum") for one in branches):
             listed = next((layer for layer in field.schema.layers if "enum" in layer.raw), None)
             message = f'{quote(field.name)} is a closed enum; list its values under "x-extensible-enum"'
             yield Problem(listed.at("enum") if listed else field, message, about=field)
@@ -93,26 +110,40 @@ def event_stream(document: Document, contract: Contract) -> Problems:
     segment, events = _value(contract, "segment"), _value(contract, "events-segment")
     if not (segment and events):
         return
-    streams = _gets(document, events)
+    # The stream is wherever the acceptance's link leads, which need not be below the operation.
+    streams = _gets(document, events) or [
+        one
+        for one in document.operations
+        if one.method == "get" and one.path.rstrip("/").endswith(f"/{events}") and _is_stream(one)
+    ]
     advice = f"add GET …/{segment}/{{id}}/{events}, answering {_EVENT_STREAM}"
     if not streams and _is_fully_seen(document):
         polled = next(iter(_gets(document, "")), None)
         yield Problem(polled or document.where("paths"), f"Operations have no event stream; {advice}", about=polled)
     header, code = _value(contract, "resume-header"), _value(contract, "expired-code")
     for stream in streams:
-        media_types = [body.media_type for response in stream.successes for body in response.bodies]
-        if _EVENT_STREAM not in media_types and stream.responses_known and all(one.known for one in stream.successes):
+        if not _is_stream(stream) and stream.responses_known and all(one.known for one in stream.successes):
             place = stream.successes[0].address if stream.successes else stream.where("responses")
             yield Problem(place, f"The events are not a stream; answer with {quote(_EVENT_STREAM)}", about=stream)
         if header and header not in stream.headers and stream.parameters_known:
             yield Problem(stream, f"The stream cannot be resumed; take the {quote(header)} header", about=stream)
+        elif header in stream.headers and (resume := stream.headers[header]).required:
+            message = f"A first connection has no {quote(header)} to send; make the header optional"
+            yield Problem(resume.at("required"), message, about=stream)
         if code and _lacks_code(stream, code):
             yield _undocumented(stream, code, "410")
 
 
+def _is_stream(operation: Operation) -> bool:
+    return any(body.media_type == _EVENT_STREAM for response in operation.successes for body in response.bodies)
+
+
 def _cancels(operation: Operation) -> bool:
     name, action = _value(operation.contract, "cancel-id"), _value(operation.contract, "cancel-segment")
-    return bool(name and operation.id == name) or bool(action and _action(operation) == action)
+    if name and fold(operation.id) == fold(name):
+        return True
+    own = _action(operation)
+    return bool(action) and (own == action or (own == "" and action in _words(operation.id)))
 
 
 @rule("operations/cancel", applies=_cancels)
@@ -133,10 +164,13 @@ def no_ready_endpoint(operation: Operation, contract: Contract) -> Problems:
     Clients wait on the operation's `search_ready`. A second source for one fact can disagree with the first.
     """
     field = _value(contract, "ready-field")
-    if not field:
+    if not (wanted := _words(field)):
         return
-    wanted, names = _words(field), (PLACEHOLDER.sub("", operation.path), operation.id)
-    if any(_words(name)[-len(wanted) :] == wanted for name in names) or [_action(operation)] == wanted[-1:]:
+    names = (PLACEHOLDER.sub("", operation.path), operation.id)
+    last_words = {wanted[-1], *contract.profile["operations"].get("ready-words", ())}
+    endings = [[*wanted[:-1], word] for word in last_words]
+    is_named_so = any(_words(name)[-len(wanted) :] in endings for name in names)
+    if is_named_so or not last_words.isdisjoint(_words(_action(operation) or "")[-1:]):
         yield Problem(
             operation, f"This is a separate readiness endpoint; remove it, since {quote(field)} says the same"
         )
@@ -172,12 +206,13 @@ def _is_fully_seen(document: Document) -> bool:
 
 
 def _lacks_code(operation: Operation, code: str) -> bool:
-    """A code is documented by any mention in an error response, or by one in the operation's own prose."""
+    """A code is documented by any mention in an error response, in the operation's own prose, or in its stream."""
     responses = operation.responses.values()
     nodes = reachable(response.site for response in responses if response.is_error)
     if not operation.responses_known or any(node.broken for node in nodes):
         return False
     texts = [operation.description, *(response.description for response in responses)]
+    texts += [str(response.raw) for response in operation.successes if _is_stream(operation)]
     for node in nodes:
         texts += [str(node.route[-1:]), *(str(value) for key, value in node.raw.items() if key not in node.parts)]
     return not any(re.search(rf"(?<!\w){re.escape(code)}(?!\w)", text.replace("\\n", " ")) for text in texts)

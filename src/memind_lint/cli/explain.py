@@ -10,7 +10,7 @@ from memind_lint.app.plan import Plan
 from memind_lint.cases.manual import examples
 from memind_lint.cli.output import show
 from memind_lint.core.errors import LintError
-from memind_lint.core.words import quote, suggestion
+from memind_lint.core.words import quote, quoted
 from memind_lint.engine.rule import Rule
 from memind_lint.report.escaping import printable
 
@@ -25,8 +25,10 @@ def command(rule: str, profile: str | None, config: str | None) -> None:
     """Say what a rule checks and why, with an example that fails and one that passes."""
     plan = Plan(Options(profile=profile, config=config))
     rules = plan.catalogue.rules
+    if members := [id for id in sorted(rules) if rules[id].group == rule]:
+        raise LintError(f"{quote(rule)} is a group; name {quoted(members, 'or', 20)}")
     if rule not in rules:
-        raise LintError(f"there is no rule {quote(rule)}{suggestion(rule, rules, 0.4)}")
+        raise LintError(plan.catalogue.complaint(rule))
     show(_page(rules[rule], plan.policy().severity_of(rules[rule]) or "off"))
 
 

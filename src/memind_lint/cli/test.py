@@ -10,7 +10,7 @@ from memind_lint.cases.case import Case, cases_of
 from memind_lint.cases.harness import failure_of
 from memind_lint.cli.output import show
 from memind_lint.core.errors import LintError
-from memind_lint.core.words import counted
+from memind_lint.core.words import counted, quote
 from memind_lint.report.escaping import printable
 
 
@@ -22,10 +22,15 @@ def command(names: tuple[str, ...], config: str | None) -> int:
 
     Exit codes: 0 all hold, 1 one does not, 2 there is none to run or a rule is faulty.
     """
-    plan = Plan(Options(config=config, sources=["."], select=names))
+    plan = Plan(Options(config=config, sources=["."]))
     if not plan.catalogue.team:
         raise LintError('there is no rule of your own to test; list their folder under "rule-paths" in the settings')
-    plan.policy()  # refuses a misspelt name
+    plan.policy()  # refuses faulty settings
+    for name in names:
+        if not plan.catalogue.knows(name):
+            raise LintError(plan.catalogue.complaint(name))
+        if not any(name in (rule.id, rule.group) for rule in plan.catalogue.team):
+            raise LintError(f"{quote(name)} is built in; name a rule or a group of your own")
     rules = [rule for rule in plan.catalogue.team if not names or rule.id in names or rule.group in names]
     cases = {rule.id: cases_of(rule) for rule in rules}
     total = sum(map(len, cases.values()))

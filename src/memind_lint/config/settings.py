@@ -67,9 +67,7 @@ def load_settings(explicit: str | None, reader: Reader) -> Settings:
     else:
         written = next(filter(None, (settings_at(folder, reader) for folder in folders_above(os.getcwd()))), None)
     if written:
-        from memind_lint.config.validation import validate
-
-        validate(written, "settings")
+        _check_form(written)
         _check_names(written, reader)
     return Settings(written)
 
@@ -95,11 +93,26 @@ def settings_in(path: str, reader: Reader) -> Written | None:
     return None if is_shared else written
 
 
+def _check_form(written: Written) -> None:
+    from memind_lint.config.validation import validate
+
+    for route in (("severity", key) for key in ("documents", "sources", "rule-paths", "exclude-paths", "ignore")):
+        if written.has(route):
+            raise written.mistake(route, "TOML reads this as a part of [severity]; move it above that line")
+    validate(written, "settings")
+    if "contract" in written.value:
+        validate(written.part("contract"), "profile")
+
+
 def _check_names(written: Written, reader: Reader) -> None:
     """A name that leads nowhere would leave rules unloaded, or documents under the wrong profile, in silence."""
     from memind_lint.config.profile import find_profile
 
     values, folder = written.value, os.path.dirname(written.path)
+    for key in ("documents", "sources", "rule-paths"):
+        for index, path in enumerate(values.get(key, ())):
+            if "*" in path and not os.path.exists(os.path.join(folder, path)):
+                raise written.mistake((key, index), "this takes no pattern; name a folder, which is then searched")
     for index, path in enumerate(values.get("rule-paths", ())):
         if not os.path.exists(os.path.join(folder, path)):
             hint = nearest_file(path, folder)

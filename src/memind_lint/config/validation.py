@@ -26,8 +26,9 @@ def published(name: str) -> dict[str, Any]:
 
 @cache
 def _validator(kind: str) -> jsonschema_rs.Draft7Validator:
+    """The settings' `contract` is validated apart, as a profile: most runs have none, and need not compile that."""
     name = f"{kind}.schema.json"
-    return jsonschema_rs.Draft7Validator(published(name), base_uri=f"shipped:///{name}", retriever=published)
+    return jsonschema_rs.Draft7Validator(published(name), base_uri=f"shipped:///{name}", retriever=lambda address: {})
 
 
 def validate(written: Written, kind: str) -> None:
@@ -63,7 +64,8 @@ def _mistakes(error: Any, route: Route) -> Iterator[tuple[Route, str]]:
     if kind.name == "additionalProperties":
         known = [key for key in schema["properties"] if not key.startswith("$")]
         for key in kind.unexpected:
-            hint = suggestion(key, known) or f"; use {quoted(known, 'or', most=24)}"
+            advice = schema.get("x-advice", {}).get(key)  # for what people try that is no misspelling
+            hint = f"; {advice}" if advice else suggestion(key, known) or f"; use {quoted(known, 'or', most=24)}"
             yield (*route, key), f"unknown key{hint}"
     elif kind.name == "required":
         strays = [key for key in value if key not in schema["properties"]]

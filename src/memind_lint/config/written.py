@@ -2,31 +2,34 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from memind_lint.core.address import Address, Route
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import suggestion
-from memind_lint.load.data_file import DataFile
 from memind_lint.load.read import Reader
+
+Lines = Callable[[Route], int | None]
 
 
 class Written:
-    """The value under `route` in a file. `file` gives line numbers; TOML has none, so places are also named by keys."""
+    """The value under `route` in a file. `line_of` finds a route's line, and is asked only about a mistake."""
 
-    def __init__(self, value: Any, path: str, name: str, file: DataFile | None = None, route: Route = ()) -> None:
+    def __init__(self, value: Any, path: str, name: str, line_of: Lines | None = None, route: Route = ()) -> None:
         self.value = value
         self.path = path
         self.name = name
-        self._file = file
+        self._line_of = line_of
         self._route = route
 
     def part(self, *keys: str | int) -> "Written":
         value = self.value
         for key in keys:
             value = value[key]
-        return Written(value, self.path, self.name, self._file, self._route + keys)
+        return Written(value, self.path, self.name, self._line_of, self._route + keys)
 
     def has(self, route: Route) -> bool:
         try:
@@ -37,7 +40,8 @@ class Written:
 
     def mistake(self, route: Route, message: str) -> LintError:
         route = self._route + route
-        place = _with_line(Address(self._file, route)) if self._file else self.name
+        line = self._line_of and self._line_of(route)
+        place = f"{self.name}:{line}" if line else self.name
         keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in route).removeprefix(".")
         return LintError(f"{place}: {keys}: {message}" if keys else f"{place}: {message}")
 
@@ -46,33 +50,55 @@ def read_written(path: str, reader: Reader) -> Written:
     """TOML by its extension, and anything else as JSON or YAML."""
     name = reader.name(path)
     if path.lower().endswith(".toml"):
-        return Written(_toml(reader.content(path), name), path, name)
+        return _read_toml(path, name, reader.content(path))
     file = reader.load(path)
     if file.syntax_error:
         message, address = file.syntax_error
-        raise LintError(f"{_with_line(address)}: {message}")
+        raise LintError(f"{name}:{_line(address)}: {message}")
     for address in file.repeated_keys:
-        raise LintError(f"{_with_line(address)}: {address.route[-1]}: this key is written twice; merge the two")
-    return Written(file.value, path, name, file)
+        raise LintError(f"{name}:{_line(address)}: {address.route[-1]}: this key is written twice; merge the two")
+    return Written(file.value, path, name, lambda route: _line(Address(file, route)))
 
 
-def _toml(content: bytes, name: str) -> Any:
+def _line(address: Address) -> int:
+    text = address.file.text
+    ((start, _),) = address.file.spans([address])
+    return text.count("\n" if "\n" in text else "\r", 0, start) + 1
+
+
+def _read_toml(path: str, name: str, content: bytes) -> Written:
     import tomllib
 
     try:
-        values = tomllib.loads(content.decode(json.detect_encoding(content)))
+        text = content.decode(json.detect_encoding(content))
+        values = tomllib.loads(text)
     except UnicodeDecodeError:
         raise LintError(f"{name}: This is not UTF-8 text; save the file as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise LintError(f"{name}: This is not valid TOML: {error}") from None
-    return json.loads(json.dumps(values, default=str))  # a date becomes text, as it does in YAML
+        hint = '; put quotes around a key that holds "/"' if "Expected '=' after a key" in str(error) else ""
+        raise LintError(f"{name}: This is not valid TOML: {error}{hint}") from None
+    values = json.loads(json.dumps(values, default=str))  # a date becomes text, as it does in YAML
+    return Written(values, path, name, partial(_toml_line, text))
 
 
-def _with_line(address: Address) -> str:
-    file = address.file
-    ((start, _),) = file.spans([address])
-    line = file.text.count("\n" if "\n" in file.text else "\r", 0, start) + 1
-    return f"{file.name}:{line}"
+def _toml_line(text: str, route: Route) -> int | None:
+    """The parser keeps no positions, so this finds the fewest lines from the top that hold the route."""
+    import tomllib
+    from bisect import bisect_left
+
+    lines = text.split("\n")
+
+    def holds(route: Route, count: int) -> bool:
+        # A line may end inside a list, which is then closed, or inside something else, which is read to its end.
+        for end in range(count, len(lines) + 1):
+            for closing in ("\n", "\n]"):
+                with suppress(ValueError):
+                    return Written(tomllib.loads("\n".join(lines[:end]) + closing), "", "").has(route)
+        return False
+
+    while route and not holds(route, len(lines)):
+        route = route[:-1]
+    return bisect_left(range(len(lines)), True, key=partial(holds, route)) if route else None
 
 
 def nearest_file(written: str, folder: str, others: Iterable[str] = ()) -> str:

@@ -134,6 +134,7 @@ KINDS: dict[str, dict[str, Attribute | str]] = {
         "security": Attribute("[text]", lambda document: views.schemes(document.raw), "security"),
         "security_schemes": Attribute("{data}", views.security_schemes, "components"),
         **_RAW,
+        "version": "openapi",
     },
     "operation": {
         "method": Attribute("method", "method"),

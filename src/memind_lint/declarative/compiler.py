@@ -79,11 +79,15 @@ def _is_excused(subject: Any, breaks: Callable[[Any], object]) -> bool:
 
 
 def _problems(subject: Any, required: Condition, summary: str, message: Message | None) -> list[Problem]:
-    """One problem for each message. Several conditions that fail under one message are one fault."""
+    """One problem for each message. Several conditions that fail under one message are one fault, of as many parts."""
     problems: dict[str, Problem] = {}
     for spot, value, unmet in required.faults(subject, Spot(subject, subject.address)):
         text = message(subject, value) if message else f"{summary.removesuffix('.')}; {unmet.demand(spot.trail)}"
-        problems.setdefault(text, Problem(spot.address, text))
+        problem = problems.setdefault(text, Problem(spot.address, text))
+        if required.is_plural:
+            problem.parts += tuple(unmet.demands(spot.trail))
+            # The place shown is that of the first part, and moves when that one is mended.
+            problem.known_as = subject.address.route if message else None
     return list(problems.values())
 
 

@@ -5,19 +5,22 @@ from typing import Any
 
 from memind_lint.config.written import Written
 from memind_lint.core.words import quote, quoted
-from memind_lint.declarative.operators import OPERATORS, Predicate, family
+from memind_lint.declarative.attributes import KINDS
+from memind_lint.declarative.operators import OPERATORS, Member, Predicate, family, members
 from memind_lint.declarative.paths import Path, Spot
 from memind_lint.declarative.views import UnknownError, known, unknown
 
 _LOGIC = ("not", "any", "all")
 _QUANTIFIERS = ("each", "some")
-WORDS = (*OPERATORS, *_QUANTIFIERS, *_LOGIC)
+_MEMBERSHIP = ("includes", "excludes")
+WORDS = (*OPERATORS, *_MEMBERSHIP, *_QUANTIFIERS, *_LOGIC)
 
 Fault = tuple[Spot, Any, "Condition"]  # where, the value there, and what it does not meet
 
 
 class Condition:
     holds: Predicate
+    is_plural = False  # it can fail in several ways at once
 
     def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
         """Why it does not hold of this value."""
@@ -26,6 +29,10 @@ class Condition:
     def demand(self, trail: str, is_negated: bool = False) -> str:
         """`summary must be present`."""
         raise NotImplementedError
+
+    def demands(self, trail: str) -> list[str]:
+        """One for each thing that can be mended by itself."""
+        return [self.demand(trail)]
 
 
 class _Test(Condition):
@@ -36,11 +43,30 @@ class _Test(Condition):
         return f"{trail or 'it'} must {'not ' * is_negated}{self._wording}"
 
 
+class _Membership(_Test):
+    """`includes` or `excludes`. A fault names only the members that are amiss."""
+
+    def __init__(self, wanted: list[Member], includes: bool) -> None:
+        self._wanted, self._includes = wanted, includes
+        self.is_plural = len(wanted) > 1
+        tests = [has for _, has in wanted]
+        has_some = _join(tests, needs_all=False)
+        wording = f"{'include' if includes else 'exclude'} {quoted(member for member, _ in wanted)}"
+        super().__init__(_join(tests, needs_all=True) if includes else lambda value: not has_some(value), wording)
+
+    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+        amiss = [(member, has) for member, has in self._wanted if has(value) != self._includes]
+        yield spot, value, _Membership(amiss, self._includes)
+
+    def demands(self, trail: str) -> list[str]:
+        return [_Membership([one], self._includes).demand(trail) for one in self._wanted]
+
+
 class _At(Condition):
     """A condition on an attribute."""
 
     def __init__(self, path: Path, inner: Condition, may_be_absent: bool) -> None:
-        self._path, self._inner = path, inner
+        self._path, self._inner, self.is_plural = path, inner, inner.is_plural
         get, holds = path.get, inner.holds
         if may_be_absent:
             self.holds = lambda owner: holds(None if owner is None else get(owner))
@@ -67,6 +93,7 @@ class _Not(Condition):
 class _Joined(Condition):
     def __init__(self, parts: list[Condition], needs_all: bool) -> None:
         self._parts, self._needs_all = parts, needs_all
+        self.is_plural = needs_all and (len(parts) > 1 or parts[0].is_plural)
         self.holds = _join([part.holds for part in parts], needs_all)
 
     def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
@@ -92,7 +119,7 @@ def _join(tests: list[Predicate], needs_all: bool) -> Predicate:
 
 class _Quantified(Condition):
     def __init__(self, inner: Condition, needs_all: bool) -> None:
-        self._inner, self._needs_all = inner, needs_all
+        self._inner, self._needs_all, self.is_plural = inner, needs_all, needs_all
         self.holds = self._holds
 
     def _holds(self, value: Any) -> bool:
@@ -148,7 +175,7 @@ def _clause(key: str, written: Written, kind: str, may_be_absent: bool) -> Condi
         if family(kind) not in ("list", "data"):
             raise _unsuited(key, written, kind)
         return _Quantified(condition(written, kind if kind == "data" else kind[1:-1]), needs_all=key == "each")
-    if key in OPERATORS:
+    if key in OPERATORS or key in _MEMBERSHIP:
         return _operator(key, written, kind)
     path = Path(key, kind, written, tuple(_suited(kind)))
     return _At(path, condition(written, path.kind, may_be_absent=True), may_be_absent)
@@ -163,16 +190,21 @@ def _listed(written: Written, kind: str, may_be_absent: bool, needs_all: bool) -
 def _operator(name: str, written: Written, kind: str) -> Condition:
     if name not in _suited(kind):
         raise _unsuited(name, written, kind)
+    if name in _MEMBERSHIP:
+        return _Membership(members(written, kind), includes=name == "includes")
     return _Test(*OPERATORS[name][0](written, kind))
 
 
 def _suited(kind: str) -> list[str]:
     own = family(kind)
     tests = [name for name, (_, families) in OPERATORS.items() if own in families or own == "data"]
+    tests += _MEMBERSHIP if "includes-any" in tests else ()
     return [*tests, *(_QUANTIFIERS if own in ("list", "data") else ()), *_LOGIC]
 
 
 def _unsuited(name: str, written: Written, kind: str) -> Exception:
     what = {"list": "a list", "object": "an object", "number": "a number", "flag": "true or false"}
-    advice = "test its attributes" if family(kind) == "object" else f"use {quoted(_suited(kind)[:-3], 'or', 20)}"
+    advice = f"use {quoted(_suited(kind)[:-3], 'or', 20)}"
+    if family(kind) == "object":
+        advice = f"test one of its attributes{', such as name' * ('name' in KINDS[kind])}"
     return written.mistake((), f"this is {what.get(family(kind), 'text')}, which {quote(name)} cannot test; {advice}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from memind_lint.config.written import Written
@@ -11,6 +12,7 @@ from memind_lint.declarative.attributes import CHOICES, KINDS
 
 Predicate = Callable[[Any], object]
 Test = tuple[Predicate, str]  # with what it demands, to follow "must"
+Member = tuple[Any, Predicate]  # what is looked for, and whether a value holds it
 
 
 def family(kind: str) -> str:
@@ -45,19 +47,42 @@ def _operands(written: Written, kind: str) -> list[Any]:
     return [_operand(written.part(index), kind) for index in range(len(written.value))]
 
 
-def _members(written: Written, kind: str) -> list[Any]:
+def members(written: Written, kind: str) -> list[Member]:
     """What is looked for: a part of a text, a name, or a member of a list."""
+    if kind in ("[status]", "{response}"):
+        return [(status, partial(_has_status, _covered([status]))) for status in _operands(written, "status")]
+    if kind == "[parameter]":
+        return [(name, partial(_has_parameter, name)) for name in _operands(written, "text")]
     inner = kind[1:-1] if kind[0] == "[" else "data" if kind == "data" else "text"
     if family(inner) == "object":
         raise written.mistake((), f'each {inner} here is an object; use "some" or "each" with a condition')
-    return _operands(written, inner)
+    return [(member, partial(_has, member)) for member in _operands(written, inner)]
+
+
+def _covered(statuses: list[str]) -> frozenset[str]:
+    """A range that a rule names stands for itself and for each status in it."""
+    return frozenset(one for one in CHOICES["status"] if one in statuses or f"{one[0]}XX" in statuses)
+
+
+def _has_status(wanted: frozenset[str], statuses: Any) -> bool:
+    return not wanted.isdisjoint(statuses or ())
+
+
+def _has_parameter(name: str, parameters: Any) -> bool:
+    return any(
+        one.name == name or (one.location == "header" and one.name.lower() == name.lower()) for one in parameters or ()
+    )
+
+
+def _has(member: Any, value: Any) -> bool:
+    return hasattr(value, "__contains__") and (str(member) if type(value) in (str, dict) else member) in value
 
 
 def _one_of(written: Written, kind: str) -> Test:
     wanted = _operands(written, kind)
     demand = f"be {quoted(wanted, 'or')}"
     if kind != "data":
-        return frozenset(wanted).__contains__, demand
+        return (_covered(wanted) if kind == "status" else frozenset(wanted)).__contains__, demand
     # In Python, True equals 1.
     return lambda value: any(value == one and (type(value) is bool) == (type(one) is bool) for one in wanted), demand
 
@@ -129,23 +154,9 @@ def _present(written: Written, kind: str) -> Test:
     return is_present, "be present"
 
 
-def _has(value: Any, member: Any) -> bool:
-    return hasattr(value, "__contains__") and (str(member) if type(value) in (str, dict) else member) in value
-
-
-def _includes(written: Written, kind: str) -> Test:
-    wanted = _members(written, kind)
-    return lambda value: all(_has(value, one) for one in wanted), f"include {quoted(wanted)}"
-
-
 def _includes_any(written: Written, kind: str) -> Test:
-    wanted = _members(written, kind)
-    return lambda value: any(_has(value, one) for one in wanted), f"include {quoted(wanted, 'or')}"
-
-
-def _excludes(written: Written, kind: str) -> Test:
-    unwanted = _members(written, kind)
-    return lambda value: not any(_has(value, one) for one in unwanted), f"exclude {quoted(unwanted)}"
+    wanted, tests = zip(*members(written, kind), strict=True)
+    return lambda value: any(has(value) for has in tests), f"include {quoted(wanted, 'or')}"
 
 
 # Each with the families that it suits. All of them suit `data`.
@@ -161,7 +172,5 @@ OPERATORS: dict[str, tuple[Callable[[Written, str], Test], tuple[str, ...]]] = {
     "at-most": (_at_most, ("number",)),
     "min-length": (_min_length, ("text", "list")),
     "max-length": (_max_length, ("text", "list")),
-    "includes": (_includes, ("text", "list")),
     "includes-any": (_includes_any, ("text", "list")),
-    "excludes": (_excludes, ("text", "list")),
 }

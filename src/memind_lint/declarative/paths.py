@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from memind_lint.api import Address, Document, Parameter, Schema
 from memind_lint.config.written import Written
 from memind_lint.core.words import quote, quoted, suggestion
-from memind_lint.declarative.attributes import KINDS, Attribute, Getter, extension
+from memind_lint.declarative.attributes import CHOICES, KINDS, Attribute, Getter, extension
 from memind_lint.declarative.views import known
 from memind_lint.load.data_file import DataFile
 
@@ -31,7 +31,7 @@ class Spot(NamedTuple):
         """The spot of a member of the value at hand."""
         if hasattr(member, "address"):
             return self.moved(member.address)
-        if self.is_exact and _is_written(address := self.address.at(key), member):
+        if self.is_exact and (address := _address_of(member, key, self.address)):
             return self._replace(address=address)
         return self._replace(is_exact=False)
 
@@ -52,6 +52,8 @@ class Path:
             found = found or (extension(kind, name) if name.startswith("x-") else None)
             if not found and not (self._steps and (kind == "data" or kind[0] == "{")):
                 raise origin.mistake((), _no_such(name, kind, () if self._steps else others))
+            if kind == "{response}" and name not in CHOICES["status"]:
+                raise origin.mistake((), f"there is no status {quote(name)}{suggestion(name, CHOICES['status'])}")
             self._steps.append((name, found))
             getters.append(found.get if found else _member(name))
             kind = found.kind if found else kind.strip("{}")
@@ -96,26 +98,30 @@ def _holder(owner: Any, key: str) -> Any:
     return next((node for node in nodes if key in getattr(node, "raw", ())), None)
 
 
-def _is_written(address: Address, member: Any) -> bool:
-    """Whether the file holds this very member there, or an object that does, as a server holds its address."""
-    value: Any = address.file.value if isinstance(address.file, DataFile) else None
+def _address_of(member: Any, key: str | int, holder: Address) -> Address | None:
+    """Where a member is written: as itself, in an object (a server's address), or as a key (a path, a status)."""
+    written: Any = holder.file.value if isinstance(holder.file, DataFile) else None
     try:
-        for key in address.route:
-            value = value[key]
+        for step in holder.route:
+            written = written[step]
+        if isinstance(written, dict) and isinstance(key, int):
+            return holder.at(member) if member in written else None
+        value = written[key]
     except (LookupError, TypeError):
-        return False
-    return value is member or (isinstance(value, dict) and member in value.values())
+        return None
+    return holder.at(key) if value is member or (isinstance(value, dict) and member in value.values()) else None
 
 
 def _no_such(name: str, kind: str, others: tuple[str, ...]) -> str:
     names = list(KINDS.get(kind, ()))
-    if hint := suggestion(name, [*names, *others]):
+    if hint := suggestion(name, [*names, *others], 0.7):
         return f"there is no attribute or operator {quote(name)} here{hint}"
     if kind == "data":
-        return f"there is no operator {quote(name)}; to reach a key, write {quote('raw.' + name)}"
+        return f"there is no operator {quote(name)}; reach a key with a dot, or write {quote('raw.' + name)}"
     if names:
-        advice = f"use {quoted(names, 'or', 40)}, or write {quote('raw.' + name)} for a key"
-        return f"there is no attribute {quote(name)} here; {advice}"
+        as_written = f"write {quote('raw.' + name)} for a key as it is written, or " * ("raw" in names)
+        return f"there is no attribute {quote(name)} here; {as_written}use {quoted(names, 'or', 40)}"
     if others:
-        return f"there is no operator {quote(name)}; use {quoted(others, 'or', 20)}"
+        by_name = 'reach a member with a dot, as in "responses.200", or ' * (kind[0] == "{")
+        return f"there is no operator {quote(name)}; {by_name}use {quoted(others, 'or', 20)}"
     return f'this has no part {quote(name)}; look into a list with "each" or "some"'

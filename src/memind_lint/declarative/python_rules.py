@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from inspect import isasyncgenfunction, iscoroutinefunction
 from types import FunctionType, ModuleType
 
 from memind_lint import api
@@ -71,5 +72,12 @@ def _check(rule: Rule, origin: str) -> None:
         raise LintError(
             f"{origin}: rule {rule.id} takes a {rule.subject.__name__}; make its first parameter a {wanted}"
         )
+    if iscoroutinefunction(rule.check) or isasyncgenfunction(rule.check):
+        raise LintError(f"{origin}: rule {rule.id} is async; write it with a plain def")
+    for name in rule.check.__code__.co_varnames[1 : rule.check.__code__.co_argcount][:1]:
+        declared = rule.check.__annotations__.get(name)
+        if str(getattr(declared, "__name__", declared)) in _SUBJECTS:
+            advice = "take one subject, such as the Document that holds the others"
+            raise LintError(f"{origin}: rule {rule.id} would be handed the Contract as {quote(name)}; {advice}")
     if rule.severity not in ("error", "warning"):
         raise LintError(f'{origin}: rule {rule.id} has the severity {quote(rule.severity)}; use "error" or "warning"')
