@@ -142,3 +142,40 @@ def test_team_rules_run_in_worker_processes(project, command):
     findings = json.loads(done.stdout)["findings"]
     assert sorted(one["rule"] for one in findings) == ["acme/no-get"] * 2 + ["acme/no-put"] * 2
     assert done.stderr.split()[0] not in [one["message"] for one in findings]
+
+
+def test_a_rule_runs_although_no_name_holds_it(project):
+    factory = "def ban(method):\n    @rule(f'acme/ban-{method}')\n    def check(one: Operation):\n"
+    factory += "        if one.method == method: yield Problem(one, 'No')\nban('get')\nban('put')\n"
+    copied = NO_PUT.replace("acme/no-put", "acme/no-head").replace('"put"', '"head"')
+    project({**FILES, "api-rules/no_put.py": NO_PUT + copied + factory})
+    assert rules_found(select="acme") == ["acme/ban-get", "acme/ban-put", "acme/no-get", "acme/no-put"]
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        (NO_PUT + NO_PUT, "is also the id"),
+        (NO_PUT.replace("def no_put", "async def no_put"), "plain def"),
+        (NO_PUT.replace(": Operation", ": Operation, document: Document"), 'the Contract as "document"'),
+    ],
+    ids=["copied whole", "async", "two subjects"],
+)
+def test_a_rule_that_cannot_work_as_meant_is_refused(project, code, said):
+    project({**FILES, "api-rules/no_put.py": code})
+    assert said in refusal()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (("explain", "acme"), '"acme/no-get" or "acme/no-put"'),
+        (("explain", "field-case"), 'did you mean "naming/field-case"?'),
+        (("test", "acme/no-pt"), 'memind-lint: there is no rule or group "acme/no-pt"; did you mean "acme/no-put"?'),
+        (("test", "naming"), "is built in"),
+    ],
+)
+def test_a_command_says_what_is_wrong_with_a_name(project, command, arguments, said):
+    project(FILES)
+    done = command(*arguments)
+    assert (done.returncode, said in done.stderr) == (2, True)

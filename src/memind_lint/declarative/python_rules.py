@@ -10,7 +10,7 @@ from types import FunctionType, ModuleType
 from memind_lint import api
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import joined, quote
-from memind_lint.engine.rule import Rule
+from memind_lint.engine.rule import Rule, made
 from memind_lint.load.read import Reader
 
 _SUBJECTS = ("Document", "Operation", "Parameter", "Response", "Schema", "Field", "Example", "Endpoint")
@@ -20,14 +20,23 @@ def rules_defined_in(files: list[str], reader: Reader) -> list[tuple[Rule, str]]
     """Each rule with its file. One that a file only imports from another is counted once."""
     found: dict[object, tuple[Rule, str]] = {}
     for file in files:
-        for name, value in vars(_run(file, reader)).items():
-            if isinstance(value, FunctionType) and value.__qualname__.startswith(f"{api.rule.__name__}.<locals>"):
-                raise LintError(f'{reader.name(file)}: {name} has no id; write @rule("acme/its-name") above it')
-            if isinstance(value, Rule):
-                _check(value, reader.name(file))
-                code = value.check.__code__
-                found.setdefault((value.id, code.co_filename, code.co_firstlineno), (value, file))
+        for rule in _rules_of(file, reader):
+            _check(rule, reader.name(file))
+            code = rule.check.__code__
+            found.setdefault((rule.id, code.co_filename, code.co_firstlineno), (rule, file))
     return list(found.values())
+
+
+def _rules_of(file: str, reader: Reader) -> list[Rule]:
+    """Those that it names, and those that no name holds: a later function took the name, or a factory made them."""
+    first = len(made)
+    names = vars(_run(file, reader))
+    unnamed = [one for one in made[first:] if one.check.__globals__ is names or "<locals>" in one.check.__qualname__]
+    del made[first:]
+    for name, value in names.items():
+        if isinstance(value, FunctionType) and value.__qualname__.startswith(f"{api.rule.__name__}.<locals>"):
+            raise LintError(f'{reader.name(file)}: {name} has no id; write @rule("acme/its-name") above it')
+    return [*unnamed, *(value for value in names.values() if isinstance(value, Rule))]
 
 
 def _run(file: str, reader: Reader) -> ModuleType:
