@@ -111,11 +111,9 @@ class _Builder:
             return tagged_value(text, event.tag)
         if event.style:
             return text
-        try:
-            return self.plain[text]
-        except KeyError:
-            value = self.plain[text] = plain_value(text)
-            return value
+        if text not in self.plain:
+            self.plain[text] = plain_value(text)
+        return self.plain[text]
 
     def alias(self, event: Any) -> Any:
         if event.anchor not in self.anchors:
@@ -156,7 +154,7 @@ class _Builder:
         members: dict[str, Any] = {}
         entries: dict[str, Entry] = {}
         self.file.entries[id(members)] = entries
-        next_event, scalar, route, merged = self.next_event, self.scalar, self.route, None
+        next_event, plain, is_usual, route, merged = self.next_event, self.plain, not self.masked, self.route, None
         route.append("")
         if len(route) > self.deepest:
             self.reach_depth(len(route))
@@ -170,7 +168,12 @@ class _Builder:
             if kind is _ALIAS or event.anchor is not None:
                 value, end = self.node(event)
             elif kind is _SCALAR:
-                value, end = scalar(event), event.end_mark.index
+                value, end = event.value, event.end_mark.index
+                # Nearly always a plain scalar that was met before, or a quoted one.
+                if not is_usual or event.tag is not None:
+                    value = self.scalar(event)
+                elif not event.style:
+                    value = plain[value] if value in plain else self.scalar(event)
             else:
                 value, end = self.mapping() if kind is _MAPPING_START else self.sequence()
             entry = (head.start_mark.index, head.end_mark.index, event.start_mark.index, end)
