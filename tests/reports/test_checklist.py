@@ -92,6 +92,7 @@ def test_a_rule_that_the_settings_switch_off_is_no_part_of_the_clause(checklist)
 def test_nothing_holds_in_a_document_that_does_not_parse(checklist):
     markdown = checklist({"api.yaml": "openapi: 3.0.3\npaths: {"})
     assert "No operation was checked." in markdown
+    assert table(markdown)["Naming"]["Status"] == "Could not be checked"
     assert "✅" not in markdown and "[x]" not in markdown
 
 
@@ -102,6 +103,11 @@ def test_an_operation_with_an_unresolved_body_is_not_counted_as_holding(checklis
     markdown = checklist({"api.json": edited(MIGRATING, lose_the_book)}, "--ignore=openapi")
     assert table(markdown)["Response envelopes"]["/open/v1"] == "❌ 2 of 3"
     assert "Free of errors: 3 of 11 operations" in markdown
+
+
+def test_a_clause_that_met_only_unresolved_parts_does_not_hold(checklist):
+    rows = table(checklist({"api.json": api({}, {"/open/v1/items": "Missing"})}))
+    assert rows["Response envelopes"] == {"/open/v1": "-", "Status": "Could not be checked"}
 
 
 def test_paths_outside_the_contract_are_not_counted(checklist):

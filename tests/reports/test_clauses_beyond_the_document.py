@@ -60,7 +60,7 @@ def test_endpoints_in_code_are_counted_apart_from_the_document(project, command)
     assert "Free of errors: 6 of 11 operations and 0 of 1 endpoint in code." in markdown
     assert table(markdown)["Code"]["/open/v1 in code"] == "❌ 0 of 1"
     assert table(markdown)["Naming"]["/open/v1 in code"] == "-"
-    assert table(command("--source=app", "--format=markdown").stdout)["Naming"]["Status"] == "No document was checked"
+    assert "Naming" not in table(command("--source=app", "--format=markdown").stdout)
 
 
 def test_code_without_a_route_does_not_hold(project, command):

@@ -39,7 +39,7 @@ class Clause:
         self.rules: list[str] = []  # those that ran
         self.left_out: list[str] = []
         self.findings: list[Finding] = []
-        self.had_work = self.lacks_document = False
+        self.why_untried = ""  # if its rules ran and judged nothing
         self.checked = self.errors = self.warnings = 0
 
     @property
@@ -52,7 +52,7 @@ class Clause:
             return "error" if any(finding.severity == "error" for finding in self.findings) else "warning"
         if not self.rules:
             return "idle"
-        return "partial" if self.left_out else "holds" if self.had_work else "empty"
+        return "partial" if self.left_out else "empty" if self.why_untried else "holds"
 
     @property
     def status(self) -> str:
@@ -63,7 +63,7 @@ class Clause:
             "idle": _WHY_IDLE.get(self.name, "Not checked"),
             "partial": f"Only {len(self.rules)} of {len(self.rules) + len(self.left_out)} rules ran",
             "holds": "Holds",
-            "empty": "No document was checked" if self.lacks_document else "Nothing to check",
+            "empty": self.why_untried,
         }[self.state]
 
 
@@ -107,12 +107,14 @@ class Standing:
                 for rule in clause.rules
                 if rule in one.rules
             ]
-            clause.had_work = bool(work)
-            clause.lacks_document = not result.checked["document"] and clause.name not in ("source", "lint")
             clause.errors = roster.affected_by(one for one in clause.findings if one.severity == "error")
             warned = roster.affected_by(one for one in clause.findings if one.severity == "warning")
             clause.warnings = warned & ~clause.errors
             clause.checked = roster.union(work) | clause.errors | clause.warnings
+            if not work:
+                clause.why_untried = "Nothing to check" if result.checked else "Could not be checked"
+            elif roster.unseen and not clause.checked and clause.name != "lint":  # which concerns no operation
+                clause.why_untried = "Could not be checked"
 
     @property
     def clean(self) -> int:
