@@ -94,3 +94,10 @@ def test_another_profile_has_its_own_clauses(project, command):
     rows = table(command("--profile=operations-v2", "--format=markdown").stdout)
     assert rows["Naming"] == {"/v2": "✅ 1 of 1", "Status": "✅ Holds"}
     assert "Long-running operations" in rows and not {"Response envelopes", "Pagination"} & set(rows)
+
+
+def test_an_endpoint_whose_result_is_unknown_does_not_hold(project, command):
+    project({"main.py": ROUTES.replace("status_code=204", "response_model=make()")})
+    markdown = command("--source=.", "--format=markdown").stdout
+    assert "0 of 1 endpoint in code" in markdown
+    assert table(markdown)["Code"]["Status"] == "Could not be checked"

@@ -94,18 +94,26 @@ def _check(code: Code, plan: Plan) -> Outcome:
     outcome.findings += examine(_Faults(code), (), policy, plan).findings if code.faults else []
     outcome.files |= scanned
     _count(code, outcome)
-    for coverage in outcome.coverage:
+    for index, coverage in enumerate(outcome.coverage):
         for endpoint in code.endpoints:
             coverage.prefixes[endpoint.prefix] = coverage.prefixes.get(endpoint.prefix, 0) | endpoint.reach
-        coverage.rules.update(_covered(code, policy.rules))
+        unseen = sum(endpoint.reach for endpoint in code.endpoints if _is_unclear(endpoint, code))
+        coverage.rules.update((rule, reach & ~unseen) for rule, reach in _covered(code, policy.rules))
+        outcome.coverage[index] = coverage._replace(unseen=unseen)
     return outcome
+
+
+def _is_unclear(endpoint: Endpoint, code: Code) -> bool:
+    handler = endpoint.handler
+    is_judged = endpoint.answers_json and not handler.lacks_declaration
+    return is_judged and code.results.is_unclear(handler.answers, handler.is_rewrapped)
 
 
 def _covered(code: Code, rules: Iterable[Rule]) -> Iterator[tuple[str, int]]:
     everything = sum(endpoint.reach for endpoint in code.endpoints)
     for rule in rules:
         subjects = [one for one in code.subjects(rule) if not rule.applies or rule.applies(one)]
-        if rule.subject in (Unparsed, Comparison, Switch):
+        if rule.subject in (Unparsed, Comparison, Switch) and (subjects or everything):
             yield rule.id, 0
         elif subjects and rule.subject is Endpoint:
             yield rule.id, sum(endpoint.reach for endpoint in subjects)
@@ -120,15 +128,14 @@ def _count(code: Code, outcome: Outcome) -> None:
     checked["exception handler"] = len(code.exception_handlers)
     unclear = sum(code.results.is_unclear(handler.answers) for handler in code.exception_handlers)
     for endpoint in code.all_endpoints:
-        handler = endpoint.handler
         if endpoint.is_excluded:
             skipped["route(s) in exclude-paths"] += 1
         elif not endpoint.in_scope:
             skipped["route(s) outside the contract's prefixes"] += 1
         elif not endpoint.answers_json:
             skipped["route(s) exempt from body rules"] += 1
-        elif not handler.lacks_declaration:
-            unclear += code.results.is_unclear(handler.answers, handler.is_rewrapped)
+        else:
+            unclear += _is_unclear(endpoint, code)
     skipped["result(s) that could not be worked out"] = unclear
     skipped["route path(s) that could not be worked out"] = sum(not one.is_placed for one in code.endpoints)
     skipped["router(s) that could not be read"] = code.unread_routers
