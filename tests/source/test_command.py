@@ -89,6 +89,13 @@ def test_positions_hold_however_a_file_is_saved(project, encoding, newline):
     assert [(one.line, one.excerpt[one.column - 1 : one.end_column - 1]) for one in findings] == [(4, "bare")] * 2
 
 
+def test_an_encoding_that_breaks_the_syntax_is_named(project, command):
+    project({"main.py": "from fastapi import APIRouter\ncafé = APIRouter()\n".encode("latin-1")})
+    assert "main.py:2:4: error[source/syntax] This is not valid Python: it is not UTF-8" in (
+        command("--source=.", "--format=concise").stdout
+    )
+
+
 def test_scanned_code_is_never_run(project):
     folder = project({"app.py": 'open("ran", "w").close()\n' + PYTHON.replace('"/open/v1/a"', 'open("ran", "w").name')})
     assert lint(sources=".").findings
@@ -106,13 +113,6 @@ def test_baseline_survives_moved_lines(project, command):
     assert command("--source", ".", "--baseline", "known.json", "--update-baseline").returncode == 0
     project({"app.py": PYTHON.replace("@app", '@app.get("/open/v1/new")\ndef new() -> int: ...\n\n@app')})
     assert [one.excerpt for one in lint(sources=".", baseline="known.json").findings] == ["def new() -> int: ..."]
-
-
-@pytest.mark.parametrize(("base", "path"), [("/open/v1", "/a"), ("/gateway", "/open/v1/a"), ("/", "/open/v1/a")])
-def test_drift_allows_for_the_base_path(found, base, path):
-    files = {"openapi.yaml": DOCUMENT % (base, path), "app.py": PYTHON + '@app.get("/open/v1/extra")\ndef extra(): ...'}
-    rules = ["source/undocumented-route", "source/stale-operation"]
-    assert found(files, paths="openapi.yaml", select=rules) == [("source/undocumented-route", 7)]
 
 
 def test_a_commit_of_code_is_compared_with_every_document(project, command):

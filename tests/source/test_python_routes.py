@@ -263,3 +263,51 @@ def test_litestar(routes):
             """
         }
     ) == ["GET /api/v1/items", "GET /api/v1/items/{item_id}", "POST /api/v1/ping", "PUT /api"]
+
+
+def test_subclasses_that_change_their_prefix(routes):
+    assert routes(
+        {
+            "main.py": """
+                from fastapi import APIRouter, FastAPI
+                class Keyed(APIRouter):
+                    def __init__(self, prefix="", **options):
+                        options["prefix"] = "/keyed" + prefix
+                        super().__init__(**options)
+                class Defaulted(APIRouter):
+                    def __init__(self, **options):
+                        options.setdefault("prefix", "/default")
+                        super().__init__(**options)
+                class Popped(APIRouter):
+                    def __init__(self, **options):
+                        super().__init__(prefix="/popped" + options.pop("prefix", ""), **options)
+                class Assigned(APIRouter):
+                    def __init__(self):
+                        super().__init__()
+                        self.prefix = "/assigned"
+                def handler(): ...
+                app = FastAPI()
+                for router in Keyed("/a"), Defaulted(), Defaulted(prefix="/own"), Popped(prefix="/b"), Assigned():
+                    router.add_api_route("", handler)
+                    app.include_router(router)
+            """
+        }
+    ) == ["GET /assigned", "GET /default", "GET /keyed/a", "GET /own", "GET /popped/b"]
+
+
+def test_zip_enumerate_join_and_partial(routes):
+    assert routes(
+        {
+            "main.py": """
+                from functools import partial
+                from fastapi import APIRouter, FastAPI
+                app, notes = FastAPI(), partial(APIRouter, prefix="/notes")(tags=["notes"])
+                @notes.get("")
+                def listed(): ...
+                for version, router in enumerate([notes, notes], start=1):
+                    app.include_router(router, prefix="/open/v%d" % version)
+                for name, router in zip(["admin"], [notes]):
+                    app.include_router(router, prefix="/".join(["", name, "v1"]))
+            """
+        }
+    ) == ["GET /admin/v1/notes", "GET /open/v1/notes", "GET /open/v2/notes"]

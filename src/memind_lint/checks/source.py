@@ -1,12 +1,15 @@
 """What handlers in code answer. Each rule serves every language and framework."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from memind_lint.api import Address, Contract, Problem, Problems, Shape, quote, rule
 from memind_lint.scan.code import Code
 from memind_lint.scan.facts import Answer, Endpoint, Unparsed
 from memind_lint.scan.results import Results
 from memind_lint.scan.wire_type import NULL, WireType
+
+_NOT_A_FAILURE = "The error envelope is answered with {}; answer failures with a 4xx or 5xx"
 
 
 @rule("source/syntax", always=True)
@@ -50,7 +53,7 @@ def _wrong_result(answer: Answer, endpoint: Endpoint, results: Results, success:
     for branch in answer.body.branches if answer.may_succeed else ():
         if results.is_error_envelope(branch, must_be=False):
             if answer.status and not answer.is_declared:
-                return f"The error envelope is answered with {answer.status}; answer failures with a 4xx or 5xx"
+                return _NOT_A_FAILURE.format(answer.status)
         elif results.is_success_envelope(branch):
             # A page has a rule of its own.
             shaped = [pair for pair in results.shapes_in(answer, endpoint) if pair[1] is not results.contract.page]
@@ -71,11 +74,14 @@ def exception_handler(code: Code, contract: Contract) -> Problems:
     """
     said: dict[Address, str] = {}
     for handler in code.exception_handlers:
-        for answer in handler.answers if contract.error else ():
-            if contract.error and (answer.status or 500) // 100 != 3:
-                subject = f"The answer of {quote(handler.name)}"
-                if message := _wrong_error(answer, code.results, contract.error, subject):
-                    yield Problem(answer.body_address, said.setdefault(answer.body_address, message))
+        subject = f"The answer of {quote(handler.name)}"
+        for answer in handler.answers:
+            if not contract.error or (answer.status or 500) // 100 == 3:
+                continue
+            if message := _wrong_error(answer, code.results, contract.error, subject):
+                yield Problem(answer.body_address, said.setdefault(answer.body_address, message))
+            elif answer.status and answer.may_succeed and code.results.is_error_envelope(answer.body, must_be=True):
+                yield Problem(answer.address, _NOT_A_FAILURE.format(answer.status))
 
 
 def _wrong_error(answer: Answer, results: Results, error: Shape, subject: str) -> str | None:
@@ -152,12 +158,9 @@ def _wrong_page(payload: WireType, answer: Answer, endpoint: Endpoint, results: 
     if not endpoint.is_paginated:
         is_list = endpoint.method == "get" and results.contract.pagination.is_bare_list(payload)
         return f"{quote(endpoint.name)} returns a list without paging; {advice}" if is_list else None
-    says_nothing = not payload.known or payload is NULL or payload.is_map
-    return (
-        None
-        if says_nothing
-        else f"{quote(endpoint.name)} is paginated, and its result is {_described(payload)}; {advice}"
-    )
+    if not payload.known or payload is NULL or payload.is_map:
+        return None
+    return f"{quote(endpoint.name)} is paginated, and its result is {_described(payload)}; {advice}"
 
 
 @rule("source/async-status", applies=lambda endpoint: endpoint.is_async)
@@ -171,6 +174,30 @@ def async_status(endpoint: Endpoint) -> Problems:
     if done and endpoint.is_async and endpoint.answers_json:
         advice = "answer 202 always, or split it in two" if "202" in endpoint.statuses else "answer 202"
         yield Problem(done.address, f"{quote(endpoint.name)} accepts work for later, and answers 200; {advice}")
+
+
+@rule("source/accepted-body")
+def accepted_body(code: Code, contract: Contract) -> Problems:
+    """An async handler answers 202 with accepted work.
+
+    The operation's id is what lets a client follow the work. A type that is nearly the accepted shape is left to
+    `source/envelope-shape`, and a 200 to `source/async-status`.
+    """
+    for endpoint in code.endpoints:
+        if contract.accepted and endpoint.is_async and endpoint.answers_json:
+            yield from islice(_wrong_acceptance(endpoint, code.results, contract.accepted), 1)
+
+
+def _wrong_acceptance(endpoint: Endpoint, results: Results, shape: Shape) -> Iterator[Problem]:
+    name, answers = quote(endpoint.name), [answer for answer in endpoint.handler.answers if answer.may_succeed]
+    if answers and all(answer.status not in (None, 200, 202) for answer in answers):
+        message = f"{name} accepts work for later, and answers {answers[0].status}; answer 202"
+        yield Problem(answers[0].address, message, about=endpoint)
+    for answer in answers:
+        for payload in results.payloads(answer) if answer.status == 202 else ():
+            if payload.known and not (payload.is_map or results.payload_shape(payload, answer, endpoint) is shape):
+                message = f"{name} answers 202, and its result is {_described(payload)}"
+                yield Problem(answer.address, f"{message}; return {shape.title} {shape.outline}", about=endpoint)
 
 
 @rule("source/no-204")

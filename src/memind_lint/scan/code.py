@@ -57,15 +57,17 @@ class Code:
     def _settle_scope(self) -> bool:
         """A route is left out only if its whole path is known to lie outside the contract."""
         scope, bases = self.contract.scope, self.documented.bases
+        # A base path that holds the contract's prefix is put before the routes only if they do not spell it out.
+        is_spelt_out = any(scope.prefix_of(one.path, [one.base]) for one in self.all_endpoints if one.path)
         for scan in self._scans:
             for endpoint in scan.endpoints:
                 if endpoint.path is None:
                     continue
-                own = [*bases, endpoint.base] if endpoint.base else bases
                 forms = [endpoint.path, *(endpoint.path.removeprefix(base) for base in bases)]
-                endpoint.prefix = next(filter(None, (scope.prefix_of(form, own) for form in forms)), "")
-                endpoint.is_excluded = any(scope.excludes(form, own) for form in forms)
-                if endpoint.prefix and not endpoint.is_mounted:
+                before = [endpoint.base] if is_spelt_out else [endpoint.base, *bases]
+                endpoint.prefix = next(filter(None, (scope.prefix_of(form, before) for form in forms)), "")
+                endpoint.is_excluded = any(scope.excludes(form, [endpoint.base, *bases]) for form in forms)
+                if endpoint.prefix:
                     endpoint.is_mounted = True  # nothing more can stand before the contract's own prefix
                 elif scan.has_app and not endpoint.is_mounted:
                     endpoint.path = None
@@ -97,7 +99,10 @@ class Code:
     def _reach(self) -> dict[WireType, int]:
         """The endpoints that each type travels by."""
         starts = [(answer.body, endpoint.reach if endpoint else 0) for answer, endpoint in self.answers()]
-        starts += [(body, endpoint.reach) for endpoint in self.endpoints for body in endpoint.handler.request_bodies]
+        for endpoint in self.endpoints:
+            taken = (branch for wire in endpoint.handler.parameter_types for branch in wire.branches)
+            enums = (one for branch in taken for one in (branch, *branch.arguments) if one.members)
+            starts += [(wire, endpoint.reach) for wire in (*endpoint.handler.request_bodies, *enums)]
         reach: dict[WireType, int] = {}
         for wire, bits in starts:
             reach[wire] = reach.get(wire, 0) | bits

@@ -5,13 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from memind_lint.engine.rule import Rule
 from memind_lint.model.document import Document
-from memind_lint.model.operation import Operation
+from memind_lint.model.operation import PLACEHOLDER, Operation
 from memind_lint.scan.facts import ANY_METHOD, Endpoint, Fact
 
 
 def _forms(path: str, bases: Iterable[str]) -> set[str]:
-    """With and without each base path. The names of parameters and a final slash make no difference."""
-    return {re.sub(r"\{[^{}]*\}", "{}", base.rstrip("/") + path).rstrip("/") for base in ("", *bases)}
+    """With all, the end or none of each base path, since a gateway may take off its start.
+
+    The names of parameters and a final slash make no difference.
+    """
+    ends = (base[slash.start() :].rstrip("/") for base in bases for slash in re.finditer("/", base))
+    return {PLACEHOLDER.sub("{}", end + path).rstrip("/") for end in ("", *ends)}
 
 
 class Documented:
@@ -24,7 +28,7 @@ class Documented:
         self._by_path: dict[str, list[Operation]] = {}
         for document in documents:
             for operation in document.all_operations:
-                for form in _forms(operation.path, document.bases):
+                for form in _forms(operation.path, operation.path_item.bases):
                     self._by_path.setdefault(form, []).append(operation)
 
     def operations_of(self, endpoint: Endpoint) -> list[Operation]:
@@ -39,7 +43,8 @@ class Served(Fact):
         super().__init__(operation.address)
         self.label = operation.label
         self.reach = operation.reach
-        self.has_handler = has_handler
+        # Frameworks answer HEAD and OPTIONS by themselves.
+        self.has_handler = has_handler or not operation.has_body_rules
 
 
 class Operations:

@@ -46,6 +46,7 @@ class Handler:
         self.is_rewrapped = False  # the application may wrap whatever it returns
         self.query: list[str] = []
         self.headers: list[str] = []
+        self.parameter_types: list[WireType] = []  # only the values of their enums travel
         self.request_bodies: list[WireType] = []
         self.operation_id: str | None = None
         self.extensions: list[str] = []  # the `x-` keys that it sets to true in the generated document

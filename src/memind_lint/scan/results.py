@@ -68,14 +68,10 @@ class Results:
             if not key:
                 yield branch
             elif self.is_success_envelope(branch):
-                held = (
-                    branch.arguments[:1]
-                    if not branch.known
-                    else [branch.fields[key].schema]
-                    if key in branch.fields
-                    else []
-                )
-                yield from (payload for one in held for payload in one.branches)
+                if key in branch.fields:
+                    yield from branch.fields[key].schema.branches
+                elif branch.arguments and not branch.known:
+                    yield from branch.arguments[0].branches
 
     def is_paginated(self, endpoint: Endpoint) -> bool:
         paging, page = self.contract.pagination, self.contract.page
@@ -169,4 +165,6 @@ def _owners(wire: WireType, shape: Shape, passed: Iterable[WireType] = ()) -> It
     for name, member in shape.members.items():
         if member.shape and name in wire.fields and wire not in passed:
             for branch in wire.fields[name].schema.branches:
+                if branch.is_map and wire.name:  # as in `meta: dict`, which is mended where the field is declared
+                    yield branch.address, wire
                 yield from _owners(branch, member.shape, [*passed, wire])

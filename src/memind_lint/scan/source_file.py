@@ -47,8 +47,11 @@ class SourceFile(File):
         self.is_parsed = True
         self._declarations, self._comments = declarations, comments
 
-    def fail(self, message: str, offset: int) -> None:
+    def fail(self, language: str, cause: str, offset: int) -> None:
         offset = min(offset, len(self.text.rstrip()))
+        is_garbled = "\N{REPLACEMENT CHARACTER}" in self.text[offset : offset + 200].partition("\n")[0]
+        cause, advice = ("it is not UTF-8", "save it as that") if is_garbled else (cause, "correct it")
+        message = f"This is not valid {language}: {cause}; {advice}, since nothing in it was checked"
         self.fault = Unparsed(self.address((offset, offset + 1), "<syntax>"), message)
 
     def spans(self, addresses: Sequence[Address]) -> list[Span]:

@@ -19,15 +19,19 @@ class Written(NamedTuple):
 
 
 class WireField:
-    required = True  # code sends every field that it declares
-
     def __init__(
-        self, name: str, address: Address, schema: "WireType", written: Callable[[], Iterable[Written]] = tuple
+        self,
+        name: str,
+        address: Address,
+        schema: "WireType",
+        written: Callable[[], Iterable[Written]] = tuple,
+        required: bool = True,
     ) -> None:
         self.name = name
         self.address = address
         self.schema = schema
         self.written = written  # searches the code for the constants that are put into it
+        self.required = required
 
 
 class WireType:

@@ -1,15 +1,16 @@
 """The statuses and bodies that a Spring handler answers with."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from memind_lint.scan.facts import Answer
-from memind_lint.scan.http import status_named
+from memind_lint.scan.http import is_json_type, status_named
 from memind_lint.scan.java.expressions import Expressions
 from memind_lint.scan.java.library_types import WRAPPERS
 from memind_lint.scan.java.project import Reference
-from memind_lint.scan.java.sites import Site, returned
+from memind_lint.scan.java.sites import Site, assignments, returned
 from memind_lint.scan.java.syntax import CALLABLES, enclosing, parameters, within
 from memind_lint.scan.java.usages import Usages
 from memind_lint.scan.java.wire_types import WireTypes
@@ -21,6 +22,7 @@ _BUILDERS = {
     "status": None,
 }  # fmt: skip
 _ENTITY = "ResponseEntity"
+_JSON_CONSTANT = re.compile(r"ALL(?:_VALUE)?|.*(?<!STREAM)_JSON(?:_UTF8)?(?:_VALUE)?").fullmatch
 _DEEPEST_HELPER = 3
 _DEEPEST_LITERAL = 6
 
@@ -32,6 +34,7 @@ class _Entity(NamedTuple):
     body: Site | None
     site: Site
     is_empty: bool = False
+    is_json: bool = True
 
 
 def is_entity(reference: Reference) -> bool:
@@ -61,11 +64,11 @@ class Answers:
 
     def _of_entity(self, entity: _Entity, declared: Answer, usual: int | None) -> Iterator[Answer]:
         """`usual` is None in an exception handler."""
-        status, body, site, is_empty = entity
+        status, body, site, is_empty, is_json = entity
         declared, wire = declared._replace(status=status), declared.body
         spelt = self._answer(status, body, site) if body else None
-        if wire is NOT_JSON:
-            yield declared
+        if wire is NOT_JSON or not (is_json or declared.is_failure):
+            yield declared._replace(body=NOT_JSON)
         elif is_empty and (wire is not NULL or declared.is_failure):
             yield Answer(status, NULL, site.unit.address(site.node, "return"))
         elif spelt and (wire is ANYTHING or (wire.is_map and spelt.body.is_literal)):
@@ -86,11 +89,12 @@ class Answers:
         """`response.setStatus(202)`. Which body goes with an error status cannot be told."""
         calls = (Site(one, method.unit) for one in within(method.node) if one.type == "method_invocation")
         found = [
-            self.status(call.arguments[0], {})
+            status
             for call in (calls if writes_itself(method) else ())
             if call.name in ("setStatus", "setStatusCode")
             and call.arguments
             and _is_servlet_call(call, self._expressions)
+            for status in self.statuses(call.arguments[0], {})
         ]
         return [None] if any((one or 400) >= 400 for one in found) else list(dict.fromkeys(found))
 
@@ -104,7 +108,7 @@ class Answers:
                 *rest, last = site.arguments or [site]
                 has_body = rest and self._expressions.type_of(rest[0]).name != "HttpHeaders"
                 body = given.get(rest[0].text, rest[0]) if has_body else None
-                yield _Entity(self.status(last, given), body, site, not rest)
+                yield from (_Entity(status, body, site, not rest) for status in self.statuses(last, given))
             elif node.type == "method_invocation":
                 yield from self._called(site, given, depth)
 
@@ -112,17 +116,12 @@ class Answers:
         holder, name = call.field("object"), call.name
         is_builder = holder.name == _ENTITY if holder else f".{_ENTITY}." in call.unit.imports.get(name, "")
         if is_builder and name in _BUILDERS:
-            status = self.status(call.arguments[0], given) if name == "status" and call.arguments else _BUILDERS[name]
-            body = call.arguments[0] if call.arguments and name in ("ok", "ofNullable") else None
-            last = call
-            while (
-                (above := last.node.parent)
-                and above.type == "method_invocation"
-                and above.child_by_field_name("object") == last.node
-            ):
-                last = Site(above, call.unit)
-                body = last.arguments[0] if last.name == "body" and last.arguments else body
-            yield _Entity(status, body and given.get(body.text, body), call, last.name == "build")
+            chain = {one.name: next(iter(one.arguments), None) for one in _chain(call)}
+            stated, media_type = chain.get("status"), chain.get("contentType")
+            body = chain.get("body") or chain.get("ok") or chain.get("ofNullable")
+            is_json = not media_type or self.is_json(media_type)
+            for status in self.statuses(stated, given) if stated else [_BUILDERS[name]]:
+                yield _Entity(status, body and given.get(body.text, body), call, "build" in chain, is_json)
         elif depth < _DEEPEST_HELPER and (not holder or holder.text == "this" or holder.name[:1].isupper()):
             for helper in self._expressions.methods(call):
                 if is_entity(self._expressions.project.reference(helper.node.child_by_field_name("type"), helper.unit)):
@@ -130,13 +129,30 @@ class Answers:
                     names = map(helper.unit.name, parameters(helper.node))
                     yield from self._entities(helper, dict(zip(names, passed, strict=False)), depth + 1)
 
-    def status(self, site: Site, given: Given) -> int | None:
-        site = given.get(site.text, site).bare
+    def statuses(self, start: Site, given: Given) -> list[int | None]:
+        """Each that an expression may be, through conditions and local variables."""
+        found, pending = [], [start]
+        for site in (given.get(one.text, one).bare for one in pending):
+            if sources := self._sources(site):
+                pending += [one for one in sources if one not in pending]
+            else:
+                number = self._expressions.constant(site)
+                found.append(number if isinstance(number, int) else status_named(site.name))
+        return list(dict.fromkeys(found)) or [None]
+
+    def _sources(self, site: Site) -> list[Site]:
         if site.name in ("value", "valueOf") and site.node.type == "method_invocation":
-            inner = site.arguments[0] if site.arguments else site.field("object")
-            return self.status(inner, given) if inner else None
-        number = self._expressions.constant(site)
-        return number if isinstance(number, int) else status_named(site.name)
+            return site.arguments[:1] or site.fields("object")
+        variable = self._expressions.variable(site)
+        if variable and variable.node.type == "variable_declarator" and (method := enclosing(variable.node, CALLABLES)):
+            assigned = [value for name, value in assignments(Site(method, site.unit)) if name == site.name]
+            return [*variable.fields("value"), *assigned]
+        return site.fields("consequence", "alternative")
+
+    def is_json(self, media_type: Site) -> bool:
+        """One that is worked out at run time is not, since JSON never needs to be."""
+        text = self._expressions.constant(media_type)
+        return is_json_type(text) if isinstance(text, str) else bool(_JSON_CONSTANT(media_type.name))
 
     def body_of(self, site: Site, depth: int = 0) -> WireType:
         site = site.bare
@@ -181,6 +197,13 @@ class Answers:
             return None
         keys = [self._expressions.constant(key) for key in given[::2]]
         return None if None in keys else dict(zip(map(str, keys), given[1::2], strict=False))
+
+
+def _chain(call: Site) -> Iterator[Site]:
+    """A call, and each that is made on the result of the one before."""
+    yield call
+    while (above := call.node.parent) and above.child_by_field_name("object") == call.node:
+        yield (call := Site(above, call.unit))
 
 
 def _is_reply(argument_list: Site) -> bool:

@@ -1,5 +1,6 @@
 """Searches the scanned code for comparisons and switches on a field."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -11,6 +12,7 @@ from memind_lint.scan.java.syntax import Unit, enclosing, parts
 
 _EQUALITIES = ("equals", "equalsIgnoreCase", "contentEquals", "contains")
 _CONVERSIONS = ("toString", "asText", "asString", "textValue", "getAsString", "trim", "toLowerCase", "toUpperCase")
+_TAKES_ANY = re.compile(r"(?:case\s+null\s*,\s*)?default|case\s+(?:String|Object)\s+\w+").fullmatch
 _READS = ("get", "getString", "optString", "path", "getOrDefault")
 
 
@@ -26,9 +28,8 @@ class Branches:
         for unit in self._project.matching(tail, mentions):
             for word in unit.words(rf"{'|'.join(sorted(_EQUALITIES, key=len, reverse=True))}|[=!]="):
                 test = Site(word.parent or word, unit)
-                sides = [test.field("left"), test.field("right"), test.field("object"), *test.arguments]
-                present = [side for side in sides if side]
-                yield from self._compared([one for one in present if self._reads(one, field)][:1], present, field)
+                sides = [*test.fields("left", "right", "object"), *test.arguments]
+                yield from self._compared([one for one in sides if self._reads(one, field)][:1], sides, field)
             for subject, labels, _ in self._switches(unit.words("switch"), unit):
                 yield from self._compared([subject] if self._reads(subject, field) else [], labels, field)
 
@@ -80,5 +81,5 @@ class Branches:
             if (subject := whole.field("condition")) and (body := whole.field("body")):
                 labels = [one for branch in parts(body.node) for one in parts(branch) if one.type == "switch_label"]
                 values = [Site(value, unit) for label in labels for value in parts(label)]
-                has_default = any(unit.text(word) == "default" for label in labels for word in label.children)
+                has_default = any(_TAKES_ANY(unit.text(label)) for label in labels)
                 yield subject.bare, values, has_default

@@ -5,33 +5,24 @@ from collections.abc import Iterator
 
 from memind_lint.core.lazy import lazy
 from memind_lint.scan.facts import ANY_METHOD, Answer, Endpoint, ExceptionHandler, Handler
-from memind_lint.scan.http import is_json_type, join_paths, template
+from memind_lint.scan.http import join_paths, template
 from memind_lint.scan.java.answers import Answers, is_entity, writes_itself
 from memind_lint.scan.java.expressions import Expressions
 from memind_lint.scan.java.hierarchy import MAPPINGS, Annotations, Hierarchy, Method
 from memind_lint.scan.java.project import Reference
 from memind_lint.scan.java.settings import Settings
 from memind_lint.scan.java.sites import Site, instance_fields, returned
-from memind_lint.scan.java.syntax import Annotation, Type, has_modifier, parameters
+from memind_lint.scan.java.syntax import Annotation, Type, has_modifier, parameters, parts
 from memind_lint.scan.java.wire_types import WireTypes
 from memind_lint.scan.wire_type import NOT_JSON, NULL
 
 # With any other annotation, a parameter is not read from the query.
 _NEUTRAL = {
-    "Valid",
-    "Validated",
-    "ModelAttribute",
-    "ParameterObject",
-    "Parameter",
-    "ApiParam",
-    "Nullable",
-    "NotNull",
-    "Min",
-    "Max",
-    "PageableDefault",
-}
+    "Valid", "Validated", "ModelAttribute", "ParameterObject", "Parameter", "ApiParam", "Nullable", "NotNull", "Min",
+    "Max", "PageableDefault",
+}  # fmt: skip
 _WRITE_BODIES = {"RestController", "RestControllerAdvice", "ResponseBody"}
-_JSON_CONSTANT = re.compile(r"ALL_VALUE|.*(?<!STREAM)_JSON(?:_UTF8)?_VALUE").fullmatch
+_CLIENT_GONE = re.compile(r"\b(?:ClientAbort|AsyncRequestNotUsable)Exception\b").search
 _BASE_PATHS = ("server.servlet.context-path", "spring.mvc.servlet.path", "spring.webflux.base-path")
 
 
@@ -67,7 +58,7 @@ class Controllers:
             has_body |= method.result.name == "ProblemDetail"
             has_body |= method.result.name == "void" and "ResponseStatus" in method.annotations
             if "ExceptionHandler" in method.annotations:
-                yield ExceptionHandler(self._handler(method, notes, has_body, None))
+                yield ExceptionHandler(self._handler(method, notes, has_body and _answers(method), None))
             elif is_controller:
                 yield from self._endpoints(method, notes, has_body, declared)
 
@@ -109,11 +100,7 @@ class Controllers:
 
     def _media_types(self, mapping: Annotation | None) -> list[bool]:
         """For each type that it produces, whether that is JSON."""
-        names = [Site(*one).name for one in mapping.sites("produces")] if mapping else []
-        texts = self._texts(mapping, "produces")
-        return [
-            is_json_type(text) if text else bool(_JSON_CONSTANT(name)) for text, name in zip(texts, names, strict=True)
-        ]
+        return [self._answers.is_json(Site(*one)) for one in mapping.sites("produces")] if mapping else []
 
     def _handler(self, method: Method, notes: Annotations, is_json: bool, usual: int | None) -> Handler:
         site = method.sites[0]
@@ -122,7 +109,7 @@ class Controllers:
         handler.returns = re.sub(r"(?<=[<.]) | (?=[.>])", "", written)
         stated = method.annotations.get("ResponseStatus") or notes.get("ResponseStatus")
         for status in stated.sites("value", "code") if stated else ():
-            usual = self._answers.status(Site(*status), {})
+            usual = self._answers.statuses(Site(*status), {})[0]
         handler.answers = self._answers.of(site, method.result, usual)
         if not is_json or (self._types.of(method.result) is NULL and writes_itself(site)):
             handler.answers = [Answer(one.status, NOT_JSON, one.address, True) for one in handler.answers]
@@ -135,12 +122,8 @@ class Controllers:
         for unit in self._project.matching("ResponseBodyAdvice<", "beforeBodyWrite"):
             for word in unit.words("beforeBodyWrite"):
                 results = returned(Site(word.parent or word, unit))
-                if any(
-                    self._expressions.type_of(one).declared
-                    for result in results
-                    for one in (result, result.field("alternative"), result.field("consequence"))
-                    if one
-                ):
+                options = (one for result in results for one in (result, *result.fields("consequence", "alternative")))
+                if any(self._expressions.type_of(one).declared for one in options):
                     return True
         return any("extends ResponseBodyResultHandler" in file.text for file in self._project.scanned)
 
@@ -153,6 +136,8 @@ class Controllers:
             taken = self._project.reference(parameter.child_by_field_name("type"), first.unit, method.bound)
             named = notes.get("RequestParam") or notes.get("RequestHeader")
             name = next(filter(None, self._texts(named, "value", "name")), first.unit.name(parameter))
+            if not notes.keys().isdisjoint(("RequestParam", "PathVariable")) or notes.keys() <= _NEUTRAL:
+                handler.parameter_types.append(self._types.of(taken, is_input=True))
             if "RequestBody" in notes or taken.name in ("HttpEntity", "RequestEntity"):
                 handler.request_bodies.append(self._types.of(taken, is_input=True))
             elif named:
@@ -165,3 +150,10 @@ class Controllers:
                 ]
             elif notes.keys() <= _NEUTRAL and self._types.of(taken).types:
                 handler.query.append(name)
+
+
+def _answers(exception_handler: Method) -> bool:
+    """False if it only throws the exception on, or notes that the client has gone."""
+    site = exception_handler.sites[0]
+    throws = [one.type for one in parts(site.node.child_by_field_name("body"))][-1:] == ["throw_statement"]
+    return exception_handler.result.name != "void" or not (throws or _CLIENT_GONE(site.text))

@@ -20,6 +20,7 @@ from memind_lint.scan.java.syntax import (
 
 _DEEPEST = 24
 _LONGEST = 10_000
+_MAKE_THEIR_OWN = ("List", "Set", "ProblemDetail")  # their static methods, such as `List.of`
 _ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|(.))").sub
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -98,11 +99,10 @@ class Expressions:
             case "identifier" | "field_access":
                 if variable := self.variable(site, depth):
                     return self.declared_type(variable, depth)
-                is_name = re.fullmatch(r"[\w.]+", site.text) and site.name[:1].isupper() and not site.name.isupper()
-                declared = (
-                    project.find(site.text, unit, unit.owner(node)) if re.fullmatch(r"[\w.]+", site.text) else None
-                )
-                return Reference(site.name, declared) if declared or is_name else Reference()
+                if re.fullmatch(r"[\w.]+", site.text):
+                    declared = project.find(site.text, unit, unit.owner(node))
+                    if declared or (site.name[:1].isupper() and not site.name.isupper()):
+                        return Reference(site.name, declared)
         return Reference()
 
     def _result_of(self, call: Site, depth: int) -> Reference:
@@ -110,8 +110,12 @@ class Expressions:
         results = {self.project.reference(one.node.child_by_field_name("type"), one.unit) for one in methods}
         if methods:
             return results.pop() if len(results) == 1 else Reference()
-        accessed = self.accessed(call, depth)
-        return self.declared_type(accessed, depth) if accessed else Reference()
+        if accessed := self.accessed(call, depth):
+            return self.declared_type(accessed, depth)
+        holder = call.field("object")
+        if holder and holder.name in _MAKE_THEIR_OWN:
+            return self.project.reference(holder.node, holder.unit)
+        return Reference("String" if call.name in ("getMessage", "toString") else "")
 
     def accessed(self, call: Site, depth: int = 0) -> Site | None:
         """The field that `holder.getCode()` or `holder.code()` reads."""

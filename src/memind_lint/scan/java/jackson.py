@@ -99,6 +99,12 @@ def properties(lineage: list[Reference], is_input: bool, expressions: Expression
     ]
 
 
+def _lombok_property(field: str, type_name: str) -> str:
+    """Jackson goes by the getter that Lombok writes: `url` for `URL`, and `active` for `boolean isActive`."""
+    is_own_getter = type_name == "boolean" and re.match(r"is[A-Z]", field)
+    return property_name(field if is_own_getter else f"get{field}") or field
+
+
 def _members(declared: Type, is_input: bool) -> Iterator[tuple[str, Node, Node, Node | None, bool]]:
     """Of each field and accessor: its property, the nodes of its name, annotations and type, and if it is visible."""
     unit, lombok = declared.unit, _LOMBOK_IN if is_input else _LOMBOK_OUT
@@ -109,8 +115,11 @@ def _members(declared: Type, is_input: bool) -> Iterator[tuple[str, Node, Node, 
         is_visible = has_modifier(field, "public") or has_accessors or not lombok.isdisjoint(notes)
         if "Getter" in notes and notes["Getter"].word("value").endswith(("NONE", "PRIVATE")):
             is_visible = False
-        if not has_modifier(field, "transient"):
-            yield name, named, field, type_node, is_visible
+        if has_modifier(field, "transient"):
+            continue
+        if is_visible and declared.kind != "record" and not has_modifier(field, "public"):
+            name = _lombok_property(name, unit.text(type_node))
+        yield name, named, field, type_node, is_visible
     for method in declared.methods:
         written, taken, result = unit.name(method), parameters(method), method.child_by_field_name("type")
         name = property_name(written) or written

@@ -23,6 +23,9 @@ class Site(NamedTuple):
         found = self.node.child_by_field_name(name)
         return Site(found, self.unit) if found else None
 
+    def fields(self, *names: str) -> list["Site"]:
+        return [found for name in names if (found := self.field(name))]
+
     @property
     def name(self) -> str:
         """Of a declaration, a call, a field access or a plain name."""

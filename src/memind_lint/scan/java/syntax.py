@@ -106,7 +106,7 @@ class Unit:
             node = inner
         shown = self.text(node).strip().partition("\n")[0][:40]
         cause = f"{quote(node.type)} is missing" if node.is_missing else f"the parser stopped at {quote(shown)}"
-        self.file.fail(f"This is not valid Java: {cause}; correct it, since nothing in it was checked", node.start_byte)
+        self.file.fail("Java", cause, node.start_byte)
 
     def _declarations(self) -> Iterator[Declaration]:
         pending = [node for node in self.root.named_children if node.type in TYPE_KINDS]

@@ -55,7 +55,7 @@ class Usages:
                 if (value := self._expressions.constant(site)) is not None:
                     found.append(Written(value, site.unit.address(site.node, str(value))))
             elif site.node.type == "ternary_expression":
-                pending += filter(None, (site.field("consequence"), site.field("alternative")))
+                pending += site.fields("consequence", "alternative")
             elif site.node.type == "method_invocation":
                 found += self._enum_values(site)
                 pending += self._results(site)
@@ -83,7 +83,7 @@ class Usages:
         """The expressions that are put into a local variable, a parameter, a field or a record component."""
         node, unit, name = *variable, variable.name
         owner, method = unit.owner(node), enclosing(node, ("method_declaration", "constructor_declaration"))
-        yield from filter(None, [variable.field("value") if node.type == "variable_declarator" else None])
+        yield from variable.fields("value") if node.type == "variable_declarator" else ()
         if not owner or (is_constant(variable) and variable.field("value")):
             return
         scopes = [method] if method else [*owner.constructors, *owner.methods]

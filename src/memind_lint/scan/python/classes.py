@@ -17,8 +17,8 @@ from memind_lint.scan.python.values import (
     Member,
     Method,
     Value,
+    arguments_of,
     constant_of,
-    foreign_name,
     options,
 )
 
@@ -110,14 +110,10 @@ class Class(Value):
                 return self._evaluator.some(binding.annotation, one.frame)
             if bindings:
                 value = self._evaluator.variable(name, END, one.frame) or UNKNOWN
-                if isinstance(value, Instance) and value.arguments and foreign_name(value) in FIELD_MAKERS:
-                    default = value.arguments.get("default", 0)
-                    return (
-                        self._evaluator.force(default)
-                        if default
-                        else self._evaluator.some(binding.annotation, one.frame)
-                    )
-                return value
+                if not (field := arguments_of(value, *FIELD_MAKERS)):
+                    return value
+                default = field.get("default", 0) or self._evaluator.some(binding.annotation, one.frame)
+                return self._evaluator.force(default)
         return None
 
     def attribute(self, name: str) -> Value:
@@ -189,17 +185,19 @@ def _is_decorated(function: Function, *names: str) -> bool:
     return any(last_name(decorator) in names for decorator in function.definition.decorators)
 
 
+def _origin(value: Value) -> Value:
+    made = value.of if isinstance(value, Instance) else value
+    return made.generic if isinstance(made, Applied) else made
+
+
 def class_of(value: Value) -> Class | None:
     """The project's class, for the class itself, a generic use of it, or an instance."""
-    origin = value.of if isinstance(value, Instance) else value
-    origin = origin.generic if isinstance(origin, Applied) else origin
+    origin = _origin(value)
     return origin if isinstance(origin, Class) else None
 
 
 def foreign_origins(value: Value) -> list[Foreign]:
     """The foreign classes that it is, extends, or is an instance of."""
-    origin = value.of if isinstance(value, Instance) else value
-    origin = origin.generic if isinstance(origin, Applied) else origin
-    return [
-        one for one in (origin.outside_bases if isinstance(origin, Class) else [origin]) if isinstance(one, Foreign)
-    ]
+    origin = _origin(value)
+    origins = origin.outside_bases if isinstance(origin, Class) else [origin]
+    return [one for one in origins if isinstance(one, Foreign)]

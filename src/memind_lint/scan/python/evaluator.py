@@ -28,6 +28,7 @@ from memind_lint.scan.python.values import (
     Table,
     TypeVariable,
     Value,
+    arguments_of,
     constant_of,
     either,
     foreign_name,
@@ -136,6 +137,10 @@ class Evaluator(Names):
     def call(self, callee: Value, arguments: Arguments) -> Value:
         if isinstance(callee, Function):
             return self.call_function(callee, arguments)
+        if fixed := arguments_of(callee, "partial"):
+            (first, *earlier), named = fixed.positional or [UNKNOWN], arguments.named
+            merged = Table(named.frame, named.at, fixed.named, named)
+            return self.call(self.force(first), Arguments([*earlier, *arguments.positional], merged))
         if isinstance(callee, (Foreign, Method)) and (value := operators.call(self, callee, arguments)):
             return value
         return Instance(callee, arguments) if isinstance(callee, (Class, Applied, Foreign, Method)) else UNKNOWN

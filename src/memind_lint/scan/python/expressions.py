@@ -136,7 +136,8 @@ class Expressions:
                 if key.value in tree.RESULT_KEYWORDS:
                     self.spellings[at] = (key.span[1], self.cursor.closed())
             elif node.star == "**":
-                call.named.pairs.append((None, self.read(node.value)))
+                # Keywords that are written out win: the table cannot hold them too, as after `kwargs.pop("prefix")`.
+                call.named.pairs.insert(0, (None, self.read(node.value)))
             else:
                 call.positional.append(tree.Spread(self.read(node.value)) if node.star else self.read(node.value))
         return call

@@ -15,6 +15,7 @@ from memind_lint.scan.python.routers import Route
 from memind_lint.scan.python.tree import END, OPAQUE, Call, Expression, Operation
 from memind_lint.scan.python.values import (
     Arguments,
+    Foreign,
     Frame,
     Function,
     Instance,
@@ -44,16 +45,35 @@ class Handlers:
         handler.operation_id = evaluator.text(given.get("operation_id"))
         if isinstance(extra := evaluator.force(given.get("openapi_extra")), Table):
             handler.extensions = [str(key) for key, one in extra.entries.items() if evaluator.constant(one) is True]
-        read_inputs(handler, route, frame, evaluator, self._types)
+        read_inputs(handler, route, evaluator, self._types)
         statuses = self._statuses(route, method, frame)
         declared = [Answer(*one, handler.address, True) for one in self._declared(route, handler, statuses, settings)]
         handler.answers = self._answers(route, handler, frame, statuses, declared)
-        for status, entry in self._by_status(evaluator.force(given.get("responses"))):
-            model = documented.entries.get("model") if isinstance(documented := evaluator.force(entry), Table) else None
-            # A model that a call makes cannot be worked out, and trying would parse whatever holds the callee.
-            if status and model and not (isinstance(model, Later) and _is_called(model.expression)):
-                handler.answers.append(Answer(status, self._types.of_type(model, "out"), handler.address, True))
+        handler.answers += self._documented([given, *settings])
+        handler.is_rewrapped = route.router.framework is FLASK and self._is_rewrapped(route.function)
         return handler
+
+    def _is_rewrapped(self, function: Function) -> bool:
+        """Whether a decorator of the project's never hands the handler's result on as it is, as one that envelops."""
+        evaluator, stand_in = self._evaluator, Foreign("<handler>")
+        given = Arguments([stand_in], Table(function.frame, 0))
+        for written in function.definition.decorators:
+            wrapper = evaluator.call(evaluator.evaluate(written, function.frame), given)
+            if isinstance(wrapper, Function):
+                results = options(evaluator.call_function(wrapper, None))
+                if not any(isinstance(one, Instance) and one.of is stand_in for one in results):
+                    return True
+        return False
+
+    def _documented(self, settings: Sequence[Arguments]) -> Iterator[Answer]:
+        """The models under `responses`. Many routes may share one entry, so that is where it is reported."""
+        tables = (self._evaluator.force(one.get("responses")) for one in reversed(settings))
+        for status, lazy in dict(pair for table in tables for pair in self._by_status(table)).items():
+            if status and isinstance(entry := self._evaluator.force(lazy), Table):
+                model = entry.entries.get("model")
+                # A model that a call makes cannot be worked out, and trying would parse whatever holds the callee.
+                if model and not (isinstance(model, Later) and _is_called(model.expression)):
+                    yield Answer(status, self._types.of_type(model, "out"), entry.address, is_declared=True)
 
     def _answers(
         self, route: Route, handler: Handler, frame: Frame, statuses: Statuses, declared: list[Answer]
@@ -142,11 +162,16 @@ class Handlers:
 
     def _by_status(self, table: Value) -> Iterator[tuple[int | None, Lazy]]:
         if isinstance(table, Table):
-            yield from ((int(str(key)) if str(key).isdecimal() else None, one) for key, one in table.entries.items())
-            for key, one in table.others:
-                # Ninja's `codes_4xx` and `codes_5xx`.
-                group = re.fullmatch(r"codes_([1-5])xx", foreign_name(key))
-                yield int(group[1]) * 100 if group else self._replies.statuses(key)[0], one
+            yield from ((_status(str(key)), one) for key, one in table.entries.items())
+            yield from (
+                (_status(foreign_name(key)) or self._replies.statuses(key)[0], one) for key, one in table.others
+            )
+
+
+def _status(key: str) -> int | None:
+    """`404`; or the first of a range, which FastAPI writes `4XX` and Ninja `codes_4xx`."""
+    found = re.fullmatch(r"(?:codes_)?([1-5][0-9][0-9])", key.lower().replace("x", "0"))
+    return int(found[1]) if found else None
 
 
 def _is_called(written: Expression) -> bool:

@@ -9,7 +9,7 @@ from memind_lint.scan.python.frameworks import FLASK, LITESTAR
 from memind_lint.scan.python.models import markers
 from memind_lint.scan.python.routers import Route
 from memind_lint.scan.python.tree import Definition, last_name
-from memind_lint.scan.python.values import Frame, Function, Instance, Later, Value, foreign_name
+from memind_lint.scan.python.values import Frame, Function, Instance, Later, Value, arguments_of, foreign_name
 from memind_lint.scan.python.wire_types import WireTypes
 from memind_lint.scan.wire_type import WireType
 
@@ -17,11 +17,15 @@ _KINDS = ("Query", "Header", "Body", "Form", "File", "Path", "Cookie", "Depends"
 _DEEPEST_DEPENDENCY = 3
 
 
-def read_inputs(handler: Handler, route: Route, frame: Frame, evaluator: Evaluator, types: WireTypes) -> None:
+def read_inputs(handler: Handler, route: Route, evaluator: Evaluator, types: WireTypes) -> None:
     if route.router.framework is FLASK:
-        _read_request(handler, frame.definition)
-    else:
-        _Signatures(handler, route, evaluator, types).read(route.function, 0)
+        _read_request(handler, route.function.definition)
+        return
+    signatures = _Signatures(handler, route, evaluator, types)
+    signatures.read(route.function, 0)
+    for dependency in evaluator.each(route.arguments.get("dependencies")):
+        if given := arguments_of(dependency, "Depends"):
+            signatures.read_dependency(evaluator.force(given.get("dependency", 0)), 1)
 
 
 def _read_request(handler: Handler, function: Definition) -> None:
@@ -66,14 +70,17 @@ class _Signatures:
         if kind in ("Depends", "Security"):
             provider = given.get("dependency", 0) if given else None
             some = None if provider else evaluator.some(parameter.annotation, frame)
-            self._read_dependency(some.of if isinstance(some, Instance) else evaluator.force(provider), depth + 1)
+            self.read_dependency(some.of if isinstance(some, Instance) else evaluator.force(provider), depth + 1)
             return
         alias = given and evaluator.text(given.get("alias") or given.get("query") or given.get("header"))
         name = alias or parameter.name
         if kind == "Header" or (given and given.get("header")):
             handler.headers.append(alias or parameter.name.replace("_", "-"))
-        elif kind not in ("Path", "Cookie", "File", "Dependency") and f"{{{name}}}" not in self._path:
-            self._read_value(name, kind, self._types.of_type(annotation, "in"), parameter.annotation is None)
+        elif kind not in ("Cookie", "File", "Dependency"):
+            wire = self._types.of_type(annotation, "in")
+            handler.parameter_types.append(wire)
+            if kind != "Path" and f"{{{name}}}" not in self._path:
+                self._read_value(name, kind, wire, parameter.annotation is None)
 
     def _read_value(self, name: str, kind: str, wire: WireType, is_untyped: bool) -> None:
         inner = [part for branch in wire.branches for part in (branch, *branch.arguments)]
@@ -85,7 +92,7 @@ class _Signatures:
         elif is_untyped or (wire.types and not is_model):
             self._handler.query.append(name)
 
-    def _read_dependency(self, provider: Value, depth: int) -> None:
+    def read_dependency(self, provider: Value, depth: int) -> None:
         if isinstance(provider, Class) and not provider.find("__init__"):
             self._handler.query += self._types.of_type(provider, "in").fields
         elif any(one.library == "fastapi_pagination" for one in foreign_origins(provider)):

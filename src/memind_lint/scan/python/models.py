@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 from memind_lint.core.address import Span
@@ -17,11 +18,11 @@ from memind_lint.scan.python.values import (
     Foreign,
     Frame,
     Function,
-    Instance,
     Later,
     Lazy,
     Table,
     Value,
+    arguments_of,
     foreign_name,
     is_none,
 )
@@ -34,6 +35,7 @@ _MODELS = {"BaseModel", "GenericModel", "SQLModel", "Schema", "TypedDict", "Stru
 _CAMEL_MODELS = {"CamelModel": "fastapi_camelcase", "APIModel": "fastapi_utils"}
 _ADD_NOTHING = {"Generic", "object", "ABC", "Protocol"}
 _DATACLASSES = ("dataclass", "define", "frozen", "s")
+_NOT_FIELDS = ("ClassVar", "InitVar")
 _ALIASES = {
     "out": ("serialization_alias", "alias", "name"),
     "in": ("validation_alias", "alias", "name"),
@@ -47,6 +49,7 @@ class ModelField(NamedTuple):
     annotation: Lazy
     owner: Class
     span: Span
+    is_required: bool
 
 
 def _pascal(name: str) -> str:
@@ -73,19 +76,19 @@ def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[Mo
     """None if it is not a model, or if a base, a serialiser or an alias cannot be worked out."""
     origins = [one for one in foreign_origins(cls) if one.last not in _ADD_NOTHING]
     is_camel = any(_CAMEL_MODELS.get(one.last) == one.library for one in origins)
-    is_dataclass = any(last_name(mark) in _DATACLASSES for one in cls.lineage for mark in one.definition.decorators)
+    marks = (foreign_name(mark) for one in cls.lineage for mark in _decorators(one, evaluator))
     if (
         not all(isinstance(base, Foreign) for base in cls.outside_bases)
         or not all(one.last in _MODELS or _CAMEL_MODELS.get(one.last) == one.library for one in origins)
         or any(one.library == "marshmallow" for one in origins)
-        or not (origins or is_dataclass)
+        or not (origins or any(mark in _DATACLASSES for mark in marks))
     ):
         return None
     generator = _generator(cls, direction, evaluator) if direction != "unaliased" else None
     rename = _rename(generator, evaluator) if generator and not is_none(generator) else _camel if is_camel else str
     fields: dict[str, ModelField | None] = {}
     for owner in reversed(cls.lineage):
-        for name, annotation, binding in _declared(owner, direction):
+        for name, annotation, binding in _declared(owner, direction, evaluator):
             if name == "model_serializer":
                 return None
             settings = field_settings(annotation, binding.value, owner.frame, evaluator)
@@ -94,11 +97,28 @@ def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[Mo
             if wire_name is None:
                 return None
             is_left_out = direction != "in" and any(evaluator.constant(one.get("exclude")) is True for one in settings)
-            fields[name] = None if is_left_out else ModelField(name, wire_name, annotation, owner, binding.span)
+            is_required = "TypedDict" not in cls.base_names or _is_required_key(annotation, owner, evaluator)
+            field = ModelField(name, wire_name, annotation, owner, binding.span, is_required)
+            fields[name] = None if is_left_out else field
     return [field for field in fields.values() if field]
 
 
-def _declared(owner: Class, direction: Direction) -> Iterator[tuple[str, Lazy, tree.Binding]]:
+def _decorators(cls: Class, evaluator: Evaluator) -> list[Value]:
+    return [evaluator.evaluate(mark, cls.frame) for mark in cls.definition.decorators]
+
+
+def _keywords(cls: Class, evaluator: Evaluator) -> Arguments:
+    assert cls.definition.header
+    return evaluator.arguments(cls.definition.header, cls.frame)
+
+
+def _is_required_key(annotation: Lazy, owner: Class, evaluator: Evaluator) -> bool:
+    """A model sends every field, defaults included, but a typed dictionary may leave keys out."""
+    is_total = evaluator.constant(_keywords(owner, evaluator).get("total")) is not False
+    return {"Required": True, "NotRequired": False}.get(foreign_name(evaluator.annotation(annotation)), is_total)
+
+
+def _declared(owner: Class, direction: Direction, evaluator: Evaluator) -> Iterator[tuple[str, Lazy, tree.Binding]]:
     for name, bindings in owner.definition.bindings.items():
         binding = next((one for one in bindings if one.annotation is not None), bindings[-1])
         value = binding.value
@@ -108,14 +128,10 @@ def _declared(owner: Class, direction: Direction) -> Iterator[tuple[str, Lazy, t
                 yield "model_serializer", UNKNOWN, binding
             elif "computed_field" in marks:
                 yield name, Later(value.annotation or tree.OPAQUE, owner.frame), binding
-        elif (
-            binding.annotation is not None
-            and not name.startswith("_")
-            and name != "model_config"
-            and last_name(binding.annotation) not in ("ClassVar", "InitVar")
-            and last_name(value) not in ("Relationship", "PrivateAttr")
-        ):
-            yield name, Later(binding.annotation, owner.frame), binding
+        elif binding.annotation is not None and not name.startswith("_") and name != "model_config":
+            annotation = Later(binding.annotation, owner.frame)
+            if last_name(value) != "Relationship" and foreign_name(evaluator.annotation(annotation)) not in _NOT_FIELDS:
+                yield name, annotation, binding
 
 
 def markers(annotation: Lazy, default: tree.Expression | None, frame: Frame, evaluator: Evaluator) -> Iterator[Value]:
@@ -139,50 +155,35 @@ def field_settings(
         found = [evaluator.evaluate(one, frame) for one in default.decorators if isinstance(one, tree.Call)]
     else:
         found = list(markers(annotation, default, frame, evaluator))
-    makers = (*FIELD_MAKERS, "computed_field")
-    return [
-        one.arguments for one in found if isinstance(one, Instance) and one.arguments and foreign_name(one) in makers
-    ]
+    return [given for one in found if (given := arguments_of(one, *FIELD_MAKERS, "computed_field"))]
 
 
 def _alias_text(alias: Lazy, evaluator: Evaluator) -> str | None:
-    value = evaluator.force(alias)
-    if isinstance(value, Instance) and value.arguments and foreign_name(value) in ("AliasChoices", "AliasPath"):
-        return evaluator.text(value.arguments.get("", 0))
-    return evaluator.text(value)
+    choices = arguments_of(evaluator.force(alias), "AliasChoices", "AliasPath")
+    return evaluator.text(choices.get("", 0) if choices else alias)
 
 
 def _generator(cls: Class, direction: Direction, evaluator: Evaluator) -> Value | None:
     """The nearest `alias_generator`, in any of the places where one can be set."""
     for one in cls.lineage:
-        header = one.definition.header
-        config = evaluator.variable("model_config", END, one.frame) or evaluator.variable(
-            "__pydantic_config__", END, one.frame
-        )
-        if isinstance(config, Instance) and config.arguments and foreign_name(config).endswith("ConfigDict"):
-            config = config.arguments.named
+        own = partial(evaluator.variable, at=END, frame=one.frame)
+        marked = (arguments_of(mark, "dataclass", "with_config") for mark in _decorators(one, evaluator))
+        stated = next(filter(None, (mark.get("config", 0) for mark in marked if mark)), None)
+        config = own("model_config") or own("__pydantic_config__") or (evaluator.force(stated) if stated else None)
+        if config and (made := arguments_of(config, "ConfigDict", "SettingsConfigDict")):
+            config = made.named
         if config and not (isinstance(config, Table) and config.is_whole):
             return UNKNOWN
-        older = evaluator.variable("Config", END, one.frame)
-        keywords = evaluator.arguments(header, one.frame).named.entries if header else {}
-        marks = [
-            evaluator.arguments(mark, one.frame) for mark in one.definition.decorators if isinstance(mark, tree.Call)
-        ]
-        marked = [evaluator.force(mark.get("config", 0)) for mark in marks]
+        older, keywords = own("Config"), _keywords(one, evaluator)
         candidates = [
             config.entries.get("alias_generator") if isinstance(config, Table) else None,
             older.find("alias_generator") if isinstance(older, Class) else None,
             keywords.get("alias_generator") or keywords.get("rename"),
-            *(
-                mark.arguments.get("alias_generator")
-                for mark in marked
-                if isinstance(mark, Instance) and mark.arguments
-            ),
         ]
         if given := next(filter(None, candidates), None):
             value = evaluator.force(given)
-            if isinstance(value, Instance) and value.arguments and foreign_name(value) == "AliasGenerator":
-                chosen = value.arguments.get(_ALIASES[direction][0]) or value.arguments.get("alias", 0)
+            if by_direction := arguments_of(value, "AliasGenerator"):
+                chosen = by_direction.get(_ALIASES[direction][0]) or by_direction.get("alias", 0)
                 return evaluator.force(chosen) if chosen else None
             return value
     return None

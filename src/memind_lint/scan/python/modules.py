@@ -47,7 +47,7 @@ class Modules:
         if isinstance(parsed, Tree):
             file.outline(parsed.declarations, parsed.comments)
         else:
-            file.fail(f"This is not valid Python: {parsed[0]}; correct it, since nothing in it was checked", parsed[1])
+            file.fail("Python", *parsed)
         self._trees[file] = parsed if isinstance(parsed, Tree) else None
 
     def matching(self, word: str, holds: Callable[[str], object]) -> list[SourceFile]:

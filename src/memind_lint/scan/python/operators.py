@@ -1,6 +1,6 @@
 """The values of displays, operators and the few library calls that paths and bodies are built with."""
 
-from collections.abc import Iterator
+import re
 from typing import TYPE_CHECKING
 
 from memind_lint.scan.python import tree
@@ -136,25 +136,18 @@ def _operate(evaluator: "Evaluator", operator: str, operands: list[Value], frame
     if operator == "+":
         return _joined(operands, frame) if all(isinstance(constant_of(one), str) for one in operands) else UNKNOWN
     pattern = constant_of(operands[0])
-    values = evaluator.each(operands[1])
-    if isinstance(pattern, str) and pattern.count("%") == pattern.count("%s") == len(values):
-        return _joined(list(_interleaved(pattern.split("%s"), values, frame)), frame)
-    return UNKNOWN
-
-
-def _interleaved(texts: list[str], values: list[Value], frame: Frame) -> Iterator[Value]:
-    for text, value in zip(texts, [*values, Constant("", frame, (0, 0))], strict=True):
-        yield from (Constant(text, frame, (0, 0)), value)
+    texts, values = re.split("%[sd]", pattern) if isinstance(pattern, str) else [], evaluator.each(operands[1])
+    if len(texts) != len(values) + 1 or "%" in "".join(texts):
+        return UNKNOWN
+    parts = [part for text, value in zip(texts, values, strict=False) for part in (Constant(text, frame), value)]
+    return _joined([*parts, Constant(texts[-1], frame)], frame)
 
 
 def _combined(parts: list[Value]) -> Value | None:
     """Lists end to end, or dictionaries merged; None if the first is neither."""
     first = parts[0]
     if isinstance(first, Table):
-        merged = Table(first.frame, first.at)
-        for part in parts:
-            merged.add(part)
-        return merged
+        return Table(first.frame, first.at, *parts)
     if all(isinstance(one, Listing) for one in options(first)):
         joined = [item for part in parts for item in _iterate(part)]
         return Listing(joined if len(joined) < _LONGEST else [UNKNOWN])
@@ -166,7 +159,7 @@ def _joined(parts: list[Value], frame: Frame) -> Value:
     if not all(isinstance(one, (str, int)) for one in constants):
         return UNKNOWN
     text = "".join(map(str, constants))
-    first = next((part for part in parts if isinstance(part, Constant)), Constant("", frame, (0, 0)))
+    first = next((part for part in parts if isinstance(part, Constant)), Constant("", frame))
     return Constant(text, first.frame, first.span) if len(text) < _LONGEST else UNKNOWN
 
 
@@ -183,6 +176,12 @@ def call(evaluator: "Evaluator", callee: Foreign | Method, arguments: Arguments)
         return evaluator.force(arguments.get("", 1))
     if name in _PASS_FIRST and callee.library in ("builtins", "copy") and first:
         return evaluator.force(first)
+    if callee.name == "builtins.zip":
+        return _zipped([_iterate(evaluator.force(one)) for one in arguments.positional])
+    if callee.name == "builtins.enumerate":
+        listed, start = _iterate(evaluator.force(first)), arguments.get("start", 1)
+        if isinstance(offset := evaluator.constant(start) if start else 0, int):
+            return _zipped([[Constant(offset + index, arguments.named.frame) for index in range(len(listed))], listed])
     if callee.name == "builtins.dict":
         return _combined([evaluator.force(first), arguments.named]) or UNKNOWN if first else arguments.named
     if callee.name == "builtins.getattr" and (attribute := evaluator.text(arguments.get("", 1))):
@@ -192,19 +191,27 @@ def call(evaluator: "Evaluator", callee: Foreign | Method, arguments: Arguments)
     return None
 
 
+def _zipped(lists: list[list[Lazy]]) -> Value:
+    if len(set(map(len, lists))) != 1:
+        return UNKNOWN  # one of them could not be listed
+    return Listing([Listing(list(row)) for row in zip(*lists, strict=True)])
+
+
+def _entry(evaluator: "Evaluator", owner: Table, arguments: Arguments) -> Value:
+    """`owner.get(key, default)`."""
+    key = evaluator.constant(arguments.positional[0])
+    may_lack, may_have = key not in owner.entries, key in owner.entries or key is UNKNOWN or not owner.is_whole
+    found = [_index(evaluator, owner, arguments.positional)] if may_have else []
+    default = arguments.get("", 1) or Constant(None, arguments.named.frame)
+    return either([*found, evaluator.force(default)] if may_lack else found)
+
+
 def _call_method(evaluator: "Evaluator", owner: Value, name: str, arguments: Arguments) -> Value | None:
     frame = arguments.named.frame
     if isinstance(owner, Table):
         if name in ("get", "pop") and arguments.positional:
-            key, fallback = evaluator.constant(arguments.positional[0]), arguments.get("", 1)
-            found = (
-                []
-                if key is not UNKNOWN and owner.is_whole and key not in owner.entries
-                else [_index(evaluator, owner, arguments.positional)]
-            )
-            missing = [] if key in owner.entries else [evaluator.force(fallback or Constant(None, frame, (0, 0)))]
-            return either([*found, *missing])
-        pairs = [*((Constant(key, frame, (0, 0)), value) for key, value in owner.entries.items()), *owner.others]
+            return _entry(evaluator, owner, arguments)
+        pairs = [*((Constant(key, frame), value) for key, value in owner.entries.items()), *owner.others]
         views: dict[str, Value] = {
             "copy": owner,
             "values": Listing([value for _, value in pairs]),
@@ -213,6 +220,8 @@ def _call_method(evaluator: "Evaluator", owner: Value, name: str, arguments: Arg
         return views.get(name)
     if not (isinstance(owner, Constant) and isinstance(text := owner.value, str)):
         return None
+    if name == "join" and isinstance(listed := evaluator.force(arguments.get("", 0)), Listing):
+        return _joined([part for item in listed.items for part in (owner, evaluator.force(item))][1:], frame)
     if name == "format":
         for key, lazy in [*(("", one) for one in arguments.positional), *arguments.named.entries.items()]:
             if (value := evaluator.constant(lazy)) is UNKNOWN:

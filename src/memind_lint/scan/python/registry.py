@@ -42,7 +42,8 @@ class Registry:
         if is_app:
             prefix = self.prefix(given, "path", None) if framework is LITESTAR else ""
         else:
-            prefix = self.prefix(given, *framework.prefix)
+            assigned = cls and cls.initialised(value, framework.prefix[0])
+            prefix = self._evaluator.text(assigned) if assigned else self.prefix(given, *framework.prefix)
         router = self._routers[value] = Router(framework, prefix, is_app, given)
         if given:
             router.hidden = self.is_hidden(given)

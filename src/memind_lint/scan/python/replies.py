@@ -21,6 +21,7 @@ from memind_lint.scan.python.values import (
     Either,
     Foreign,
     Frame,
+    Function,
     Instance,
     Lazy,
     Listing,
@@ -28,11 +29,12 @@ from memind_lint.scan.python.values import (
     Method,
     Table,
     Value,
+    arguments_of,
     constant_of,
     foreign_name,
     is_none,
     options,
-)  # fmt: skip
+)
 from memind_lint.scan.python.wire_types import WireTypes
 from memind_lint.scan.wire_type import DEEPEST_GENERIC, NOT_JSON, NULL, STRING, UNKNOWN, WireField, WireType
 
@@ -116,6 +118,8 @@ class Replies:
         if content is None or self.is_other_media(media_type):
             is_empty = content is None and not class_of(made) and statuses != [200]
             return statuses, NULL if is_empty else NOT_JSON if content else UNKNOWN
+        if (cls := class_of(made)) and _builds_its_own_body(cls):
+            return statuses, UNKNOWN
         if framework is not LITESTAR and not names.isdisjoint(("Response", "HttpResponse")):
             body = self.body_of(content)
             if not body.fields:
@@ -159,8 +163,8 @@ class Replies:
             if made.name not in _DUMPS or not isinstance(owner, (Class, Applied, Foreign)):
                 return UNKNOWN
             made = owner
-        elif isinstance(made, Foreign) and made.last in _ENCODERS and value.arguments:
-            return self.body_of(value.arguments.get("obj", 0), depth + 1)
+        elif encoded := arguments_of(value, *_ENCODERS):
+            return self.body_of(encoded.get("obj", 0), depth + 1)
         elif isinstance(made, Foreign) and made.name.startswith("fastapi.exception_handlers."):
             return wire_type.library_object(("detail",))
         wire = self._types.of_type(made, "out")
@@ -168,7 +172,7 @@ class Replies:
         return UNKNOWN if wire.is_map else wire
 
     def _literal(self, table: Table, depth: int) -> WireType:
-        address = table.frame.file.address((table.at, table.at + 1), "{}")
+        address = table.address
 
         def fields() -> Iterator[WireField]:
             for key, lazy in table.entries.items():
@@ -180,6 +184,13 @@ class Replies:
 def _may_respond(expression: Expression, function: Definition) -> bool:
     written = [expression, *(one.value for one in function.bindings.get(last_name(expression), ()))]
     return any(isinstance(one, tree.Call) and _MAY_RESPOND(last_name(one)) for one in written)
+
+
+def _builds_its_own_body(response: Class) -> bool:
+    """Whether its `render` does more than hand the content to a serialiser."""
+    render = response.find("render")
+    calls = render.definition.calls if isinstance(render, Function) else []
+    return any(not isinstance(one, tree.Name) for call in calls for one in call.positional[:1])
 
 
 def _response_arguments(value: Instance) -> Arguments | None:

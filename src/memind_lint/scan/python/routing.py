@@ -20,7 +20,7 @@ _ROUTING_KEYWORDS = ("route_handlers", "exception_handlers")
 _WORDS = (
     *sorted(_SURE_VERBS - {"register", "mount"}),
     *_ROUTING_KEYWORDS,
-    *(f"{app}(" for app in _APPS),
+    *(f"{made}(" for made in (*_APPS, "APIRouter", "Blueprint")),
     MARKER,
     "litestar",
 )

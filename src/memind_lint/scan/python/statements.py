@@ -67,15 +67,17 @@ class _Statements(Expressions):
             elif method == "update":
                 self._change(owner, tree.Pairs([*((None, one) for one in given), *call.named.pairs], call.at))
             elif method == "setdefault" and len(given) == 2:
-                self._change(owner, tree.Pairs([(given[0], given[1])], call.at))
+                self._change(owner, tree.Pairs([(given[0], given[1]), (None, owner)], call.at))
 
     def _change(self, owner: Expression, added: Expression) -> None:
         """What is added in any branch counts as added, or each `if` would double the alternatives."""
         if isinstance(owner, tree.Index) and len(owner.keys) == 1:
             self._change(owner.of, tree.Pairs([(owner.keys[0], tree.Changed(owner, added))], self.cursor.at))
-        elif earlier := self.scope.bindings.get(tree.variable_name(owner) or ""):
-            binding = earlier[-1]
-            earlier.append(binding._replace(value=tree.Changed(owner, added), at=self.cursor.at))
+        elif earlier := self.scope.bindings.get(name := tree.variable_name(owner) or ""):
+            earlier.append(earlier[-1]._replace(value=tree.Changed(owner, added), at=self.cursor.at))
+        elif any(parameter.name == name for parameter in self.scope.parameters):
+            changed = tree.Binding(tree.Changed(owner, added), self.cursor.at, [END], self.scope.span)
+            self.scope.bindings[name] = [changed]
 
     def _assign(self, node: cst.Assign) -> None:
         targets = [self.read(one.target) for one in node.targets]
@@ -214,7 +216,7 @@ class _Statements(Expressions):
         has_default = False
         for case in node.cases:
             for pattern in _alternatives(case.pattern):
-                has_default |= type(pattern) is cst.MatchAs and not pattern.pattern and not case.guard
+                has_default |= _takes_any_string(pattern) and not case.guard
                 if type(pattern) is cst.MatchValue:
                     cases.append(self.read(pattern.value))
                     self.scope.comparisons.append(tree.Compared(subject, cases[-1]))
@@ -227,6 +229,12 @@ class _Statements(Expressions):
 
 def _alternatives(pattern: Any) -> list[Any]:
     return [one.pattern for one in pattern.patterns] if type(pattern) is cst.MatchOr else [pattern]
+
+
+def _takes_any_string(pattern: Any) -> bool:
+    if type(pattern) is cst.MatchAs:
+        return pattern.pattern is None or _takes_any_string(pattern.pattern)
+    return type(pattern) is cst.MatchClass and getattr(pattern.cls, "value", None) == "str"
 
 
 _READERS: dict[object, Callable[[_Statements, Any], object]] = {

@@ -20,6 +20,7 @@ from memind_lint.scan.python.values import (
     Later,
     Lazy,
     Member,
+    Table,
     Value,
     constant_of,
     foreign_name,
@@ -82,9 +83,7 @@ class Usages:
     def switches(self, field: str) -> Iterator[Switch]:
         for frame in self._definitions(field, _MATCH):
             for subject, cases, has_default, span in frame.definition.matches:
-                if _reads(subject, field, frame) is not None or (
-                    isinstance(subject, tree.Name) and subject.name == field
-                ):
+                if _reads(subject, field, frame) is not None or tree.variable_name(subject) == field:
                     values = [self._evaluator.text(Later(case, frame)) or last_name(case) for case in cases]
                     yield Switch(frame.file.address(span, f"match {field}"), field, values, has_default)
 
@@ -93,13 +92,11 @@ class Usages:
         if name not in self._calls:
             self._calls[name] = found = []
             for frame in self._definitions(name):
-                bindings = frame.tree.definitions[0].bindings
-                if not frame.outer:
-                    names = {
-                        name,
-                        "cls",
-                        *(alias for alias, bound in bindings.items() if _is_import_of(bound[-1], name)),
-                    }
+                if not frame.outer:  # a module comes before its definitions
+                    aliases = (
+                        key for key, bound in frame.definition.bindings.items() if _is_import_of(bound[-1], name)
+                    )
+                    names = {name, "cls", *aliases}
                 for call in frame.definition.calls:
                     if last_name(call) in names and not isinstance(call.callee, tree.Call):
                         found += [(one, call, frame) for one in options(self._evaluator.evaluate(call.callee, frame))]
@@ -113,8 +110,13 @@ class Usages:
         ]
         return self._trace(list(filter(None, given)))
 
-    def given_for(self, cls: Class, name: str, wire_name: str) -> list[Written]:
-        return self._trace(list(self._attribute_values(cls, {name, wire_name})))
+    def given_for(self, cls: Class, names: set[str], holders: list[tuple[Class, str]]) -> list[Written]:
+        """A model that holds this one may be given a dictionary in its place."""
+        held = (
+            self._evaluator.force(one) for holder, name in holders for one in self._attribute_values(holder, {name})
+        )
+        spelt = [one.entries[name] for one in held if isinstance(one, Table) for name in names & one.entries.keys()]
+        return self._trace([*self._attribute_values(cls, names), *spelt])
 
     def constants(self, lazy: Lazy) -> list[Written]:
         return self._trace([lazy])
@@ -142,11 +144,9 @@ class Usages:
 
     def _argument_values(self, parameter: Given) -> Iterator[Lazy]:
         evaluator, function = self._evaluator, parameter.function
-        is_initialiser = function.name == "__init__" and function.outer
-        for callee, call, frame in self._calls_of(
-            function.outer.name if function.outer and is_initialiser else function.name
-        ):
-            target = evaluator.attribute(Instance(callee, None), "__init__") if is_initialiser else callee
+        made = function.outer if function.name == "__init__" else None
+        for callee, call, frame in self._calls_of((made or function).name):
+            target = evaluator.attribute(Instance(callee, None), "__init__") if made else callee
             if isinstance(target, Function) and target.definition is function:
                 given = evaluator.frame_for(target, evaluator.arguments(call, frame)).given.get(parameter.name)
                 yield from [given] if given else []

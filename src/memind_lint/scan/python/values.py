@@ -51,7 +51,7 @@ Lazy = Later | Value
 
 
 class Constant(Value):
-    def __init__(self, value: object, frame: Frame, span: Span) -> None:
+    def __init__(self, value: object, frame: Frame, span: Span = (0, 0)) -> None:
         self.value = value
         self.frame = frame
         self.span = span
@@ -70,12 +70,18 @@ class Listing(Value):
 class Table(Value):
     """A dictionary. It is not `whole` if it may hold keys that are not constants."""
 
-    def __init__(self, frame: Frame, at: int) -> None:
+    def __init__(self, frame: Frame, at: int, *parts: Value) -> None:
         self.frame = frame
         self.at = at
         self.entries: dict[object, Lazy] = {}
         self.others: list[tuple[Value, Lazy]] = []
         self.is_whole = True
+        for part in parts:
+            self.add(part)
+
+    @property
+    def address(self) -> Address:
+        return self.frame.file.address((self.at, self.at + 1), "{}")
 
     def add(self, other: Value) -> None:
         if isinstance(other, Table):
@@ -209,3 +215,8 @@ def foreign_name(value: Value) -> str:
     """The last part of a foreign name, or of the foreign thing that was called or subscripted."""
     origin = value.of if isinstance(value, Instance) else value.generic if isinstance(value, Applied) else value
     return origin.last if isinstance(origin, Foreign) else ""
+
+
+def arguments_of(value: Value, *callees: str) -> Arguments | None:
+    """Those that it was made with, if it is the result of calling something foreign of one of these names."""
+    return value.arguments if isinstance(value, Instance) and foreign_name(value) in callees else None

@@ -19,6 +19,7 @@ from memind_lint.scan.python.values import (
     Method,
     Module,
     Value,
+    arguments_of,
     foreign_name,
     is_none,
     options,
@@ -90,8 +91,8 @@ class Verbs:
         """Django's `path("api/", api.urls)` and `path("api/", include("shop.urls"))`."""
         evaluator, registry = self._evaluator, self._registry
         route, target = (evaluator.evaluate(one, frame) for one in call.positional[:2])
-        if isinstance(target, Instance) and target.arguments and foreign_name(target) == "include":
-            target = evaluator.force(target.arguments.get("", 0))
+        if included := arguments_of(target, "include"):
+            target = evaluator.force(included.get("", 0))
         if module := evaluator.text(target):
             target = evaluator.imported(tree.Imported(module, None), frame.file)
         if child := registry.url_patterns(target.path) if isinstance(target, Module) else registry.router(target):

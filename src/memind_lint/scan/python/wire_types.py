@@ -46,6 +46,7 @@ class WireTypes:
         self._usages = usages
         self._made: dict[object, WireType] = {}
         self._open: list[Value] = []
+        self._holders: dict[WireType, list[tuple[Class, str]]] = {}  # the fields that are declared with each type
 
     def of_type(self, lazy: Lazy | None, direction: Direction, bound: Bound | None = None) -> WireType:
         value = self._evaluator.annotation(lazy)
@@ -163,11 +164,12 @@ class WireTypes:
             for field in fields:
                 schema = self.of_type(field.annotation, direction, bound[field.owner])
                 address = field.owner.frame.file.address(field.span)
-                written = partial(self._usages.given_for, cls, field.name, field.wire_name)
-                yield WireField(field.wire_name, address, schema, written)
+                self._holders.setdefault(schema, []).append((cls, field.name))
+                written = partial(self._usages.given_for, cls, {field.name, field.wire_name}, holders)
+                yield WireField(field.wire_name, address, schema, written, field.is_required)
 
         bases = [self.of_type(base, direction, bound[cls]) for base in cls.bases if class_of(base)]
-        return WireType(
+        wire = WireType(
             "object",
             name=cls.name,
             address=cls.address,
@@ -175,3 +177,5 @@ class WireTypes:
             fields=wire_fields,
             bases=[base for base in bases if base.known],
         )
+        holders = self._holders.setdefault(wire, [])
+        return wire
