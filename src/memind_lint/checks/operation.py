@@ -2,6 +2,8 @@
 
 from memind_lint.api import Document, Operation, Problem, Problems, quote, rule
 
+_TEXT_AND_FORMS = ("text/", "multipart/", "application/x-www-form", "application/xml")
+
 
 @rule("operation/none")
 def none(document: Document) -> Problems:
@@ -23,26 +25,28 @@ def unique_id(document: Document) -> Problems:
     Generators overwrite one method with the other, or number them in an order that can change.
     """
     first: dict[str, Operation] = {}
-    for operation in document.all_operations:
+    for operation in document.operations:
         earlier = first.setdefault(operation.id, operation)
-        if earlier is not operation and operation.id.strip() and (operation.in_scope or earlier.in_scope):
-            later, other = (operation, earlier) if operation.in_scope else (earlier, operation)
-            message = f"operationId {quote(later.id)} is also that of {other.label}; choose another"
-            yield Problem(later.node.value_at("operationId"), message, about=later, known_as=("operationId", later.id))
+        if earlier is not operation and operation.id.strip():
+            message = f"operationId {quote(operation.id)} is also that of {earlier.label}; choose another"
+            place = operation.node.value_at("operationId")
+            yield Problem(place, message, about=operation, known_as=("operationId", operation.id))
 
 
 @rule("operation/request-schema")
 def request_schema(operation: Operation) -> Problems:
     """A request body has a schema.
 
-    Without one, clients cannot be generated and nobody can tell what to send.
+    Without one, clients cannot be generated and nobody can tell what to send. A raw upload, such as an image, needs
+    none.
     """
     request = operation.request
     if request and not request.broken and not operation.request_bodies:
         yield Problem(request, "The request body has no media type; add one with its schema")
     for body in operation.request_bodies:
-        takes_fields = body.is_json or body.media_type.startswith(("multipart/", "application/x-www-form"))
-        if body.known and takes_fields and not body.schema and "itemSchema" not in body.holder.parts:
+        is_xml = body.media_type.startswith("application/") and body.media_type.endswith("+xml")
+        is_structured = body.is_json or body.media_type.startswith(_TEXT_AND_FORMS) or is_xml
+        if body.known and is_structured and not body.schema and "itemSchema" not in body.holder.parts:
             yield Problem(body, 'The request body has no "schema"; describe what to send')
 
 
@@ -52,7 +56,8 @@ def success_response(operation: Operation) -> Problems:
 
     Clients are generated from the success schema. Downloads and event streams need none.
     """
-    if not operation.successes and operation.responses_known:
+    wants_202 = operation.contract.accepted and not operation.successes and operation.is_async  # its own rule says so
+    if not operation.successes and operation.responses_known and not wants_202:
         yield Problem(operation.where("responses"), "The operation documents no 2xx response; add one")
     for response in operation.successes if operation.has_body_rules else ():
         if response.status == "204" or not response.known:
