@@ -143,6 +143,8 @@ class _Place:
 
     def _wrong_type(self, types: list[str]) -> str:
         wanted, actual = joined(map(article, sorted(types, reverse=True)), "or"), json_type(self.value)
+        if actual in types:
+            return f"{self.name} must be a finite number; JSON has no other"
         advice = "; put it in quotes" if "string" in types and actual in ("integer", "number", "boolean") else ""
         return f"{self.name} must be {wanted}, not {'empty' if actual == 'null' else article(actual)}{advice}"
 
