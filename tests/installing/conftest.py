@@ -8,7 +8,17 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parent.parent.parent
-SHIPPED = ("src", "rules", "fixtures", "pyproject.toml", "README.md", "LICENSE", ".gitignore", ".pre-commit-hooks.yaml")
+SHIPPED = (
+    "src",
+    "rules",
+    "fixtures",
+    "pyproject.toml",
+    "hatch_build.py",
+    "README.md",
+    "LICENSE",
+    ".gitignore",
+    ".pre-commit-hooks.yaml",
+)
 
 
 @pytest.fixture

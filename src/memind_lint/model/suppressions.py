@@ -39,5 +39,5 @@ def _read(written: Any, scope: Address) -> Iterator[Suppression]:
     elif isinstance(written, list):
         for index, rule in enumerate(written):
             yield Suppression(str(rule), "", scope, scope.value_at(KEY, index))
-    else:
+    elif written is not None:
         yield Suppression(str(written), "", scope, scope.at(KEY))
