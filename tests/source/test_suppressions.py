@@ -98,3 +98,13 @@ def test_document_suppresses_a_stale_operation(found):
     files = {"openapi.yaml": document, "app.py": commented(PYTHON, "", "")}
     options = {"paths": "openapi.yaml", "select": ["source/stale-operation", "lint"]}
     assert found(files, **options) == [("lint/unused-suppression", 11)]
+
+
+def test_outside_any_declaration_it_covers_one_line(found):
+    script = """
+        # memind-lint: ignore[source/client-success-code] The old server
+        print(old["code"] == "200")
+        print(other["code"] == "200")  # memind-lint: ignore[source/client-success-code] Another old server
+        print(new["code"] == "200")
+    """
+    assert found({"script.py": script}) == [("source/client-success-code", 5)]

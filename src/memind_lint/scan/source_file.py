@@ -13,7 +13,6 @@ from memind_lint.scan.facts import Unparsed
 
 MARKER = "memind-lint:"
 _SUPPRESSION = re.compile(rf"{MARKER}\s*ignore\b(?:\s*\[([^\]\n]*)\])?((?:(?!{MARKER}|\*/).)*)")
-_OUTSIDE: Route = ("<top>",)
 
 
 class Declaration(NamedTuple):
@@ -65,10 +64,18 @@ class SourceFile(File):
         """The address of a declaration by the span of its name, or of a `detail` that is written within one."""
         if (span, detail) not in self._addresses:
             scope = self._innermost(span[0], span[0])
-            route = self._unique((*(scope.route if scope else _OUTSIDE), *filter(None, [detail])))
+            route = self._unique((*(scope.route if scope else self._outside(span[0])), *filter(None, [detail])))
             self._spans[route] = span
             self._addresses[span, detail] = Address(self, route)
         return self._addresses[span, detail]
+
+    def _line(self, offset: int) -> Span:
+        return self.text.rfind("\n", 0, offset) + 1, self.text.find("\n", offset) % (len(self.text) + 1)
+
+    def _outside(self, offset: int) -> Route:
+        """A line that is in no declaration is known by how it opens."""
+        start, end = self._line(offset)
+        return (self.text[start : min(end, start + 80)].strip(),)
 
     def _unique(self, route: Route) -> Route:
         self._uses[route] += 1
@@ -109,7 +116,7 @@ class SourceFile(File):
     def _commented_offset(self, index: int) -> int:
         """A comment speaks of its own line, or of the next line of code if it stands alone."""
         start, offset = self._comments[index]
-        if self.text[self.text.rfind("\n", 0, start) + 1 : start].strip():
+        if self.text[self._line(start)[0] : start].strip():
             return start
         while index + 1 < len(self._comments) and not self.text[offset : self._comments[index + 1][0]].strip():
             index += 1
@@ -118,12 +125,11 @@ class SourceFile(File):
         return code.start() if code else start
 
     def _route_on_line(self, offset: int) -> Route:
-        start = self.text.rfind("\n", 0, offset) + 1
-        end = self.text.find("\n", offset) % (len(self.text) + 1)
+        start, end = self._line(offset)
         scopes = self._scopes
         first, last = (bisect_right(scopes, at, key=lambda scope: scope.start) for at in (start - 1, end))
         opened = [scope for scope in scopes[first:last] if not scope.outer or scope.outer.start < start]
         scope = opened[0] if opened else self._innermost(start, end)
         if scope and len(opened) > 1:
             scope = scope.outer or scope
-        return scope.route if scope else _OUTSIDE
+        return scope.route if scope else self._outside(offset)

@@ -1,7 +1,7 @@
 """The properties that Jackson finds in a class or a record, and the names that it gives them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -10,6 +10,7 @@ from memind_lint.scan.java.expressions import Expressions
 from memind_lint.scan.java.project import Reference
 from memind_lint.scan.java.sites import Site, instance_fields, property_name
 from memind_lint.scan.java.syntax import Annotation, Type, has_modifier, parameters
+from memind_lint.scan.renaming import Rename, separated
 
 _NAMING = (
     ("JsonProperty", "value"),
@@ -21,24 +22,18 @@ _NAMING = (
 _NOT_PROPERTIES = {"JsonAnyGetter", "JsonAnySetter", "JsonBackReference"}
 _LOMBOK_OUT = {"Data", "Getter", "Value", "JsonAutoDetect"}
 _LOMBOK_IN = {*_LOMBOK_OUT, "Setter", "Builder"}
-
-
-def _separated(separator: str) -> Callable[[str], str]:
-    return lambda name: re.sub(r"(?<=[a-z0-9])(?=[A-Z])", separator, name).lower()
-
-
-_STRATEGIES: dict[str, Callable[[str], str]] = {
-    "uppersnakecase": lambda name: _separated("_")(name).upper(),
-    "snakecase": _separated("_"),
-    "kebabcase": _separated("-"),
-    "lowerdotcase": _separated("."),
+_STRATEGIES: dict[str, Rename] = {
+    "uppersnakecase": lambda name: separated("_")(name).upper(),
+    "snakecase": separated("_"),
+    "kebabcase": separated("-"),
+    "lowerdotcase": separated("."),
     "uppercamelcase": lambda name: name[:1].upper() + name[1:],
     "lowercamelcase": str,
     "lowercase": str.lower,
 }
 
 
-def strategy(written: str | None) -> Callable[[str], str] | None:
+def strategy(written: str | None) -> Rename | None:
     """The naming strategy that a class or a setting names; None for one of the project's own."""
     return next((one for name, one in _STRATEGIES.items() if name in fold(written)), None) if written else str
 

@@ -38,11 +38,15 @@ class Site(NamedTuple):
 
     @property
     def bare(self) -> "Site":
-        """Without parentheses and casts."""
-        node = self.node
-        while node.type in _TRANSPARENT:
-            node = parts(node)[-1]
-        return Site(node, self.unit)
+        """Without parentheses, casts and checks for null."""
+        site = self
+        while True:
+            if site.node.type in _TRANSPARENT:
+                site = Site(parts(site.node)[-1], site.unit)
+            elif site.arguments and site.name in ("requireNonNull", "checkNotNull"):
+                site = site.arguments[0]
+            else:
+                return site
 
 
 def returned(method: Site) -> list[Site]:

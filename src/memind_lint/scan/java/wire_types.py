@@ -170,7 +170,11 @@ class WireTypes:
 
 def _json_value(declared: Type) -> Site | None:
     holders = [*declared.methods, *(field for field, _ in declared.fields.values())]
-    return next((Site(one, declared.unit) for one in holders if "JsonValue" in declared.unit.annotations(one)), None)
+    for holder in holders:
+        notes = declared.unit.annotations(holder)
+        if "JsonValue" in notes or ("Getter" in notes and "JsonValue" in notes["Getter"].word("onMethod", "onMethod_")):
+            return Site(holder, declared.unit)
+    return None
 
 
 def _has_serializer(declared: Type) -> bool:

@@ -6,7 +6,7 @@ from memind_lint.scan.python import operators, tree
 from memind_lint.scan.python.classes import Class, class_of
 from memind_lint.scan.python.modules import Modules
 from memind_lint.scan.python.names import Names
-from memind_lint.scan.python.statements import parse_annotation
+from memind_lint.scan.python.parser import parse_annotation
 from memind_lint.scan.python.tree import Binding, Definition, Expression
 from memind_lint.scan.python.values import (
     UNKNOWN,

@@ -1,7 +1,7 @@
 """The fields of pydantic models, dataclasses, typed dictionaries and their like, with the names that they travel by."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -26,10 +26,10 @@ from memind_lint.scan.python.values import (
     foreign_name,
     is_none,
 )
+from memind_lint.scan.renaming import Rename, camel, pascal, separated
 
 # What is sent, what is received, or what is sent without its aliases.
 Direction = Literal["out", "in", "unaliased"]
-Rename = Callable[[str], str]
 
 _MODELS = {"BaseModel", "GenericModel", "SQLModel", "Schema", "TypedDict", "Struct", "BaseSettings"}
 _CAMEL_MODELS = {"CamelModel": "fastapi_camelcase", "APIModel": "fastapi_utils"}
@@ -52,22 +52,9 @@ class ModelField(NamedTuple):
     is_required: bool
 
 
-def _pascal(name: str) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
-
-
-def _camel(name: str) -> str:
-    return name[:1].lower() + _pascal(name)[1:]
-
-
-def _snake(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-
-
 # An alias generator is known by its name. Of two styles, as in `snake_to_camel`, the last is its result.
 _STYLES: dict[str, Rename] = {
-    "camel": _camel, "pascal": _pascal, "snake": _snake, "decamel": _snake,
-    "kebab": lambda name: name.replace("_", "-"),
+    "camel": camel, "pascal": pascal, "snake": separated("_"), "decamel": separated("_"), "kebab": separated("-"),
 }  # fmt: skip
 _STYLE = re.compile("|".join(_STYLES)).findall
 
@@ -85,7 +72,7 @@ def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[Mo
     ):
         return None
     generator = _generator(cls, direction, evaluator) if direction != "unaliased" else None
-    rename = _rename(generator, evaluator) if generator and not is_none(generator) else _camel if is_camel else str
+    rename = _rename(generator, evaluator) if generator and not is_none(generator) else camel if is_camel else str
     fields: dict[str, ModelField | None] = {}
     for owner in reversed(cls.lineage):
         for name, annotation, binding in _declared(owner, direction, evaluator):

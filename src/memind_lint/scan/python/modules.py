@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from memind_lint.core.lazy import lazy
 from memind_lint.load.search import folders_above, is_within, project_root
 from memind_lint.scan.files import Files, distance
-from memind_lint.scan.python.statements import parse
+from memind_lint.scan.python.parser import parse
 from memind_lint.scan.python.tree import Tree
 from memind_lint.scan.source_file import SourceFile
 

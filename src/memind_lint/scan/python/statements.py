@@ -1,6 +1,5 @@
-"""Parses a module with libcst, and keeps of its statements what can matter."""
+"""Keeps of libcst's statements what can matter."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,37 +7,11 @@ import libcst as cst
 
 from memind_lint.scan.python import tree
 from memind_lint.scan.python.expressions import Expressions
-from memind_lint.scan.python.tree import END, OPAQUE, Definition, Expression, Tree
+from memind_lint.scan.python.tree import END, OPAQUE, Definition, Expression
 from memind_lint.scan.source_file import Declaration
 
 
-def parse(text: str) -> Tree | tuple[str, int]:
-    """The tree, or else what is wrong and its offset."""
-    try:
-        module = cst.parse_module(text)
-        reader = _Statements(text)
-        reader.run(module.body)
-    except cst.ParserSyntaxError as error:
-        lines = text.split("\n")[: error.raw_line]
-        cause = re.sub(r"^\w+ error: | at byte range.*", "", " ".join(error.message.split())).rstrip(".")
-        return cause[:200], sum(len(line) + 1 for line in lines[:-1]) + min(error.raw_column, len(lines[-1]))
-    except cst.CSTValidationError as error:
-        return str(error).rstrip("."), 0
-    except RecursionError:
-        return "it nests too deeply", 0
-    reader.cursor.finish()
-    return Tree(reader.definitions, reader.imports, reader.declarations, reader.cursor.comments, reader.spellings)
-
-
-def parse_annotation(source: str, text: str, offset: int) -> Expression:
-    """A type that is written as a string, at an offset in `text`."""
-    try:
-        return Expressions(text, offset).read(cst.parse_expression(f"({source.strip()})"))
-    except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError):
-        return OPAQUE
-
-
-class _Statements(Expressions):
+class Statements(Expressions):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.imports: list[tree.Imported] = []
@@ -46,7 +19,7 @@ class _Statements(Expressions):
 
     def run(self, statements: Sequence[Any]) -> None:
         for node in statements:
-            _READERS.get(type(node), _Statements.skim)(self, node)
+            _READERS.get(type(node), Statements.skim)(self, node)
 
     def _branch(self, body: Any) -> None:
         outer, self.block = self.block, [END]
@@ -237,21 +210,21 @@ def _takes_any_string(pattern: Any) -> bool:
     return type(pattern) is cst.MatchClass and getattr(pattern.cls, "value", None) == "str"
 
 
-_READERS: dict[object, Callable[[_Statements, Any], object]] = {
-    cst.SimpleStatementLine: _Statements._line,
-    cst.Expr: _Statements._expression,
-    cst.Assign: _Statements._assign,
-    cst.AnnAssign: _Statements._annotated,
-    cst.AugAssign: _Statements._augmented,
-    cst.TypeAlias: _Statements._type_alias,
-    cst.Return: _Statements._return,
-    cst.Raise: _Statements._raise,
-    cst.Pass: _Statements._pass,
-    cst.For: _Statements._for,
-    cst.With: _Statements._with,
-    cst.Match: _Statements._match,
-    **dict.fromkeys((cst.FunctionDef, cst.ClassDef), _Statements._definition),
-    **dict.fromkeys((cst.Import, cst.ImportFrom, cst.LazyImport, cst.LazyImportFrom), _Statements._import),
-    **dict.fromkeys((cst.If, cst.While), _Statements._if),
-    **dict.fromkeys((cst.Try, cst.TryStar), _Statements._try),
+_READERS: dict[object, Callable[[Statements, Any], object]] = {
+    cst.SimpleStatementLine: Statements._line,
+    cst.Expr: Statements._expression,
+    cst.Assign: Statements._assign,
+    cst.AnnAssign: Statements._annotated,
+    cst.AugAssign: Statements._augmented,
+    cst.TypeAlias: Statements._type_alias,
+    cst.Return: Statements._return,
+    cst.Raise: Statements._raise,
+    cst.Pass: Statements._pass,
+    cst.For: Statements._for,
+    cst.With: Statements._with,
+    cst.Match: Statements._match,
+    **dict.fromkeys((cst.FunctionDef, cst.ClassDef), Statements._definition),
+    **dict.fromkeys((cst.Import, cst.ImportFrom, cst.LazyImport, cst.LazyImportFrom), Statements._import),
+    **dict.fromkeys((cst.If, cst.While), Statements._if),
+    **dict.fromkeys((cst.Try, cst.TryStar), Statements._try),
 }
