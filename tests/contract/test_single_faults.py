@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from faults import FAULTS, GONE, HEALTH, NAMED, SHARED, STRING, edited
+from faults import FAULTS, GONE, HEALTH, NAMED, SHARED, STRING, at, edited, ref
 from rewriting import SAMPLES
 
 from memind_lint import lint
@@ -78,3 +78,10 @@ def test_summary_says_when_the_contract_covers_every_path(project):
     result = lint("openapi.yaml")
     assert len(result.findings) == 6
     assert "every path" in " ".join(result.notes)
+
+
+def test_nameless_envelope_is_not_also_a_repeated_object(project):
+    text = json.dumps(edited({f"{NAMED}/ApiErrorResult": GONE}))
+    inline = json.dumps(at(f"{NAMED}/ApiErrorResult"))
+    project({"openapi.json": text.replace(json.dumps(ref("ApiErrorResult")), inline)})
+    assert [finding.rule for finding in lint("openapi.json").findings] == ["envelope/common-schemas"]

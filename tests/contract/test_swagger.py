@@ -106,6 +106,27 @@ def test_file_is_a_download(found):
     assert found(edited(edits, TWIN)) == []
 
 
+def test_produces_alone_describes_a_stream(found):
+    edits = {
+        f"{HEALTH}/produces": ["text/event-stream"],
+        f"{HEALTH}/responses/200": {"description": "Events"},
+        "/definitions/Health": GONE,
+    }
+    assert found(edited(edits, TWIN)) == []
+
+
+def test_example_of_another_media_type_does_not_count(found):
+    reply = f"{HEALTH}/responses/200"
+    edits = {f"{reply}/examples": {"application/xml": "<up/>"}}
+    assert found(edited(edits, TWIN)) == [("operation/success-example", reply)]
+
+
+def test_second_body_is_a_repeated_parameter(found):
+    bodies = [{"name": name, "in": "body", "schema": STRING} for name in ("first", "second")]
+    findings = found(edited({f"{HEALTH}/parameters": bodies}, TWIN))
+    assert findings == [("openapi/repeated-parameter", f"{HEALTH}/parameters/1/name")]
+
+
 def test_form_fields_are_named_like_parameters(found):
     form = [
         {"name": "archive", "in": "formData", "type": "file"},

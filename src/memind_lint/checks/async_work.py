@@ -1,6 +1,6 @@
 """Endpoints that accept work for later."""
 
-from memind_lint.api import Contract, Operation, Problem, Problems, rule, shape_problems
+from memind_lint.api import Contract, Operation, Problem, Problems, rule
 
 
 @rule("async/no-200", applies=lambda operation: operation.is_async)
@@ -21,6 +21,7 @@ def accepted_body(operation: Operation, contract: Contract) -> Problems:
     """An async operation answers 202 with the accepted shape.
 
     The operation's id is what lets a client follow the work, or retry without doing it twice.
+    A value that differs only in casing, such as `ACCEPTED`, is left to `naming/enum-case`.
     """
     shape = contract.accepted
     if not (shape and operation.has_body_rules and operation.is_async):
@@ -33,5 +34,4 @@ def accepted_body(operation: Operation, contract: Contract) -> Problems:
         yield Problem(response, f"The 202 response has no schema; describe {shape.title} {shape.outline}")
     else:
         place = response.status_address if response.serves_other_statuses else response.address
-        for payload in response.described_payloads:
-            yield from shape_problems(payload, shape, place, contract.payload_name)
+        yield from response.payload_problems(shape, place)

@@ -1,19 +1,9 @@
 """The envelopes around success and error bodies."""
 
-from memind_lint.api import (
-    Contract,
-    Document,
-    Problem,
-    Problems,
-    Response,
-    Schema,
-    Shape,
-    field_problems,
-    quote,
-    rule,
-    shape_problems,
-)  # fmt: skip
-from memind_lint.contract.matcher import not_the_shape
+from itertools import filterfalse
+
+from memind_lint.api import Contract, Problem, Problems, Response, field_problems, quote, rule
+from memind_lint.contract.matcher import branch_problems
 
 
 @rule("envelope/success")
@@ -22,13 +12,20 @@ def success(response: Response, contract: Contract) -> Problems:
 
     In memind-v1 it declares and requires `data` and `meta`, so that clients read every result the same way.
     The body is judged by its shape, whatever its schema is called.
+
+    A record that has an `id`, and `data` among six or more fields, is not taken for an envelope. The empty JSON schema
+    that FastAPI writes beside a stream or a download is passed over.
     """
     if contract.success and response.is_success and response.status != "204":
-        for branch in response.branches():
-            if contract.payload_key in branch.fields and not contract.is_wrapped(branch):
-                yield not_the_shape(branch, contract.success, response.address, "the body")
-            elif not contract.is_error_envelope(branch):
-                yield from shape_problems(branch, contract.success, response.address, "the body", leave=("meta",))
+        key = contract.payload_key
+        yield from branch_problems(
+            filterfalse(contract.is_error_envelope, response.branches()),
+            contract.success,
+            response.address,
+            "the body",
+            leave=("meta",),
+            is_meant=lambda branch: key not in branch.fields or contract.is_wrapped(branch),
+        )
 
 
 @rule("envelope/error")
@@ -37,12 +34,12 @@ def error(response: Response, contract: Contract) -> Problems:
 
     In memind-v1 it declares and requires `error{code, message}` and `meta`, and has no `data`, so that clients parse
     every failure the same way. This covers 4xx, 5xx and `default`, a framework's own 422 included.
+    No required member may be null. A download or a stream may fail in a media type other than JSON.
     """
     shape = contract.error
     if not (shape and response.is_error and response.operation.has_body_rules and response.known):
         return
-    for schema in response.schemas:
-        yield from shape_problems(schema, shape, response.address, "the body", leave=("meta",))
+    yield from branch_problems(response.branches(), shape, response.address, "the body", leave=("meta",))
     if not response.bodies:
         yield Problem(response, f"The error response has no body; give it {shape.title} {shape.outline}")
     elif any(body.known and not body.schema for body in response.json_bodies):
@@ -55,7 +52,8 @@ def error(response: Response, contract: Contract) -> Problems:
 def meta(response: Response, contract: Contract) -> Problems:
     """An envelope's metadata is complete.
 
-    In memind-v1, `meta` has a required string `requestId` and a date-time `timestamp`.
+    In memind-v1, `meta` has a required string `requestId` and a date-time `timestamp`, and none of the three
+    may be null.
     The request id is how a client's failure is found in the server's logs.
     """
     envelope = contract.success if response.is_success else contract.error if response.is_error else None
@@ -98,9 +96,7 @@ def error_on_success(response: Response, contract: Contract) -> Problems:
         elif payload and payload.shape and contract.is_wrapped(branch):
             field = branch.fields.get(payload.name)
             if field and payload.shape.has_members(field.schema):
-                yield Problem(
-                    field, f"A success envelope carries {quote(field.name)}; answer failures with a 4xx or 5xx"
-                )
+                yield Problem(field, f"A success envelope carries {quote(field.name)}; {advice}")
 
 
 @rule("envelope/no-204")
@@ -111,6 +107,8 @@ def no_204(response: Response, contract: Contract) -> Problems:
     """
     if response.status == "204" and response.operation.has_body_rules:
         instead = f'200 with "{contract.payload_key}": null' if contract.payload_key else "200 with a body"
+        if contract.accepted and response.operation.is_async:
+            instead = f"202 with {contract.accepted.outline}"
         yield Problem(response.status_address, f"204 has no body; answer {instead}")
 
 
@@ -123,38 +121,3 @@ def request_id_header(response: Response, contract: Contract) -> Problems:
     header = contract.request_id_header
     if header and response.known and header not in response.headers:
         yield Problem(response, f'The response does not document the {quote(header)} header; add it under "headers"')
-
-
-@rule("envelope/common-schemas", applies=lambda document: document.responses)
-def common_schemas(document: Document, contract: Contract) -> Problems:
-    """The contract's shapes are declared as components.
-
-    This covers each envelope, page and accepted shape that is in use.
-    Generators turn a named schema into one shared class, and each inline copy into a class of its own.
-    Any name will do.
-    """
-    responses = document.responses
-    successes = [response for response in responses if response.is_success]
-    uses = (
-        (contract.success, (branch for response in successes for branch in response.branches())),
-        (contract.error, (branch for response in responses if response.is_error for branch in response.branches())),
-        (contract.page, (payload for response in successes for payload in response.payloads)),
-        (contract.accepted, (payload for response in successes for payload in response.payloads)),
-    )
-    for shape, schemas in uses:
-        like = [schema for schema in dict.fromkeys(schemas) if shape.resembles(schema)] if shape else []
-        first = next((schema for schema in like if shape and shape.has_members(schema)), None)
-        if shape and first and not _is_declared(shape, like, document):
-            advice = f"declare it once as a component such as {quote(shape.name)}"
-            yield Problem(first, f"This is {shape.title}, written inline; {advice}", (shape.key,))
-
-
-def _is_declared(shape: Shape, uses: list[Schema], document: Document) -> bool:
-    """One that is faulty still counts: that is another rule's finding."""
-    for schema in document.nodes("schema"):
-        written = schema.parts.get("properties", {})
-        if (schema.broken and any(name in written for name in shape.members)) or (
-            schema.name and schema.declares(shape)
-        ):
-            return True
-    return any(shape.resembles(part) for use in uses for part in use.named_parts)

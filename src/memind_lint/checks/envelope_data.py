@@ -3,12 +3,13 @@
 from memind_lint.api import Address, Body, Contract, Field, Problem, Problems, Response, quote, rule
 
 
-@rule("envelope/concrete-data")
+@rule("envelope/concrete-data", replaces=("openapi/array-items",))
 def concrete_data(response: Response, contract: Contract) -> Problems:
     """`data`, and a page's `items`, have a concrete schema.
 
     OpenAPI has no generics, so each endpoint composes the envelope with its own schema. Otherwise clients get an
     untyped value. A command without a result shows `data: null` in its example instead.
+    `additionalProperties: true` says no more than `type: object`; a map with typed values is concrete.
     """
     key, page = contract.payload_key, contract.page
     if not (key and response.is_success) or response.status == "204":

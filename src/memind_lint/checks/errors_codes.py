@@ -5,19 +5,24 @@ from collections.abc import Iterable
 from memind_lint.api import Address, Contract, Document, Problem, Problems, Response, Schema, quote, quoted, rule
 from memind_lint.model.error_codes import Code, codes_written_in
 
+# A wrong code often breaks its schema too.
+_BY_SCHEMA = ("openapi/invalid-example", "openapi/invalid-default", "openapi/enum-type")
 
-@rule("errors/unknown-code", applies=lambda document: document.responses)
+
+@rule("errors/unknown-code", replaces=_BY_SCHEMA, applies=lambda document: document.responses)
 def unknown_code(document: Document, contract: Contract) -> Problems:
     """Every error code is in the contract's table.
 
     Clients branch on `error.code`, so the set of codes is part of the API. Enums, constants, defaults and examples
-    are all read. A number such as "500" is a status, not a code.
+    are all read. A number such as "500" is a status, not a code. A code that is not declared as a string is left to
+    `envelope/error`.
     """
     listing: dict[Schema, None] = {}  # one long enum often serves every response
     for response in document.responses if contract.error_codes else ():
         for codes in response.error_codes:
-            listing.update(dict.fromkeys(codes.layers))
-            yield from _unknown((*codes.shown, *codes.illustrated), response, contract)
+            if codes.is_text:
+                listing.update(dict.fromkeys(codes.layers))
+                yield from _unknown((*codes.shown, *codes.illustrated), response, contract)
     for layer in listing:
         yield from _unknown(codes_written_in(layer), layer, contract)
 
@@ -28,12 +33,12 @@ def _unknown(codes: Iterable[Code], about: Response | Schema, contract: Contract
             yield Problem(address, message, about=about)
 
 
-@rule("errors/code-status", applies=lambda document: document.responses)
+@rule("errors/code-status", replaces=_BY_SCHEMA, applies=lambda document: document.responses)
 def code_status(document: Document, contract: Contract) -> Problems:
     """An error code is documented under the status that it belongs to.
 
     The table gives each code one status. `4XX` admits any 4xx code, and `default` any code.
-    One enum of all codes may serve every status.
+    One enum of all codes may serve every status, and so may an example on a schema that several statuses share.
     """
     table = contract.error_codes
     responses = [response for response in document.responses if response.error_codes] if table else []
@@ -43,29 +48,37 @@ def code_status(document: Document, contract: Contract) -> Problems:
         for codes in response.error_codes:
             for _, address in codes.illustrated:
                 statuses_of.setdefault(address, set()).add(response.status)
+    unserved: dict[tuple[Schema, str], list[Response]] = {}  # by the enum that has no code for the status
     for response in responses:
         status = response.status
         for codes in response.error_codes:
             shown = [*codes.shown, *(code for code in codes.illustrated if len(statuses_of[code[1]]) == 1)]
-            strays = [(code, address) for code, address in shown if code in table and not _admits(status, table[code])]
+            strays = [(code, address) for code, address in shown if _is_stray(code, status, table)]
             for code, address in strays:
                 message = f"Error code {quote(code)} belongs to {table[code]}, not {status}; {_advice(status, table)}"
                 yield Problem(address, message, (status,), about=response)
-            allowed = codes.allowed
-            if (
-                allowed
-                and not strays
-                and all(
-                    isinstance(code, str) and code in table and not _admits(status, table[code]) for code in allowed
-                )
-            ):
-                _, listed = next(code for layer in codes.layers for code in codes_written_in(layer))
-                is_inline = (
-                    listed.file is response.node.file
-                    and listed.route[: len(response.node.route)] == response.node.route
-                )
-                message = f"None of the codes that this response allows belongs to {status}; {_advice(status, table)}"
-                yield Problem(listed if is_inline else response.status_address, message, (status,), about=response)
+            if (allowed := codes.allowed) and not strays and all(_is_stray(code, status, table) for code in allowed):
+                listing = next(layer for layer in codes.layers if "enum" in layer.raw or "const" in layer.raw)
+                unserved.setdefault((listing, status), []).append(response)
+    for (listing, status), users in unserved.items():
+        yield from _unserved(listing, status, users, table)
+
+
+def _unserved(listing: Schema, status: str, users: list[Response], table: dict[str, int]) -> Problems:
+    """An enum that is written in the response is at fault, and so is one that fails several. Else the response is."""
+    _, listed = next(codes_written_in(listing))
+    nodes = {response.node for response in users}
+    is_inline = any(listed.file is node.file and listed.route[: len(node.route)] == node.route for node in nodes)
+    for response in users:
+        place = response.status_address if response.serves_other_statuses else response.address
+        if len(nodes) > 1 or (is_inline and not response.serves_other_statuses):
+            place = listed
+        message = f"None of the codes that are allowed here belongs to {status}; {_advice(status, table)}"
+        yield Problem(place, message, (status,), about=response)
+
+
+def _is_stray(code: object, status: str, table: dict[str, int]) -> bool:
+    return isinstance(code, str) and code in table and not _admits(status, table[code])
 
 
 def _admits(status: str, code_status: int) -> bool:

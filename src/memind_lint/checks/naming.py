@@ -30,6 +30,8 @@ def parameter_case(parameter: Parameter, contract: Contract) -> Problems:
 
     In memind-v1 that is camelCase.
     They become argument names in generated clients. Headers and cookies follow HTTP's own habits.
+    Swagger 2.0's form fields count as parameters. The name of an object that is spread over the query is never sent,
+    so its fields are judged instead.
     """
     style = contract.parameter_case
     if style and _has_api_name(parameter) and not style.allows(parameter.name):
@@ -47,6 +49,7 @@ def enum_case(document: Document, contract: Contract) -> Problems:
 
     In memind-v1 that is lower_snake_case.
     Internal constants such as `TOOL_USE` are translated at the API's boundary. Error codes have their own rule.
+    HTTP decides the values of a header such as `Accept`, so only headers that start with `X-` are judged.
     """
     style = contract.enum_case
     if not style:
@@ -85,7 +88,16 @@ def identifier(document: Document, contract: Contract) -> Problems:
         yield _bare_identifier(field, "Field", field.owner.name, contract)
     for parameter in document.nodes("parameter"):
         if parameter.name == bare and parameter.in_scope and _has_api_name(parameter):
-            yield _bare_identifier(parameter, "Parameter", None, contract)
+            yield _bare_identifier(parameter, "Parameter", _collection_before(parameter), contract)
+
+
+def _collection_before(parameter: Parameter) -> str | None:
+    """`project` for the `id` of `/projects/{id}`."""
+    before, found, _ = str(parameter.route[1:2]).partition(f"/{{{parameter.name}}}")
+    word = before.rpartition("/")[2]
+    if not (found and word.endswith("s")) or word.endswith(("ss", "us", "ses", "xes", "hes")):
+        return None
+    return word[:-3] + "y" if word.endswith("ies") else word[:-1]
 
 
 def _bare_identifier(named: Field | Parameter, kind: str, owner: str | None, contract: Contract) -> Problem:

@@ -2,7 +2,8 @@
 
 import json
 
-from memind_lint.api import Contract, Problem, Problems, Schema, quote, rule
+from memind_lint.api import Contract, Document, Parameter, Problem, Problems, Schema, quote, rule
+from memind_lint.contract.casing import fold
 from memind_lint.core.words import article, joined, suggestion
 from memind_lint.model.composition import views_of
 from memind_lint.model.conformance import judge
@@ -53,14 +54,21 @@ def enum_type(schema: Schema) -> Problems:
 
 
 @rule("openapi/invalid-default", having="default", everywhere=True)
-def invalid_default(schema: Schema) -> Problems:
+def invalid_default(schema: Schema, contract: Contract) -> Problems:
     """A default is valid against its schema.
 
     Generated clients send it, or fail to compile over it. `default: null` is read as having no default.
     """
     default = schema.raw["default"]
-    if default is not None and (faults := judge(default, schema).faults):
+    if default is not None and (faults := judge(default, schema).faults) and not _starts_late(schema, contract):
         yield rejection(faults, schema.value_at("default"), "default")
+
+
+def _starts_late(schema: Schema, contract: Contract) -> bool:
+    """A page number whose default is right and whose minimum is not is the business of the paging rule."""
+    paging, parameter = contract.pagination, schema.parent
+    is_page = isinstance(parameter, Parameter) and parameter.in_scope and parameter.name == paging.page_parameter
+    return is_page and schema.raw["default"] == paging.first_page != schema.minimum
 
 
 @rule("openapi/undeclared-required", severity="warning", having="required", everywhere=True)
@@ -69,6 +77,7 @@ def undeclared_required(schema: Schema, contract: Contract) -> Problems:
 
     A name that no property has is most often left over from a rename: the real field is then optional,
     and generated clients cannot send the required one. Properties from `allOf` and from variants count.
+    A member that an envelope lacks, and a field in the wrong casing, are left to their own rules.
     """
     required, declared = schema.raw["required"], schema.raw.get("properties")
     if type(required) is not list or not declared or all(map(declared.__contains__, required)):
@@ -76,17 +85,25 @@ def undeclared_required(schema: Schema, contract: Contract) -> Problems:
     views = views_of(schema)
     if views is None or any(map(_takes_other_members, views)):
         return
-    # A member that an envelope lacks is the business of the envelope's rule.
-    members = {name for shape in contract.shapes.values() if any(map(shape.resembles, views)) for name in shape.members}
+    excused = _left_to_contract(views, contract) if schema.in_scope else set()
     missing = [
         (index, name)
         for index, name in enumerate(required)
-        if name not in members and not any(name in view.fields for view in views)
+        if fold(name) not in excused and not any(name in view.fields for view in views)
     ]
     optional = declared.keys() - required if len(missing) <= _MOST_SUGGESTIONS else ()
     for index, name in missing:
         advice = suggestion(name, optional, 0.75) or "; declare it or remove it"
         yield Problem(schema.value_at("required", index), f"{quote(name)} is required, but is not a property{advice}")
+
+
+def _left_to_contract(views: list[Schema], contract: Contract) -> set[str]:
+    """The names, folded, of a shape's members and of fields in the wrong casing. Other rules report those."""
+    names = {name for view in views for name in (*view.fields, *view.required)}
+    shapes = [one for one in contract.shapes.values() if names >= {*one.needed} or any(map(one.resembles, views))]
+    style = contract.field_case
+    miscased = [name for view in views for name in view.fields if style and not style.allows(name)]
+    return set(map(fold, [*miscased, *(name for shape in shapes for name in shape.members)]))
 
 
 def _takes_other_members(schema: Schema) -> bool:
@@ -96,19 +113,18 @@ def _takes_other_members(schema: Schema) -> bool:
     )
 
 
-@rule("openapi/array-items", severity="warning", having="type", everywhere=True)
-def array_items(schema: Schema) -> Problems:
+@rule("openapi/array-items", severity="warning", applies=lambda document: document.version < (3, 1))
+def array_items(document: Document) -> Problems:
     """An array says what its items are.
 
-    Before 3.1 the specification demands `items`, and many generators stop without it in any version.
+    Before 3.1 the specification demands `items`, and generators stop without it. From 3.1 on it is optional.
     Write `items: {}` where they may be anything.
     """
-    written = schema.raw["type"]
-    if "items" in schema.raw or not (written == "array" or (type(written) is list and "array" in written)):
-        return
-    views = views_of(schema)
-    if views and not any(view.has("items", "prefixItems", "contains") or view.get("maxItems") == 0 for view in views):
-        yield Problem(schema.value_at("type"), 'The array has no "items"; add their schema')
+    for schema in document.schemas_with("type", everywhere=True) if document.version < (3, 1) else ():
+        if schema.raw["type"] == "array" and "items" not in schema.raw:
+            views = views_of(schema)
+            if views and not any(view.has("items") or view.get("maxItems") == 0 for view in views):
+                yield Problem(schema, 'The array has no "items"; add their schema', about=schema)
 
 
 @rule("openapi/discriminator-mapping", having="discriminator", everywhere=True)

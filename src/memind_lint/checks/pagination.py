@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import Any
 
-from memind_lint.api import Contract, Operation, Problem, Problems, Response, quote, rule, shape_problems
+from memind_lint.api import Contract, Operation, Problem, Problems, Response, quote, rule
 from memind_lint.model.example import examples_along
 
 
@@ -14,11 +14,15 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
     In memind-v1 that is `data{items, page}`.
     One page shape lets clients share their paging code. An operation is paginated if it takes `page`, `pageSize`,
     `pageNo`, `perPage`, `offset` or `cursor` in any casing, or returns one array beside a count or a page number.
+
+    Only a GET, POST or QUERY that answers JSON, with more than a 201 or a 202, can be paginated. A body's `page` or
+    `offset` that is not a number is the domain's own. A record with an identifier, or with three or more other fields
+    and no figure for pages, is not a page. A figure may be typed `number`, as TypeScript generators do.
     """
     if contract.page and operation.is_paginated:
         for response in operation.successes:
-            for payload in response.described_payloads if response.status not in ("202", "204") else ():
-                yield from shape_problems(payload, contract.page, response.address, contract.payload_name)
+            if response.status not in ("202", "204"):
+                yield from response.payload_problems(contract.page, response.address)
 
 
 @rule("pagination/bare-list", applies=lambda operation: operation.is_paginated)
@@ -31,8 +35,7 @@ def bare_list(operation: Operation, contract: Contract) -> Problems:
     if not page or operation.method != "get" or operation.is_paginated or not operation.parameters_known:
         return
     for response in operation.successes:
-        is_wrapped = not key or any(map(contract.is_wrapped, response.branches()))
-        if is_wrapped and any(map(paging.is_bare_list, response.payloads)):
+        if (not key or response.is_wrapped) and any(map(paging.is_bare_list, response.payloads)):
             yield Problem(response, f"The result is a bare list; return {page.title} {page.outline}")
 
 

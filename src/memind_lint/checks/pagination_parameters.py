@@ -11,7 +11,7 @@ Change = tuple[Address | None, tuple[str, ...], str]  # where, if anywhere; what
 
 @rule(
     "pagination/parameters",
-    replaces=("naming/parameter-case", "naming/field-case"),
+    replaces=("naming/parameter-case", "naming/field-case", "operation/parameter-limits", "openapi/invalid-default"),
     applies=lambda operation: operation.is_paginated,
 )
 def parameters(operation: Operation, contract: Contract) -> Problems:
@@ -19,8 +19,9 @@ def parameters(operation: Operation, contract: Contract) -> Problems:
 
     In memind-v1 these are `page`, from 1 and by default 1, and `pageSize`.
     One spelling lets clients share their paging code. They may stand in the query or in the request body.
+    A spelling such as `page_size` is reported here, and not by the naming rules as well.
     """
-    if not operation.is_paginated or not operation.parameters_known:
+    if not operation.is_paginated or not operation.inputs_known:
         return
     if changes := [
         *_spelling_changes(operation, contract.pagination),

@@ -1,6 +1,7 @@
 """How schemas describe time, variants and null."""
 
 from memind_lint.api import Contract, Document, Problem, Problems, Schema, quote, rule
+from memind_lint.model.composition import views_of
 from memind_lint.model.flatten import UNION_KEYWORDS
 
 
@@ -13,9 +14,9 @@ def timestamp(document: Document, contract: Contract) -> Problems:
     """
     names = contract.timestamp_names
     for field in document.fields_named(names):
-        if field.schema.known and not all(map(_may_be_moment, field.schema.branches)):
+        if not _may_be_moment(field.schema):
             advice = 'give it "type: string" and "format: date-time"'
-            yield Problem(field, f"Timestamp {quote(field.name)} is not a date-time string; {advice}", about=field)
+            yield Problem(field, f"Field {quote(field.name)} is not a date-time string; {advice}", about=field)
     for example in document.examples:
         for route, moment in example.verdict.moments if example.holder.in_scope else ():
             if not moment.endswith(("Z", "z", "+00:00", "+0000", "+00")):
@@ -24,8 +25,13 @@ def timestamp(document: Document, contract: Contract) -> Problems:
 
 
 def _may_be_moment(schema: Schema) -> bool:
-    """A field without a type is most often an override that only adds a description."""
-    return not schema.known or not schema.types or (schema.types == {"string"} and schema.format == "date-time")
+    """A field without a type may be an override that only adds a description."""
+    if not schema.known:
+        return True
+    views = schema.branches if schema.types or schema.is_null else views_of(schema)
+    typed = [view for view in views or () if view.types]
+    is_moment = all(view.types == {"string"} and view.format == "date-time" for view in typed)
+    return is_moment and (bool(typed) or not views or schema.is_null or not all(view.known for view in views))
 
 
 @rule("schema/discriminator", having=UNION_KEYWORDS)
@@ -33,7 +39,8 @@ def discriminator(schema: Schema, contract: Contract) -> Problems:
     """Object variants use `oneOf` with a discriminator.
 
     Without one, clients must try each variant in turn and may pick the wrong one. `X or null` and unions of scalars
-    need none. The discriminator may stand on a parent that every variant extends.
+    need none. The discriminator may stand on a parent that every variant extends; such a family needs no `oneOf`
+    until its members are offered as alternatives.
     """
     for keyword in UNION_KEYWORDS:
         options = schema.options(keyword)

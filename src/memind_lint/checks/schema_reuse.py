@@ -1,26 +1,33 @@
 """Inline objects that should be components."""
 
 import json
+import re
 from collections import Counter
+from functools import cache, partial
 
-from memind_lint.api import Document, Problem, Problems, Schema, quoted, rule
+from memind_lint.api import Contract, Document, Problem, Problems, Schema, quoted, rule
+from memind_lint.checks.envelope_components import undeclared_shapes
 from memind_lint.model.node import Node
 
 _FEWEST_COPIES = 3
+_UNORDERED_LISTS = re.compile(r'("(?:enum|required|type)": \[)([^][{}]*)')
 
 
 @rule("schema/reuse", severity="warning", applies=lambda document: document.schemas)
-def reuse(document: Document) -> Problems:
+def reuse(document: Document, contract: Contract) -> Problems:
     """An object that is written inline three or more times is declared once, as a component.
 
     Each inline copy becomes a class of its own in generated clients, and the copies drift apart.
+    An envelope or a page that has no name at all is left to `envelope/common-schemas`.
     """
     groups = [copies for copies in _copies(document).values() if len(copies) >= _FEWEST_COPIES]
+    is_shaped = any(shape.has_members(copies[0]) for shape in contract.shapes.values() for copies in groups)
+    nameless = [shape for shape, _ in undeclared_shapes(document, contract)] if is_shaped else []
     # Once the outer object is a component, what its later copies hold goes with them.
     going = {copy for copies in groups for copy in copies[1:]}
     for copies in groups:
         staying = [copy for copy in copies if not _is_inside(copy, going)]
-        if len(staying) >= _FEWEST_COPIES:
+        if len(staying) >= _FEWEST_COPIES and not any(shape.has_members(staying[0]) for shape in nameless):
             first = min(staying, key=lambda copy: (copy.file.name, str(copy.file.stable_route(copy.route))))
             fields = quoted(first.raw["properties"], most=3)
             message = f"The object with {fields} is written inline {len(staying)} times; declare it as a component"
@@ -37,11 +44,12 @@ def _copies(document: Document) -> dict[str, list[Schema]]:
     names = [frozenset(schema.raw["properties"]) for schema in inline]
     uses = Counter(names)
     copies: dict[str, list[Schema]] = {}
+    unordered = cache(partial(_UNORDERED_LISTS.sub, lambda found: found[1] + ", ".join(sorted(found[2].split(", ")))))
     settled: set[Schema] = set()  # copies past the third, whose insides can no longer change the verdict
     for schema, own in zip(inline, names, strict=True):
         if uses[own] >= _FEWEST_COPIES and not _is_inside(schema, settled):
             content = json.dumps([schema.raw["properties"], sorted(schema.raw.get("required", ()))], sort_keys=True)
-            same = copies.setdefault(content, [])
+            same = copies.setdefault(unordered(content), [])
             same.append(schema)
             if len(same) > _FEWEST_COPIES:
                 settled.add(schema)

@@ -48,6 +48,7 @@ class Contract:
 
         self.pagination = Paging(profile.get("pagination", {}), self.page)
         self._async: Mapping[str, Any] = profile.get("async", {})
+        self._async_ids = _folded(self._async.get("operation-ids", ()))
         self.async_extension: str | None = self._async.get("extension")
 
     def _names(self, whole: str | None, last_word: str | None) -> "NamePattern":
@@ -58,16 +59,11 @@ class Contract:
         """The success envelope's member that holds the result; None where bodies are not wrapped."""
         return self.success.payload if self.success else None
 
-    @property
-    def payload_name(self) -> str:
-        """What messages call a response's result."""
-        return f"the {self.payload_key}" if self.payload_key else "the body"
-
     def is_async(
         self, method: str, path: str, *, answers_202: bool, flagged: bool, name: str | None, payloads: Iterable[Wire]
     ) -> bool:
         """Whether an endpoint accepts work for later. A GET must say so outright, since polling answers 200."""
-        if answers_202 or flagged or name in self._async.get("operation-ids", ()):
+        if answers_202 or flagged or (self._async_ids and fold(name or "") in self._async_ids):
             return True
         if method in ("get", "head", "options"):
             return False
@@ -103,7 +99,7 @@ class Contract:
             return True
         if payload and payload.shape and not payload.shape.resembles(fields[payload.name].schema):
             return False
-        return all(name in error.members for name in fields)
+        return all(name in error.members or name in self.business_codes for name in fields)
 
     def unknown_code_message(self, code: object) -> str | None:
         """What to say about an error code, or None if it is in the table or there is no table."""

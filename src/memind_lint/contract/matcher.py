@@ -1,6 +1,6 @@
 """The one shape matcher: what is wrong with a schema or a type that should have a shape, and where to say so."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterable
 
 from memind_lint.contract.casing import fold
 from memind_lint.contract.shapes import Member, Shape
@@ -15,31 +15,36 @@ def shape_problems(wire: Wire, shape: Shape, place: Address, subject: str, leave
 
     `leave` holds the keys of inner shapes that another rule judges.
     """
-    for branch in wire.branches:
+    return branch_problems(wire.branches, shape, place, subject, leave)
+
+
+def branch_problems(
+    branches: Iterable[Wire],
+    shape: Shape,
+    place: Address,
+    subject: str,
+    leave: Container[str] = (),
+    is_meant: Callable[[Wire], bool] | None = None,
+) -> Problems:
+    """As `shape_problems`, for all that one place may hold. Those that are not the shape make one problem."""
+    strangers = []
+    for branch in branches:
         if not branch.known:
             continue
-        if shape.resembles(branch):
+        if shape.resembles(branch) and (not is_meant or is_meant(branch)):
             yield from member_problems(branch, shape, leave)
         else:
-            yield not_the_shape(branch, shape, place, subject)
-
-
-def not_the_shape(wire: Wire, shape: Shape, place: Address, subject: str) -> Problem:
-    named = f"{subject} {quote(wire.name)}" if wire.name else subject
-    return Problem(
-        place,
-        f"{named[0].upper()}{named[1:]} is not {shape.title}; make {subject[0].lower()}{subject[1:]} {shape.outline}",
-    )
+            strangers.append(branch.name or "")
+    if strangers:
+        named = f" {quoted(sorted(set(strangers)), 'or', most=3)}" if all(strangers) else ""
+        yield Problem(place, f"{subject.capitalize()}{named} is not {shape.title}; make it {shape.outline}")
 
 
 def member_problems(wire: Wire, shape: Shape, leave: Container[str] = (), label: str | None = None) -> Problems:
     """Judge something that is meant to be the shape. `label` is what to call it if it has no name."""
     fields = wire.fields
-    missing = [name for name in shape.needed if name not in fields]
-    declared = [name for name in shape.needed if name in fields]
-    optional = [name for name in declared if not (fields[name].required or shape.members[name].omissible)]
-    if missing or optional:
-        yield _lacking(wire, shape, missing, optional, label)
+    if any(_gaps(wire, shape)):
+        yield _lacking(wire, shape, label)
     for name in shape.forbidden:
         if name in fields:
             yield Problem(fields[name], f"{quote(name)} does not belong in {shape.title}; remove it")
@@ -57,15 +62,28 @@ def field_problems(field: WireField, member: Member, leave: Container[str] = ())
     demands = [_unmet_demand(branch, member) for branch in branches]
     if not any(demands) and len(branches) == len(field.schema.branches):
         demands.append(_unmet_values(branches, member))
-    yield from (Problem(field, f"{quote(member.name)} must {demand}") for demand in demands if demand)
+    if unmet := next(filter(None, demands), None):
+        yield Problem(field, f"{quote(member.name)} must {unmet}")
     for branch, demand in zip(branches, demands, strict=False):
         if member.shape and not demand:
             yield from member_problems(branch, member.shape, leave, member.name)
 
 
-def _lacking(wire: Wire, shape: Shape, missing: list[str], optional: list[str], label: str | None) -> Problem:
+def _gaps(wire: Wire, shape: Shape) -> tuple[list[str], list[str]]:
+    """The members that it does not declare, and those that it declares and does not require."""
+    fields = wire.fields
+    declared = [name for name in shape.needed if name in fields]
+    optional = [name for name in declared if not (fields[name].required or shape.members[name].omissible)]
+    return [name for name in shape.needed if name not in fields], optional
+
+
+def _lacking(wire: Wire, shape: Shape, label: str | None) -> Problem:
     named = wire.named_parts
-    home = next((part for part in named if shape.resembles(part)), named[-1] if named and wire.fields else wire)
+    # A base is described as it is written, so that all that extend it give the same finding.
+    optional = _gaps(wire, shape)[1]
+    base = next((part for part in named if shape.resembles(part) and part.fields.keys() >= {*optional}), None)
+    missing, optional = _gaps(base if base and any(_gaps(base, shape)) else wire, shape)
+    home = base or (named[-1] if named and wire.fields else wire)
     faults = [f"lacks {quoted(missing)}"] if missing else []
     faults += [f"does not require {quoted(optional)}"] if optional else []
     owner = quote(name) if (name := home.name or label) else "The schema"
@@ -99,6 +117,9 @@ def _has_type(wire: Wire, member: Member) -> bool:
         return True
     if member.type == "date-time":
         return wire.types == {"string"} and wire.format == "date-time"
-    if member.type == "number":
-        return bool(wire.types) and wire.types <= {"number", "integer"}
+    if member.type in ("integer", "number"):
+        # TypeScript has only `number`, and ASP.NET also lists `string`, in which form it can read one.
+        types = wire.types - {"string"} if wire.format in ("int32", "int64", "float", "double") else wire.types
+        is_fraction = member.type == "number" and (member.minimum, member.maximum) == (0, 1)
+        return bool(types) and types <= {"number", "integer"} and not (is_fraction and types == {"integer"})
     return wire.types == {member.type}

@@ -7,7 +7,7 @@ from memind_lint.contract.casing import fold
 from memind_lint.contract.shapes import Shape
 from memind_lint.contract.wire import Wire
 
-# An object with more than this many fields of its own is a record that happens to hold a list and a count.
+# With more fields of its own than this, and no word of pages, it is a record that happens to hold a list and a count.
 _MOST_OTHER_FIELDS = 2
 
 
@@ -35,7 +35,8 @@ class Paging:
         if not any(fold(name) in self.counts for name in fields):
             return bool(self.shape and len(self.shape.needed) > 1 and self.shape.has_members(wire))
         arrays = [name for name, field in fields.items() if field.schema.types == {"array"}]
-        if len(arrays) != 1 or not any(self._is_count(name, field.schema) for name, field in fields.items()):
+        counts = [fold(name) for name, field in fields.items() if self._is_count(name, field.schema)]
+        if len(arrays) != 1 or not counts:
             return False
         paging_words = ("page", "total", "count", "size", "limit", "offset", "next", "prev", "more", "cursor")
         others = [
@@ -43,15 +44,15 @@ class Paging:
             for name in fields
             if name != arrays[0] and name not in envelope_names and not any(word in fold(name) for word in paging_words)
         ]
-        is_record = len(others) > _MOST_OTHER_FIELDS or any(
-            name == "id" or name.endswith(("Id", "_id")) for name in others
-        )
-        return not is_record
+        if any(name == "id" or name.endswith(("Id", "_id")) for name in others):
+            return False
+        return len(others) <= _MOST_OTHER_FIELDS or (len(counts) > 1 and any("page" in name for name in counts))
 
     def _is_count(self, name: str, wire: Wire) -> bool:
         if fold(name) not in self.counts:
             return False
-        return "integer" in wire.types or any(fold(inner) in self.counts for inner in wire.fields)
+        is_number = "number" in wire.types and fold(name) != "total"  # a fractional `total` is a sum of money
+        return is_number or "integer" in wire.types or any(fold(inner) in self.counts for inner in wire.fields)
 
     def is_bare_list(self, wire: Wire) -> bool:
         """Whether it is an array, or an object that holds only the page's list."""

@@ -20,6 +20,11 @@ class ErrorCodes:
         self.illustrated = list(_codes_in(examples_along(schema, route), route))  # on schemas, which may be shared
 
     @property
+    def is_text(self) -> bool:
+        """False where the code is declared as a number or the like. That is one fault, whatever its values."""
+        return all(schema.declared_types is None or "string" in schema.types for schema in self.schemas)
+
+    @property
     def allowed(self) -> Iterable[Any] | None:
         """Every value that the code may take, or None if it is not limited to a list."""
         if not self.schemas or not all(schema.enum for schema in self.schemas):

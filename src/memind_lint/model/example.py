@@ -54,8 +54,8 @@ def examples_in(holder: Node, schema: Schema | None) -> list[Example]:
         found += [Example(value, holder.value_at("examples", index), holder, schema) for index, value in members]
     elif holder.kind == "response" and isinstance(written, dict):  # Swagger 2.0 keys them by media type
         for media_type, value in written.items():
-            address = holder.value_at("examples", media_type)
-            found.append(Example(value if "json" in media_type else ABSENT, address, holder, schema))
+            if "json" in media_type.lower() or media_type == "*/*":
+                found.append(Example(value, holder.value_at("examples", media_type), holder, schema))
     elif written:
         for site in holder.parts.get("examples", {}).values():
             named = site.core

@@ -125,6 +125,13 @@ class Operation:
     def request_bodies(self) -> list[Body]:
         return self.bodies_of(self.request, "consumes") if self.request else []
 
+    @property
+    def inputs_known(self) -> bool:
+        """False if one of its parameters, or the schema of its request body, cannot be told."""
+        if self.request and self.request.broken and not self.request_bodies:
+            return False
+        return self.parameters_known and all(body.schema.known for body in self.request_bodies if body.schema)
+
     @lazy
     def request_fields(self) -> dict[str, Input]:
         """The top-level fields of its request body, in any media type."""
@@ -132,11 +139,15 @@ class Operation:
         fields = {name: field for schema in schemas for part in schema.branches for name, field in part.fields.items()}
         return {**fields, **self._located("formData")}
 
+    def media_types(self, key: str) -> list[str]:
+        """What it `consumes` or `produces`, in Swagger 2.0."""
+        declared = self.raw.get(key) or self.root.raw.get(key)
+        names = [name for name in declared if isinstance(name, str)] if isinstance(declared, list) else []
+        return names or ["application/json"]
+
     def bodies_of(self, holder: Any, swagger_key: str) -> list[Body]:
         if "schema" in holder.parts:
-            declared = self.raw.get(swagger_key) or self.root.raw.get(swagger_key)
-            media_types = [name for name in declared if isinstance(name, str)] if isinstance(declared, list) else []
-            return [Body(media_type, holder) for media_type in media_types or ["application/json"]]
+            return [Body(media_type, holder) for media_type in self.media_types(swagger_key)]
         # Kept on the node, since most error responses are shared by many operations.
         if "bodies" not in holder.__dict__:
             holder.bodies = [Body(media_type, site) for media_type, site in holder.parts.get("content", {}).items()]
@@ -167,8 +178,8 @@ class Operation:
     @lazy
     def answers_json(self) -> bool:
         """False for a download or an event stream: it has success bodies, and none of them is JSON."""
-        bodies = [body for response in self.successes for body in response.bodies]
-        return self.has_body_rules and (not bodies or any(body.is_json for body in bodies))
+        answers = [response for response in self.successes if response.bodies]
+        return self.has_body_rules and (not answers or any(response.json_bodies for response in answers))
 
     def payloads(self) -> Iterator[Schema]:
         return (payload for response in self.successes for payload in response.payloads)
@@ -191,10 +202,10 @@ class Operation:
     def is_paginated(self) -> bool:
         """Whether it takes a paging parameter, or answers with one array beside a count."""
         contract = self.contract
-        # What is created or updated may well have a `pageSize` or an `offset` of its own.
+        # What is created, queued or updated may well have a `pageSize` or an `offset` of its own.
         if (
             self.method not in ("get", "post", "query")
-            or [response.status for response in self.successes] == ["201"]
+            or (self.successes and all(response.status in ("201", "202") for response in self.successes))
             or not self.answers_json
         ):
             return False

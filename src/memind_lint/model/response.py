@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from memind_lint.contract.matcher import branch_problems
+from memind_lint.contract.shapes import Shape
 from memind_lint.core.address import Address
 from memind_lint.core.lazy import lazy
+from memind_lint.core.problem import Problems
 from memind_lint.model.body import Body
 from memind_lint.model.error_codes import ErrorCodes
 from memind_lint.model.names import Names
@@ -61,12 +64,23 @@ class Response:
 
     @lazy
     def bodies(self) -> list[Body]:
-        return self.operation.bodies_of(self.node, "produces")
+        operation = self.operation
+        bodies = operation.bodies_of(self.node, "produces")
+        if not bodies and self.is_success and "produces" in operation.raw:
+            # In Swagger 2.0, `produces` alone may describe a download or a stream.
+            declared = [Body(media_type, self.node) for media_type in operation.media_types("produces")]
+            return [] if any(body.is_json for body in declared) else declared
+        return bodies
 
     @lazy
     def json_bodies(self) -> list[Body]:
         """The bodies that body rules apply to. Answers to HEAD and OPTIONS have none."""
-        return [body for body in self.bodies if body.is_json] if self.operation.has_body_rules else []
+        bodies = self.bodies if self.operation.has_body_rules else []
+        found = [body for body in bodies if body.is_json]
+        # FastAPI adds JSON with an empty schema to whatever else a handler is said to answer.
+        if 0 < len(found) < len(bodies) and self.is_success and all(map(_is_blank, found)):
+            return found if all(map(_is_blank, bodies)) else []
+        return found
 
     @lazy
     def schemas(self) -> list[Schema]:
@@ -90,16 +104,25 @@ class Response:
         return [payload for payload in payloads if payload.known]
 
     @property
-    def described_payloads(self) -> list[Schema]:
-        """Its payloads, but for an erased `data` that is a fault of its own."""
-        key = self.operation.contract.payload_key
-        is_wrapped = any(map(self.operation.contract.is_wrapped, self.branches()))
-        if not (key and is_wrapped) or any(body.shows_null(key) for body in self.json_bodies):
-            return self.payloads
-        return [payload for payload in self.payloads if not payload.is_erased]
+    def is_wrapped(self) -> bool:
+        """Whether a body of it carries the result in an envelope."""
+        return any(map(self.operation.contract.is_wrapped, self.branches()))
+
+    def payload_problems(self, shape: Shape, place: Address) -> Problems:
+        """What keeps its result from having a shape. An erased `data` is a fault of its own."""
+        key, payloads = self.operation.contract.payload_key, self.payloads
+        if not (key and self.is_wrapped):
+            return branch_problems(payloads, shape, place, "the result")
+        if not any(body.shows_null(key) for body in self.json_bodies):
+            payloads = [payload for payload in payloads if not payload.is_erased]
+        return branch_problems(payloads, shape, place, f"the {key}")
 
     @lazy
     def error_codes(self) -> list[ErrorCodes]:
         """The codes in each JSON body of an error response."""
         route = self.operation.contract.error_code_route
         return [body.error_codes(route) for body in self.json_bodies] if self.is_error and route else []
+
+
+def _is_blank(body: Body) -> bool:
+    return body.schema is not None and not body.schema.raw and body.schema.known
