@@ -66,8 +66,10 @@ def invalid_default(schema: Schema, contract: Contract) -> Problems:
 
 def _starts_late(schema: Schema, contract: Contract) -> bool:
     """A page number whose default is right and whose minimum is not is the business of the paging rule."""
-    paging, parameter = contract.pagination, schema.parent
-    is_page = isinstance(parameter, Parameter) and parameter.in_scope and parameter.name == paging.page_parameter
+    paging, holder = contract.pagination, schema.parent
+    while isinstance(holder, Schema) and "properties" not in holder.raw:
+        holder = holder.parent
+    is_page = isinstance(holder, Parameter) and holder.in_scope and holder.name == paging.page_parameter
     return is_page and schema.raw["default"] == paging.first_page != schema.minimum
 
 

@@ -21,7 +21,8 @@ def reuse(document: Document, contract: Contract) -> Problems:
     An envelope or a page that has no name at all is left to `envelope/common-schemas`.
     """
     groups = [copies for copies in _copies(document).values() if len(copies) >= _FEWEST_COPIES]
-    is_shaped = any(shape.has_members(copies[0]) for shape in contract.shapes.values() for copies in groups)
+    shapes = filter(None, (contract.success, contract.error, contract.page, contract.accepted))
+    is_shaped = any(shape.has_members(copies[0]) for shape in shapes for copies in groups)
     nameless = [shape for shape, _ in undeclared_shapes(document, contract)] if is_shaped else []
     # Once the outer object is a component, what its later copies hold goes with them.
     going = {copy for copies in groups for copy in copies[1:]}

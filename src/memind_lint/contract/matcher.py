@@ -1,6 +1,7 @@
 """The one shape matcher: what is wrong with a schema or a type that should have a shape, and where to say so."""
 
 from collections.abc import Callable, Container, Iterable
+from functools import lru_cache
 
 from memind_lint.contract.casing import fold
 from memind_lint.contract.shapes import Member, Shape
@@ -36,8 +37,13 @@ def branch_problems(
         else:
             strangers.append(branch.name or "")
     if strangers:
-        named = f" {quoted(sorted(set(strangers)), 'or', most=3)}" if all(strangers) else ""
-        yield Problem(place, f"{subject.capitalize()}{named} is not {shape.title}; make it {shape.outline}")
+        yield Problem(place, _not_the_shape(frozenset(strangers), shape, subject))
+
+
+@lru_cache(maxsize=256)  # one foreign error body often serves every response
+def _not_the_shape(names: frozenset[str], shape: Shape, subject: str) -> str:
+    named = f" {quoted(sorted(names), 'or', most=3)}" if all(names) else ""
+    return f"{subject.capitalize()}{named} is not {shape.title}; make it {shape.outline}"
 
 
 def member_problems(wire: Wire, shape: Shape, leave: Container[str] = (), label: str | None = None) -> Problems:
