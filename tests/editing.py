@@ -97,6 +97,15 @@ class Editor:
             item = types.TextDocumentItem(self.uri(name), "", self.versions[name], text)
             self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
 
+    def replace(self, name, diagnostic, new):
+        """Type over what is marked, and send only that."""
+        marked, text = diagnostic.range, self.texts[name]
+        self.texts[name] = text[: self.offset(name, marked.start)] + new + text[self.offset(name, marked.end) :]
+        self.versions[name] += 1
+        document = types.VersionedTextDocumentIdentifier(self.versions[name], self.uri(name))
+        change = types.TextDocumentContentChangePartial(marked, new)
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
     def close(self, name):
         del self.texts[name]
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(self._document(name)))

@@ -83,6 +83,11 @@ def test_positions_follow_the_encoding(start, encoding):
         editor.type("a.json", text)
         found = one(editor, "a.json", FIELD)
         assert editor.marked("a.json", found) == '"user_name"'
+        editor.replace("a.json", found, '"😀_a": {}, "user_name"')
+        marked = [editor.marked("a.json", one) for one in editor.found("a.json") if one.code == FIELD]
+        assert marked == ['"😀_a"', '"user_name"']
+        editor.type("a.json", text)
+        found = one(editor, "a.json", FIELD)
         editor.apply(editor.actions("a.json", found)[0])
         assert editor.text("a.json") == text.replace("user_name", "userName")
 
@@ -208,3 +213,9 @@ def test_python_rules_run_only_if_the_editor_allows_it(start, options):
     if is_allowed:
         help = editor.hover("a.json", one(editor, "a.json", "acme/never").range.start).contents.value
         assert r"!\[image\](x) or \<b\>" in help
+
+
+def test_no_suppression_is_written_into_a_string(start):
+    editor = start({"app.py": CONTROLLER.replace("def clear():\n    pass", 'def clear(note="""a\nb"""):\n    pass')})
+    editor.type("app.py")
+    assert editor.actions("app.py", one(editor, "app.py", "source/no-204")) == []

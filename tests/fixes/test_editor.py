@@ -8,7 +8,7 @@ from edit_fuzzing import check, edits_for, text_of
 
 from memind_lint.core.address import Address
 from memind_lint.fix import layout
-from memind_lint.fix.drafts import Draft
+from memind_lint.fix.drafts import drafted
 from memind_lint.fix.editor import Claims, revise
 from memind_lint.fix.edits import Refusal, append, put, remove, rename
 from memind_lint.fix.patch import unified
@@ -62,6 +62,7 @@ def test_a_new_member_follows_its_neighbours(before, after):
         ("a: NO\n", lambda top: put(top.at("a"), "no"), 'a: "no"\n'),
         ("a: 'X'\n", lambda top: put(top.at("a"), "x"), "a: 'x'\n"),
         ("/a/{b_c}: 1\n", lambda top: rename(top.at("/a/{b_c}"), "{bC}", "{b_c}"), "/a/{bC}: 1\n"),
+        ("a: &b !!str x\n", lambda top: put(top.at("a"), ["x", "z"]), "a: &b [x, z]\n"),
         ("a: 1 # why\nb: 2\n", lambda top: remove(top.at("a")), "# why\nb: 2\n"),
         ("a:\n- x\nb: .nan\n", lambda top: append(top.at("a"), None), "a:\n- x\n- null\nb: .nan\n"),
     ],
@@ -112,17 +113,19 @@ def test_any_edits_in_any_notation(first):
 
 
 def test_git_applies_the_patch(project):
-    drafts = []
+    drafts, expected = [], []
+    folder = project({})
     for seed in range(150):
         rng = Random(seed)
         name, text = text_of(rng)
         name = f"{seed} {name}" if seed % 2 else f"{seed}{name}"
-        file = parse(f"/{name}", name, text.encode(rng.choice(["utf-8", "utf-8-sig"])))
+        file = parse(str(folder / name), name, text.encode(rng.choice(["utf-8", "utf-8-sig"])))
         edits = [edit for edit in edits_for(file, rng, 0)[0] if edit.action != "remove"]
-        if edits and (draft := Draft(revise(edits)[file.path])).file.text != text:
-            folder = project({name: text.encode(file.encoding)})
-            drafts.append(draft)
-    patch = "".join(line for draft in drafts for line in unified(draft))
+        if edits and (revision := revise(edits)[file.path]).new.text != text:
+            project({name: text.encode(file.encoding)})
+            drafts.append(drafted(revision))
+            expected.append(revision.new.text.encode(file.encoding))
+    patch = "".join(line for draft in drafts for line in unified(draft, str(folder)))
     subprocess.run(["git", "apply", "--whitespace=nowarn"], input=patch.encode(), check=True)
     assert len(drafts) > 100
-    assert [(folder / draft.name).read_bytes() for draft in drafts] == [draft.encoded(b"") for draft in drafts]
+    assert [(folder / draft.name).read_bytes() for draft in drafts] == expected

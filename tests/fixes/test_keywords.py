@@ -61,6 +61,7 @@ def test_no_discriminator_is_guessed(project, second):
 
 PAGE = {**NUMBER, "minimum": 1, "default": 1}
 SIZE = {**NUMBER, "maximum": 100}
+ABOVE_ZERO = {**NUMBER, "exclusiveMinimum": 0}
 OPTIONAL = {"anyOf": [NUMBER, {"type": "null"}]}
 
 
@@ -74,6 +75,11 @@ OPTIONAL = {"anyOf": [NUMBER, {"type": "null"}]}
             {"page": OPTIONAL, "pageSize": SIZE},
             "unsafe",
             {"page": {"anyOf": [{**NUMBER, "minimum": 1}, {"type": "null"}], "default": 1}, "pageSize": SIZE},
+        ),
+        (
+            {"page": ABOVE_ZERO, "size": ABOVE_ZERO},
+            "unsafe",
+            {"page": {**ABOVE_ZERO, "default": 1}, "pageSize": {**ABOVE_ZERO, "maximum": 100}},
         ),
         ({"offset": NUMBER, "limit": NUMBER}, None, None),
         ({"page": NUMBER}, None, None),

@@ -90,17 +90,40 @@ SUPPRESSED = {"x-memind-lint-ignore": {"naming/field-case": "Old clients read it
         ({"properties": {"created_at": {"type": "integer"}}}, "it would add a finding of schema/timestamp"),
         ({"allOf": [{"properties": {"a_b": TEXT}}, {"properties": {"a_b": TEXT}, **SUPPRESSED}]}, "is suppressed"),
         ({"properties": {"a_b": TEXT}, "allOf": [{"$ref": "gone.yaml"}]}, "invalid or unresolved"),
+        ({"enum": ["UP", "DOWN"], "pattern": "^[A-Z]+$"}, '"pattern" holds to the old spelling'),
+        ({"allOf": [{"enum": ["InUse"]}, {"maxLength": 5}]}, '"maxLength" holds'),
+        ({"properties": {"a_b": TEXT}, "patternProperties": {"_": TEXT}}, '"patternProperties" holds'),
+        ({"properties": {"a_b": TEXT}, "propertyNames": {"enum": ["a_b"]}}, '"propertyNames" holds'),
         ({"properties": {"a_b": TEXT}, **SUPPRESSED}, "Nothing was fixed"),
         ({"properties": {"_links": TEXT, "@type": {"enum": ["-created", "text/html"]}}}, "Nothing was fixed"),
     ],
 )
 def test_what_cannot_be_renamed_stays(project, schema, told):
-    project({"a.json": getting(schema)})
+    project({"a.json": getting(schema, "3.1.0")})
     before = contents()
     result = fix("a.json", select=RULES)
     assert told in result.notes[-1]
     assert not any(finding.fixable for finding in result.findings)
     assert contents() == before
+
+
+def test_the_document_stays_valid_whichever_rules_are_selected(project):
+    project({"a.json": getting({"propertyNames": {"enum": ["RED"]}}, "3.1.0", example={"RED": 1})})
+    assert "add a finding of openapi/invalid-example" in fix("a.json", select=["naming/enum-case"]).notes[-1]
+
+
+@pytest.mark.parametrize("keyword", ["oneOf", "anyOf"])
+def test_a_discriminator_that_is_added_in_the_same_run_has_the_new_names(project, keyword):
+    schemas = {
+        tag: {"type": "object", "required": ["pet_kind"], "properties": {"pet_kind": {"const": f"BIG_{tag}"}}}
+        for tag in "AB"
+    }
+    project({"a.json": getting(ref("Pet"), "3.1.0", {"Pet": {keyword: [ref("A"), ref("B")]}, **schemas})})
+    assert fix("a.json", select=["naming", "schema"]).findings == []
+    assert read("a.json")["components"]["schemas"]["Pet"]["discriminator"] == {
+        "propertyName": "petKind",
+        "mapping": {"big_a": ref("A")["$ref"], "big_b": ref("B")["$ref"]},
+    }
 
 
 def test_a_name_that_a_link_reads_stays(project):

@@ -4,13 +4,15 @@ import gc
 import os
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
-from memind_lint.app.documents import open_document
 from memind_lint.app.mending import Mending
 from memind_lint.app.options import Options
 from memind_lint.app.plan import Plan
 from memind_lint.app.run import run
+from memind_lint.app.sharing import groups
+from memind_lint.app.workers import spread
 from memind_lint.core.errors import LintError
 from memind_lint.core.finding import Finding
 from memind_lint.core.result import Result
@@ -18,17 +20,37 @@ from memind_lint.core.words import counted, joined
 from memind_lint.fix.drafts import Draft, is_writable, write_together
 from memind_lint.fix.edits import Refusal
 from memind_lint.fix.patch import unified
+from memind_lint.fix.splices import spliced
 from memind_lint.fixers import FIXERS
-from memind_lint.model.document import Document
+from memind_lint.load.read import Reader
+from memind_lint.load.search import is_within
 
 _MOST_PLACES = 3
+_BYTES_PER_WORKER = 400_000
+
+
+class _Mended(NamedTuple):
+    """One group of documents as plain data, so that it can come back from another process."""
+
+    drafts: list[Draft]
+    fixed: Counter[str]
+    skipped: list[tuple[Finding, str]]
+    opened: set[str]
+    result: Result | None
+
+
+def _mend(options: Options, unsafe: bool, write: bool, keeps_result: bool, paths: list[str]) -> _Mended:
+    gc.collect(0)  # the last group's models
+    obstacle = cache(lambda path: f"{Reader().name(path)} is read-only" * (write and not is_writable(path)))
+    mending = Mending(options._replace(paths=paths), unsafe, obstacle)
+    opened, result = mending.inspection.plan.reader.opened, mending.inspection.result if keeps_result else None
+    return _Mended(list(mending.drafts.values()), mending.fixed, mending.skipped, opened, result)
 
 
 class FixRun:
     def __init__(self, plan: Plan, unsafe: bool, write: bool) -> None:
         self._plan, self._unsafe, self._write = plan, unsafe, write
-        self._drafts: list[Draft] = []  # kept only for the patch
-        self._files_fixed = 0
+        self._drafts: list[Draft] = []
         self._fixed: Counter[str] = Counter()
         self._skipped: list[tuple[Finding, str]] = []
         self._unwritten: list[str] = []
@@ -40,83 +62,72 @@ class FixRun:
                 plan.reader.buffers[path] = self._buffers[path] = plan.reader.content(path)  # a pipe is read once
 
     def carry_out(self) -> tuple[Result, bytes]:
-        plan, options = self._plan, self._plan.options
-        result = None
-        groups = self._groups()
-        for done, paths in enumerate(groups):
-            if options.progress:
-                options.progress(plan.reader.name(paths[0]), done, len(groups))
-            if done:
-                gc.collect(0)  # the last group's models
-            result = self._mend(paths)
-            if paths != plan.documents:
-                result = None
-        if not result or plan.sources or options.against or options.update_baseline:
-            unsaved = {draft.path: draft.file for draft in self._drafts}
+        options, result = self._plan.options, None
+        # All are mended first, so that a run which cannot be done has written nothing.
+        for mended in list(self._mended()):
+            result = mended.result if self._accept(mended) else None
+        if not result:
+            unsaved = {} if self._write else {one.path: spliced(one.original, one.splices) for one in self._drafts}
             update = options.update_baseline and self._write
-            result = run(self._options()._replace(buffers=self._buffers | unsaved, update_baseline=update))
+            result = run(options._replace(buffers=self._buffers | unsaved, update_baseline=update))
         # What has just been skipped is not to be offered again.
         skipped = {(finding.path, finding.route, finding.rule) for finding, _ in self._skipped}
         for finding in result.findings if skipped else ():
             if (finding.path, finding.route, finding.rule) in skipped:
                 finding.fixable = None
         result.notes += self._notes()
-        drafts = sorted(self._drafts, key=lambda draft: draft.name)
-        return result, "".join(line for draft in drafts for line in unified(draft)).encode(errors="surrogateescape")
+        return result, b"" if self._write else self._patch(result)
 
-    def _options(self) -> Options:
-        return self._plan.options._replace(buffers=self._buffers)
-
-    def _groups(self) -> list[list[str]]:
+    def _mended(self) -> Iterator[_Mended]:
         """Documents that share a file are fixed together."""
-        plan = self._plan
+        plan, given = self._plan, self._plan.options
         paths = [path for path in plan.documents if not FIXERS.keys().isdisjoint(plan.policy(path).severities)]
-        if len(paths) == 1 and plan.changed is None:
-            return [paths]
-        groups: dict[str, set[str]] = {}  # by each of their files
-        roots = []
-        for path in paths:
-            gc.collect(0)
-            if isinstance(document := open_document(path, plan), Document):
-                roots.append(path)
-                files = {file.path for file in document.files}
-                files = files.union(*{id(groups[one]): groups[one] for one in files if one in groups}.values())
-                groups.update(dict.fromkeys(files, files))
-        by_group: dict[int, list[str]] = {}
-        for path in roots:
-            by_group.setdefault(id(groups[path]), []).append(path)
-        return list(by_group.values())
-
-    def _mend(self, paths: list[str]) -> Result | None:
-        """What remains in these documents, or None if their fixes could not be written."""
-        plan = self._plan
-        options = self._options()._replace(
-            paths=paths, sources=(), against=None, changed=False, update_baseline=False, progress=None
+        together = groups(paths, plan)
+        differs = plan.sources or given.against or given.update_baseline or given.select
+        is_whole_run = together == [plan.documents] and not differs
+        options = given._replace(
+            sources=(), against=None, changed=False, update_baseline=False, progress=None, buffers=self._buffers
         )
-        if plan.options.update_baseline and not (plan.baseline and os.path.exists(plan.baseline)):
+        if given.select:
+            options = options._replace(select=(*given.select, "openapi"))  # no fix may spoil the document
+        if not is_whole_run:
+            options = options._replace(mark_fixable=False, coverage=False)
+        if given.update_baseline and not (plan.baseline and os.path.exists(plan.baseline)):
             options = options._replace(baseline=None, settings_baseline=False)
-        obstacle = cache(
-            lambda path: f"{plan.reader.name(path)} is read-only" * (self._write and not is_writable(path))
-        )
-        mending = Mending(options, self._unsafe, obstacle)
-        plan.reader.opened |= mending.inspection.plan.reader.opened
-        drafts = list(mending.drafts.values())
+        size = sum(map(os.path.getsize, paths)) if given.parallel and not self._buffers else 0
+        work = partial(_mend, options, self._unsafe, self._write, is_whole_run)
+        mended = spread(work, together, size // _BYTES_PER_WORKER)
+        for done, group in enumerate(together):
+            if given.progress:
+                given.progress(plan.reader.name(group[0]), done, len(together))
+            yield next(mended)
+
+    def _accept(self, mended: _Mended) -> bool:
+        """False if its fixes could not be written."""
+        self._plan.reader.opened |= mended.opened
         try:
-            if self._write:
-                write_together(drafts)
+            write_together(mended.drafts if self._write else [])
         except Refusal as refusal:
-            self._unwritten.append(f"Not fixed, since {refusal}: {counted(mending.fixed.total(), 'finding')}.")
-            return None
-        self._drafts += [] if self._write else drafts
-        self._files_fixed += len(drafts)
-        self._fixed += mending.fixed
-        self._skipped += mending.skipped
-        return mending.inspection.result
+            self._unwritten.append(f"Not fixed, since {refusal}: {counted(mended.fixed.total(), 'finding')}.")
+            return False
+        self._drafts += mended.drafts
+        self._fixed += mended.fixed
+        self._skipped += mended.skipped
+        return True
+
+    def _patch(self, result: Result) -> bytes:
+        """No tool applies a patch above its own folder, so the names start from one that holds all the files."""
+        drafts, folder = sorted(self._drafts), os.path.realpath(os.getcwd())
+        if not all(is_within(draft.path, folder) for draft in drafts):
+            is_in_project = all(is_within(draft.path, result.root) for draft in drafts)
+            folder = result.root if is_in_project else os.path.commonpath([os.path.dirname(one.path) for one in drafts])
+            result.notes.append(f"Apply the patch in {folder}.")
+        return "".join(line for draft in drafts for line in unified(draft, folder)).encode(errors="surrogateescape")
 
     def _notes(self) -> Iterator[str]:
         if self._fixed:
             rules = joined(f"{number:,} {rule}" for rule, number in self._fixed.most_common())
-            amount = f"{counted(self._fixed.total(), 'finding')} in {counted(self._files_fixed, 'file')}"
+            amount = f"{counted(self._fixed.total(), 'finding')} in {counted(len(self._drafts), 'file')}"
             yield f"{'Fixed' if self._write else 'Would fix'} {amount}: {rules}."
         else:
             yield "Nothing was fixed." if self._write else "Nothing would be fixed."

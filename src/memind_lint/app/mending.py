@@ -4,17 +4,18 @@ import gc
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from memind_lint.app.bystanders import bystanders
 from memind_lint.app.inspection import Inspection
 from memind_lint.app.options import Options
+from memind_lint.app.sharing import Bystanders
 from memind_lint.contract.casing import fold
 from memind_lint.core.address import Route
-from memind_lint.core.finding import Finding
+from memind_lint.core.finding import Finding, Safety
 from memind_lint.core.lazy import lazy
-from memind_lint.fix.drafts import Draft
+from memind_lint.fix.drafts import Draft, drafted
 from memind_lint.fix.editor import Claims, Revision, revise
-from memind_lint.fix.edits import ADDS_FINDING, Edit, Refusal
+from memind_lint.fix.edits import ADDS_FINDING, Edit, Refusal, changing
 from memind_lint.fix.sieve import Blame, sieve
+from memind_lint.load.data_file import DataFile
 
 # Searching for a fix that fails means reading the documents again and again, so it is bounded in characters.
 _SEARCH_ALLOWANCE = 100_000_000
@@ -25,14 +26,14 @@ _CLASH = "it clashes with another fix, or the documents that share the file need
 class Job:
     """Edits that are made together or not at all, and the findings that they mend."""
 
-    def __init__(self, edits: list[Edit]) -> None:
-        self.edits = edits
+    def __init__(self, edits: list[Edit], safety: Safety) -> None:
+        self.edits, self.safety = edits, safety
         self.findings: list[Finding] = []
 
 
 class Mending:
-    """A round is kept only if the rules, run again, find less and nothing new. So the rounds come to an end,
-    and as the last one changes nothing, neither does a second run.
+    """A round is kept only if the rules, run again, find less and nothing new, so the rounds come to an end.
+    What a round does depends on the text alone, and the last one changes nothing, so neither does a second run.
 
     `obstacle` says why a file, given by its path, may not be changed.
     """
@@ -42,37 +43,35 @@ class Mending:
         self.drafts: dict[str, Draft] = {}
         self.skipped: list[tuple[Finding, str]] = []  # of the findings that remain, with the reason
         self.inspection = Inspection(options)
-        size = sum(len(file.text) for document in self.inspection.documents for file in document.files)
-        self._attempts, self._most_attempts = 0, min(max(_SEARCH_ALLOWANCE // (size + 1), _FEWEST_RUNS), _MOST_RUNS)
+        self._files: dict[str, DataFile] = {}  # as the drafts leave them
+        self._has_tried = False
         before = self._by_rule()
         while self._round():
             pass
         self.fixed = before - self._by_rule()
 
     @lazy
-    def _bystanders(self) -> dict[str, str]:
-        return bystanders(self.inspection)
+    def _bystanders(self) -> Bystanders:
+        return Bystanders(self.inspection)
 
     def _by_rule(self) -> Counter[str]:
         return Counter(finding.rule for finding in self.inspection.result.findings)
 
     def _round(self) -> bool:
         self.skipped = []
-        jobs, revisions, unwritable = sieve(self._jobs(), _revised, 2 * self._most_attempts)
+        size = sum(len(file.text) for document in self.inspection.documents for file in document.files)
+        attempts = min(max(_SEARCH_ALLOWANCE // (size + 1), _FEWEST_RUNS), _MOST_RUNS)
+        jobs, revisions, unwritable = sieve(self._jobs(), _revised, 2 * attempts)
         _, trial, harmful = sieve(
-            jobs,
-            lambda some: self._try(some, revisions if revisions and some == jobs else _revised(some)),
-            max(self._most_attempts - self._attempts, _FEWEST_RUNS),
+            jobs, lambda some: self._try(some, revisions if revisions and some == jobs else _revised(some)), attempts
         )
         self.skipped += [(finding, reason) for job, reason in (*unwritable, *harmful) for finding in job.findings]
         if trial is None:
             return False
         made, self.inspection = trial
         for path, revision in made.items():
-            if path in self.drafts:
-                self.drafts[path].extend(revision)
-            else:
-                self.drafts[path] = Draft(revision)
+            self.drafts[path] = drafted(revision, self.drafts.get(path))
+            self._files[path] = revision.new
         return True
 
     def _jobs(self) -> list[Job]:
@@ -85,17 +84,17 @@ class Mending:
                     if fix.obstacle:
                         raise Refusal(fix.obstacle)
                     edits = fix.edits()
-                    jobs.setdefault(id(edits), Job(edits)).findings.append(finding)
+                    jobs.setdefault(id(edits), Job(edits, fix.safety)).findings.append(finding)
                 except Refusal as refusal:
                     self.skipped.append((finding, str(refusal)))
         admitted, claims = [], Claims()
-        for job in jobs.values():
+        for job in sorted(jobs.values(), key=lambda job: job.safety):  # in a clash, a safe one goes first
             try:
-                for path in {edit.address.file.path for edit in job.edits}:
-                    if reason := self._obstacle(path):
+                for edit in changing(job.edits):
+                    if reason := self._obstacle(edit.address.file.path):
                         raise Refusal(reason)
-                    if other := self._bystanders.get(path):
-                        raise Refusal(f"the file is also part of {other}, which is not in this run")
+                    if other := self._bystanders.reached_by(edit):
+                        raise Refusal(f"it would also change {other}, which is not being fixed")
                 if not claims.admit(job.edits):
                     raise Refusal(_CLASH)  # it gets its turn in the next round
                 admitted.append(job)
@@ -104,11 +103,10 @@ class Mending:
         return admitted
 
     def _try(self, jobs: list[Job], revisions: dict[str, Revision]) -> tuple[dict[str, Revision], Inspection]:
-        self._attempts += 1
-        if self._attempts > 1:
+        if self._has_tried:
             gc.collect()  # earlier models, which are full of cycles
-        files = {path: draft.file for path, draft in self.drafts.items()}
-        files |= {path: revision.new for path, revision in revisions.items()}
+        self._has_tried = True
+        files = self._files | {path: revision.new for path, revision in revisions.items()}
         after = Inspection(self._options._replace(buffers={**(self._options.buffers or {}), **files}))
         before, now = self.inspection.result.findings, after.result.findings
         if grown := _tally(now) - _tally(before):
@@ -127,7 +125,7 @@ class Mending:
 
 def _culprits(jobs: list[Job], new: list[Finding]) -> dict[Job, str]:
     """A new finding is laid to the job that edited its place, or else the nearest that holds it."""
-    editors = {_place(edit.address.file.path, edit.address.route): job for job in jobs for edit in job.edits}
+    editors = {_place(edit.address.file.path, edit.address.route): job for job in jobs for edit in changing(job.edits)}
     culprits = {}
     for finding in new:
         place = _place(finding.path, finding.route)

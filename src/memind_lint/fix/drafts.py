@@ -2,35 +2,32 @@
 
 import codecs
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from memind_lint.core.errors import LintError
 from memind_lint.fix.editor import Revision
 from memind_lint.fix.edits import Refusal
-from memind_lint.fix.splices import composed
+from memind_lint.fix.splices import Splice, composed, pieces
 from memind_lint.load.read import Reader
 from memind_lint.load.write import write_atomically
 
 
-class Draft:
+class Draft(NamedTuple):
     """A file as it was read, and the splices that all rounds of edits together make in it."""
 
-    def __init__(self, first: Revision) -> None:
-        self.path, self.name, self.encoding = first.old.path, first.old.name, first.old.encoding
-        self.original = first.old.text
-        self.file = first.new
-        self.splices = first.splices
+    path: str
+    name: str
+    encoding: str
+    original: str
+    splices: list[Splice]
 
-    def extend(self, revision: Revision) -> None:
-        self.file = revision.new
-        self.splices = composed(self.splices, revision.splices, self.file.text)
 
-    def encoded(self, like: bytes) -> bytes:
-        """The new content, with the byte order of the old."""
-        if self.encoding not in ("utf-16", "utf-32"):
-            return self.file.text.encode(self.encoding)
-        order = "le" if like.startswith(codecs.BOM_LE) else "be"
-        return f"\ufeff{self.file.text}".encode(f"{self.encoding}-{order}")
+def drafted(revision: Revision, earlier: Draft | None = None) -> Draft:
+    old, new, splices = revision
+    if earlier:
+        return earlier._replace(splices=composed(earlier.splices, splices, new.text))
+    return Draft(old.path, old.name, old.encoding, old.text, splices)
 
 
 def is_writable(path: str) -> bool:
@@ -39,19 +36,31 @@ def is_writable(path: str) -> bool:
     return os.access(path, os.W_OK) and bool(os.stat(path).st_mode & 0o222) and os.access(folder, os.W_OK)
 
 
+def content_if_unchanged(path: str, name: str, encoding: str, text: str) -> bytes:
+    """The bytes of a file on disk, which must still spell this text."""
+    content = Reader().peek(path) if os.path.isfile(path) else b""
+    if content != b"".join(_encoded([text], encoding, like=content)):
+        raise Refusal(f"{name} changed while it was being fixed")
+    return content
+
+
 def write_together(drafts: Sequence[Draft]) -> None:
     """Write all of these files or none, since one fix may span several."""
-    reader, before = Reader(), {}
-    for draft in drafts:
-        before[draft] = reader.peek(draft.path) if reader.exists(draft.path) else b""
-        if before[draft].decode(draft.encoding, "replace") != draft.original:
-            raise Refusal(f"{draft.name} changed while it was being fixed")
+    before = [content_if_unchanged(one.path, one.name, one.encoding, one.original) for one in drafts]
     written = []
     try:
-        for draft in drafts:
-            write_atomically(draft.path, [draft.encoded(like=before[draft])])
-            written.append(draft)
+        for draft, content in zip(drafts, before, strict=True):
+            write_atomically(draft.path, _encoded(pieces(draft.original, draft.splices), draft.encoding, like=content))
+            written.append((draft.path, content))
     except (LintError, KeyboardInterrupt):
-        for draft in written:
-            write_atomically(draft.path, [before[draft]])
+        for path, content in written:
+            write_atomically(path, [content])
         raise
+
+
+def _encoded(texts: Iterable[str], encoding: str, like: bytes) -> Iterator[bytes]:
+    """With the byte order of the old content."""
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if like.startswith(codecs.BOM_LE) else "-be"
+        yield "\ufeff".encode(encoding)
+    yield from codecs.iterencode(texts, encoding)

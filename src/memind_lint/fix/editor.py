@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, cast
 from memind_lint.core.address import Route
 from memind_lint.core.errors import LintError
 from memind_lint.fix.aliases import is_shared
-from memind_lint.fix.edits import THROUGH_ALIAS, Edit, Refusal
+from memind_lint.fix.edits import THROUGH_ALIAS, Edit, Refusal, changing
 from memind_lint.fix.intent import gather, intended, reach
 from memind_lint.fix.layout import Layout
-from memind_lint.fix.splices import Splice, spliced
+from memind_lint.fix.splices import Splice, pieces
 from memind_lint.load.data_file import DataFile
 from memind_lint.load.read import parse
+
+_KEPT = object()
 
 
 class Revision(NamedTuple):
@@ -44,6 +46,8 @@ class Claims:
 def _claims(edit: Edit) -> list[tuple[Route, str, object]]:
     """Each place that an edit settles, which aspect of it, and how."""
     file, route = cast(DataFile, edit.address.file), edit.address.route
+    if edit.action == "keep":
+        return [(route, aspect, _KEPT) for aspect in ("value", "whole key")]
     depth, old = reach(file.value, route)
     if is_shared(file, route[:depth]):
         raise Refusal(THROUGH_ALIAS)
@@ -64,7 +68,7 @@ def _claims(edit: Edit) -> list[tuple[Route, str, object]]:
 def revise(edits: Iterable[Edit]) -> dict[str, Revision]:
     """By path, each file that these edits change. `Claims` has admitted them."""
     by_file: dict[str, dict[object, Edit]] = {}
-    for edit in edits:
+    for edit in changing(edits):
         scalar = edit.value if edit.action in ("append", "rename") else None
         by_file.setdefault(edit.address.file.path, {}).setdefault((edit.action, edit.address.route, scalar), edit)
     return {path: _revise(list(distinct.values())) for path, distinct in by_file.items()}
@@ -75,7 +79,7 @@ def _revise(edits: Sequence[Edit]) -> Revision:
     changes = gather(old.value, edits)
     splices = Layout(old, changes).splices()
     try:
-        new = parse(old.path, old.name, spliced(old.text, splices).encode())
+        new = parse(old.path, old.name, b"".join(map(str.encode, pieces(old.text, splices))))
     except LintError as error:
         raise Refusal(str(error)) from None
     if (

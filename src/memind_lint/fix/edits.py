@@ -1,5 +1,6 @@
 """Edits as fixes state them: on addresses, without reference to text."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from memind_lint.core.address import Address
@@ -41,3 +42,12 @@ def remove(address: Address) -> Edit:
 def rename(address: Address, new: str, part: str | None = None) -> Edit:
     """Change a key, or just that `part` of it. Changes to different parts of one key go together."""
     return Edit("rename", address, new, part)
+
+
+def keep(address: Address) -> Edit:
+    """Change nothing, and let no other fix change this key or scalar at the same time: for text that a fix copies."""
+    return Edit("keep", address)
+
+
+def changing(edits: Iterable[Edit]) -> Iterator[Edit]:
+    return (edit for edit in edits if edit.action != "keep")

@@ -15,6 +15,7 @@ from memind_lint.load.json_file import JsonFile
 
 _GAP = r"(?:\s|#[^\r\n]*+)*+"
 _PROPERTIES = re.compile(rf"(?:[&!][^\s,\[\]{{}}]*+{_GAP})*+")  # a YAML anchor or tag
+_TAG = re.compile(r"(?<!\S)!\S*[ \t]*")
 _COMMA = re.compile(rf"{_GAP}(,)[ \t]*+")
 _REST_OF_LINE = re.compile(r"[ \t]*+(,)?[ \t]*+(#[^\r\n]*+)?(?=[\r\n]|\Z)")
 _BLANKS = re.compile(r"\s*")
@@ -83,7 +84,8 @@ class Layout:
         start, end, comment = self._scalar(entry)
         old = self.text[start:end]
         if isinstance(value, list):
-            new = "[" + ", ".join(self.style.scalar(item, old) for item in value) + "]"
+            kept = _TAG.sub("", self.text[entry[2] : start])  # a scalar's tag does not suit a list
+            start, new = entry[2], kept + "[" + ", ".join(self.style.scalar(item, old) for item in value) + "]"
         else:
             new = self.style.inline(value) if isinstance(value, dict) else self.style.scalar(value, old)
         return start, end, (new if old or self.text[start - 1] == " " else f" {new}") + comment

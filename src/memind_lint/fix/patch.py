@@ -1,5 +1,6 @@
 """A draft as a unified diff. It is read off the splices, since comparing two long files line by line takes minutes."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -12,11 +13,13 @@ _LINES = re.compile(r"[^\n]*\n|[^\n]+").findall
 Block = tuple[int, int, list[str]]  # the first old line that changes and the first that does not, and the new lines
 
 
-def unified(draft: Draft) -> Iterator[str]:
+def unified(draft: Draft, folder: str) -> Iterator[str]:
+    """The file is named from this folder."""
+    name = os.path.relpath(draft.path, folder).replace(os.sep, "/")
     mark = "\ufeff" if draft.encoding == "utf-8-sig" else ""
     text = mark + draft.original
     old = _LINES(text)
-    yield f"--- {_name('a', draft.name)}\n+++ {_name('b', draft.name)}\n"
+    yield f"--- {_name('a', name)}\n+++ {_name('b', name)}\n"
     hunks: list[list[Block]] = []
     for block in _blocks(text, [(start + len(mark), end + len(mark), new) for start, end, new in draft.splices]):
         if hunks and block[0] - hunks[-1][-1][1] <= 2 * _CONTEXT:
@@ -72,6 +75,6 @@ def _signed(sign: str, lines: list[str]) -> Iterator[str]:
 
 def _name(side: str, name: str) -> str:
     """As git writes it."""
-    path = f"{side}/{name.removeprefix('/')}"
+    path = f"{side}/{name}"
     escaped = re.sub(r'[\x00-\x1f\x7f"\\]', lambda char: f"\\{ord(char[0]):03o}", path)
     return f'"{escaped}"' if escaped != path else path + "\t" * (" " in path)

@@ -1,18 +1,22 @@
 """Changes to a text by offset."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge
 
 Splice = tuple[int, int, str]  # the start and end of the old text, and what takes its place
 
 
-def spliced(text: str, splices: Iterable[Splice]) -> str:
-    """The splices are in order and do not overlap."""
-    pieces, passed = list[str](), 0
+def pieces(text: str, splices: Iterable[Splice]) -> Iterator[str]:
+    """What the new text is made of. The splices are in order and do not overlap."""
+    passed = 0
     for start, end, new in splices:
-        pieces += (text[passed:start], new)
+        yield from (text[passed:start], new)
         passed = end
-    return "".join([*pieces, text[passed:]])
+    yield text[passed:]
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    return "".join(pieces(text, splices))
 
 
 def composed(first: Sequence[Splice], second: Sequence[Splice], final: str) -> list[Splice]:

@@ -1,8 +1,11 @@
 """Writes the keywords that a schema or an operation already implies."""
 
+from collections.abc import Iterator
+
+from memind_lint.core.address import Address
 from memind_lint.core.finding import Safety
 from memind_lint.engine.run import Hit
-from memind_lint.fix.edits import Edit, append, put, remove, rename
+from memind_lint.fix.edits import Edit, append, keep, put, remove, rename
 from memind_lint.fixers import Fix, Workshop
 from memind_lint.model.flatten import UNION_KEYWORDS
 from memind_lint.model.node import Node
@@ -53,13 +56,24 @@ def discriminator(hit: Hit, shop: Workshop) -> Fix | None:
     def edits() -> list[Edit]:
         from memind_lint.fixers.pointers import Pointers
 
-        found = [] if is_declared else [put(schema.at("discriminator"), implied, keyword)]
+        found = []
+        if implied and not is_declared:
+            copied = _copied(sites, str(implied["propertyName"]))
+            found += [put(schema.at("discriminator"), implied, keyword), *map(keep, copied)]
         if keyword == "anyOf":
             found += [rename(schema.at(keyword), "oneOf"), *shop.tool(Pointers).following(schema.at(keyword), "oneOf")]
         return found
 
     title = 'Use "oneOf"' if is_declared else "Add the discriminator that the variants imply"
     return Fix("safe" if keyword == "oneOf" else "unsafe", title, edits)
+
+
+def _copied(sites: list[Schema], name: str) -> Iterator[Address]:
+    """The places whose text a new discriminator repeats."""
+    for site in sites:
+        field = site.core.fields[name]
+        yield from (site.at("$ref"), field.address)
+        yield from (address for layer in field.schema.layers for _, address in layer.written_values(lambda _: True))
 
 
 def _implied_discriminator(sites: list[Schema]) -> dict[str, object] | None:

@@ -72,6 +72,8 @@ def _numbering(page: Input, shop: Workshop) -> list[Edit] | None:
         return []
     if not _is_adjustable(page) or any(value < first for value in _shown(page)):
         return None
+    if schema.minimum != first and schema.has("exclusiveMinimum"):
+        return None
     edits = [] if schema.minimum == first else _setting(schema, "minimum", first)
     return edits + ([] if schema.get("default") == first else _setting(schema, "default", first))
 
@@ -83,6 +85,8 @@ def capping(size: Input, shop: Workshop) -> list[Edit] | None:
         return []
     if not _is_adjustable(size) or any(value > most for value in (*_shown(size), schema.minimum or 0)):
         return None
+    if schema.get("exclusiveMaximum") is True:
+        return None  # it would leave out the limit itself
     is_too_high = isinstance(default := schema.get("default"), (int, float)) and default > most
     return _setting(schema, "maximum", most) + (_setting(schema, "default", most) if is_too_high else [])
 
@@ -93,7 +97,7 @@ def _is_adjustable(one: Input) -> bool:
     if not schema.known or not schema.types or not schema.types <= {"integer", "number"} or schema.unions:
         return False
     is_borrowed = any(layer.other_parents and fold(layer.name or one.name) != fold(one.name) for layer in schema.layers)
-    return not is_borrowed and not schema.has("enum", "const", "exclusiveMinimum", "exclusiveMaximum")
+    return not is_borrowed and not schema.has("enum", "const")
 
 
 def _shown(one: Input) -> list[float]:

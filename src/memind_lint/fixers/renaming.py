@@ -15,6 +15,7 @@ from memind_lint.fixers.mentions import Family, Mentions
 from memind_lint.fixers.names import objection, respelt, spellings
 from memind_lint.fixers.pointers import Pointers, reference
 from memind_lint.load.data_file import DataFile
+from memind_lint.model import assertions
 from memind_lint.model.operation import Input, Operation
 from memind_lint.model.parameter import Parameter
 
@@ -35,6 +36,22 @@ def rename_value(address: Address, old: str, new: str, shop: Workshop) -> list[E
     if old in renamer.linked_words:
         raise Refusal("a link or a callback uses the old name")
     return renamer.once((family, new), lambda: renamer.family(family, False, old, new, False))
+
+
+def _telling_apart(schema: dict[str, Any], is_field: bool, old: str, new: str) -> str | None:
+    """A keyword that limits spellings, and would treat the new one otherwise than the old."""
+    if is_field:
+        if any(
+            assertions.matches(pattern, old) != assertions.matches(pattern, new)
+            for pattern in schema.get("patternProperties", ())
+        ):
+            return "patternProperties"
+        return "propertyNames" if "propertyNames" in schema else None
+    for keyword in ("pattern", "minLength", "maxLength"):
+        limit = assertions.of({keyword: schema[keyword]}) if keyword in schema else None
+        if limit and limit.fault(new) and not limit.fault(old):
+            return keyword
+    return None
 
 
 class _Renamer:
@@ -77,10 +94,11 @@ class _Renamer:
             raise Refusal("a part that is invalid or unresolved may use the old name")
         for view in family.views:
             self._refuse_clash((view, is_field), view.fields if is_field else view.values, style, old, new)
-        owners = dict.fromkeys(member for view in family.views for member in view.members) if is_field else {}
-        for owner in owners:
-            if old in owner.written_fields and (reason := objection(owner.written_fields[old], new, shop)):
-                raise Refusal(reason)
+        for owner in dict.fromkeys(member for view in family.views for member in view.members):
+            if keyword := _telling_apart(owner.raw, is_field, old, new):
+                raise Refusal(f'"{keyword}" holds to the old spelling')
+            if is_field and old in owner.written_fields and (why := objection(owner.written_fields[old], new, shop)):
+                raise Refusal(why)
         declarations = shop.tool(Mentions).declarations
         self._refuse_unreported([place for place in family.places if place in declarations], alone)
         for place in family.places:

@@ -29,7 +29,7 @@ PLACE_CURSOR = "memind-lint.placeCursor"
 
 def quick_fixes(finding: Finding, check: Check, positions: Positions, editor: Editor) -> Iterator[types.CodeAction]:
     for make in (_fix, _suppression):
-        with suppress(Refusal):
+        with suppress(Refusal, LintError):
             if check.inspection and (action := make(finding, check.inspection, positions, editor)):
                 action.kind = types.CodeActionKind.QuickFix
                 action.diagnostics = [diagnostic(finding, positions)]
@@ -67,7 +67,7 @@ def _suppression(
     window = editor.server.client_capabilities.window
     if window and window.show_document and window.show_document.support:
         cursor = editor.positions(path, spliced(text, splices)).at(reason_at)
-        arguments = [editor.uri_of(path), cursor.line, cursor.character]
+        arguments = [editor.uri_of(path), *cursor]
         action.command = types.Command("Type the reason", PLACE_CURSOR, arguments=arguments)
     return action
 

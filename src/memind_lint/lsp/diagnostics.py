@@ -1,23 +1,37 @@
 """Sends findings to the editor."""
 
 from collections.abc import Sequence
+from typing import Any, cast
 
 from lsprotocol import types
+from pygls.protocol import default_converter
 
-from memind_lint.core.finding import Finding
+from memind_lint.core.finding import Finding, Severity
 from memind_lint.lsp.editor import Editor
-from memind_lint.lsp.positions import Positions
+from memind_lint.lsp.positions import Place, Positions
 from memind_lint.lsp.session import Session
 
 SOURCE = "memind-lint"
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
-_TOP = types.Range(types.Position(0, 0), types.Position(0, 1))
 
 
 def diagnostic(finding: Finding, positions: Positions) -> types.Diagnostic:
-    return types.Diagnostic(
-        positions.of(finding), finding.message, severity=_SEVERITIES[finding.severity], code=finding.rule, source=SOURCE
-    )
+    start, end = map(positions.at, positions.span_of(finding))
+    return _diagnostic(start, end, finding.severity, finding.message, code=finding.rule)
+
+
+def _diagnostic(start: Place, end: Place, severity: Severity, message: str, **more: str) -> types.Diagnostic:
+    """As it is sent. By way of the protocol's classes, a thousand of them would take 20 ms."""
+    marked = {"start": {"line": start[0], "character": start[1]}, "end": {"line": end[0], "character": end[1]}}
+    sent = {"range": marked, "message": message, "severity": _SEVERITIES[severity], "source": SOURCE, **more}
+    return cast(types.Diagnostic, sent)
+
+
+def converter() -> Any:
+    """The library's, but that it leaves diagnostics as they are."""
+    made = default_converter()  # type: ignore[no-untyped-call]
+    made.register_unstructure_hook(types.Diagnostic, lambda sent: sent)
+    return made
 
 
 class Publisher:
@@ -49,10 +63,7 @@ class Publisher:
         send = editor.server.text_document_publish_diagnostics
         if before and before[0] != state[0]:
             send(types.PublishDiagnosticsParams(before[0], []))  # it was open under another name
-        diagnostics = [
-            types.Diagnostic(_TOP, f"Not checked: {failure}", severity=_SEVERITIES["error"], source=SOURCE)
-            for failure in failures
-        ]
+        diagnostics = [_diagnostic((0, 0), (0, 1), "error", f"Not checked: {failure}") for failure in failures]
         if found:
             positions = editor.positions(path, found[0][1].texts[path])
             diagnostics += [diagnostic(finding, positions) for finding, _ in found]

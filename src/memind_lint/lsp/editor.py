@@ -3,17 +3,14 @@
 import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
-from memind_lint.core.errors import LintError
-from memind_lint.fix.edits import Refusal
+from memind_lint.fix.drafts import content_if_unchanged
 from memind_lint.fix.splices import Splice
 from memind_lint.load.data_file import DataFile
-from memind_lint.load.read import Reader
 from memind_lint.lsp.positions import Positions
 from memind_lint.lsp.session import Session
 
@@ -39,9 +36,22 @@ class Editor:
         return self.opened[path][1] if path in self.opened else None
 
     def positions(self, path: str, text: str) -> Positions:
+        return Positions(text, self._encoding, has_mark=self._session.buffers.get(path, "").startswith("\ufeff"))
+
+    @property
+    def _encoding(self) -> str:
         encoding = self.server.workspace.position_encoding or "utf-16"
-        has_mark = self._session.buffers.get(path, "").startswith("\ufeff")
-        return Positions(text, getattr(encoding, "value", encoding), has_mark)
+        return getattr(encoding, "value", encoding)
+
+    def changed(self, path: str, changes: Iterable[types.TextDocumentContentChangeEvent]) -> str:
+        """An open file's text after these changes. Some clients send ranges, whatever they were asked for."""
+        text = self._session.buffers.get(path, "")
+        for change in changes:
+            start, end = 0, len(text)
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                start, end = map(Positions(text, self._encoding).offset_at, (change.range.start, change.range.end))
+            text = text[:start] + change.text + text[end:]
+        return text
 
     def workspace_edit(self, changes: Iterable[tuple[str, str, list[Splice]]]) -> types.WorkspaceEdit:
         """Each change is a path, the text that was checked, and the splices in it."""
@@ -63,7 +73,5 @@ class Editor:
 
     def require_unchanged(self, file: DataFile) -> None:
         """A file that is not open has no version to guard its edits, and not every editor reports changes to it."""
-        with suppress(LintError):
-            if file.path in self.opened or Reader().peek(file.path).decode(file.encoding, "replace") == file.text:
-                return
-        raise Refusal(f"{file.name} has changed")
+        if file.path not in self.opened:
+            content_if_unchanged(file.path, file.name, file.encoding, file.text)

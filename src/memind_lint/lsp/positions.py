@@ -1,4 +1,4 @@
-"""Turns offsets in a text into the protocol's positions."""
+"""Turns offsets in a text into the protocol's positions, and back."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,6 +9,8 @@ from lsprotocol import types
 from memind_lint.core.finding import Finding
 
 _WIDE = {"utf-8": "[^\x00-\x7f]", "utf-16": "[\U00010000-\U0010ffff]"}  # what takes more than one unit
+
+Place = tuple[int, int]  # a line and a character. The protocol's own classes are slow to make by the thousand.
 
 
 class Positions:
@@ -28,19 +30,27 @@ class Positions:
         self._wide, self._extra = [match.start() for match in wide], [0, *accumulate(extra)]
         self._mark = has_mark * (3 if encoding == "utf-8" else 1)
 
-    def at(self, offset: int) -> types.Position:
+    def at(self, offset: int) -> Place:
         offset = min(offset, len(self.text))
         line = bisect_right(self._lines, offset) - 1
         start = self._lines[line]
         extra = self._extra[bisect_left(self._wide, offset)] - self._extra[bisect_left(self._wide, start)]
-        return types.Position(line, offset - start + extra + (0 if line else self._mark))
+        return line, offset - start + extra + (0 if line else self._mark)
 
     def between(self, start: int, end: int) -> types.Range:
-        return types.Range(self.at(start), self.at(end))
+        return types.Range(types.Position(*self.at(start)), types.Position(*self.at(end)))
+
+    def offset_at(self, position: types.Position) -> int:
+        """A character past the end of its line means that end."""
+        if position.line >= len(self._lines) - 1:
+            return len(self.text)
+        start, end = self._lines[position.line : position.line + 2]
+        length = len(self.text[start:end].rstrip("\r\n"))
+        return start + bisect_left(range(start, start + length), (position.line, position.character), key=self.at)
 
     def offset_of(self, finding: Finding) -> int:
         return self._finding_lines[finding.line - 1] + finding.column - 1
 
-    def of(self, finding: Finding) -> types.Range:
+    def span_of(self, finding: Finding) -> tuple[int, int]:
         start = self.offset_of(finding)
-        return self.between(start, start + finding.end_column - finding.column)
+        return start, start + finding.end_column - finding.column

@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from contextlib import chdir, suppress
 from typing import NamedTuple
 
-from memind_lint.app.documents import open_document
 from memind_lint.app.options import Options
 from memind_lint.app.plan import Plan
+from memind_lint.app.sharing import files_of
 from memind_lint.config.settings import FILE_NAME, settings_at
 from memind_lint.core.errors import LintError
 from memind_lint.load.read import Reader
 from memind_lint.load.search import folders_above, is_within, names_version, work_tree
-from memind_lint.model.document import Document
 from memind_lint.scan.files import EXTENSIONS
 
 SETTINGS_NAMES = (FILE_NAME, "pyproject.toml")
@@ -94,8 +93,5 @@ class Projects:
             if root not in self.parts:
                 self.parts[root] = {root}
                 with suppress(LintError):
-                    # One that names no other file by its extension is not worth opening.
-                    names_files = any(ending in plan.reader.peek(root) for ending in (b".json", b".y", b"\0"))
-                    if names_files and isinstance(document := open_document(root, plan), Document):
-                        self.parts[root] = document.wanted_paths
+                    self.parts[root] = files_of(root, plan)
         return tuple(root for root in self._documents[folder] if path in self.parts[root])

@@ -12,7 +12,7 @@ from memind_lint.core.finding import Finding
 from memind_lint.core.version import VERSION
 from memind_lint.lsp.actions import FIX_ALL, PLACE_CURSOR, fix_all, quick_fixes
 from memind_lint.lsp.check import Check
-from memind_lint.lsp.diagnostics import SOURCE, Publisher
+from memind_lint.lsp.diagnostics import SOURCE, Publisher, converter
 from memind_lint.lsp.editor import Editor
 from memind_lint.lsp.hover import Examples, rule_help
 from memind_lint.lsp.positions import Positions
@@ -29,8 +29,9 @@ _WATCHED = "**/*.{json,yaml,yml,toml,py,java}"
 
 class Server:
     def __init__(self, examples: Examples) -> None:
-        # Whole texts: for ranges pygls also ends a line at U+2028 and a form feed, which editors do not.
-        self._server = server = LanguageServer(SOURCE, VERSION, types.TextDocumentSyncKind.Full)
+        # Whole texts are asked for, since a thousand ranged changes at once would each cost the length of the text.
+        sync = types.TextDocumentSyncKind.Full
+        self._server = server = LanguageServer(SOURCE, VERSION, sync, converter_factory=converter)
         self._session = Session()
         self._editor = Editor(server, self._session)
         self._publisher = Publisher(self._editor, self._session)
@@ -66,6 +67,7 @@ class Server:
         """Until the editor leaves. The exit code is 1 if it did not ask for a shutdown first."""
         channel, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray `print` would break the protocol
         gc.freeze()
+        gc.disable()  # `_catch_up` collects once the editor has its answer
         self._server.start_io(sys.stdin.buffer, channel)
         return int(not self._is_shut_down)
 
@@ -96,8 +98,8 @@ class Server:
             self._editor.opened[path] = (uri, params.text_document.version)
             if isinstance(params, types.DidOpenTextDocumentParams):
                 self._session.edit(path, params.text_document.text)
-            elif params.content_changes:
-                self._session.edit(path, params.content_changes[-1].text)
+            else:
+                self._session.edit(path, self._editor.changed(path, params.content_changes))
             self._schedule()
 
     def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
@@ -150,12 +152,13 @@ class Server:
         self._catch_up()
         found = list(self._session.findings_in(path))
         positions = self._editor.positions(path, found[0][1].texts[path]) if found else Positions("", "")
+        first, last = positions.offset_at(place.start), positions.offset_at(place.end)
         return [
             (finding, check, positions)
             for finding, check in found
             if check.task not in self._session.stale
-            and (marked := positions.of(finding)).start <= place.end
-            and place.start <= marked.end
+            and (marked := positions.span_of(finding))[0] <= last
+            and first <= marked[1]
         ]
 
     def _hover(self, params: types.HoverParams) -> types.Hover | None:
@@ -168,7 +171,8 @@ class Server:
             return None
         text = "\n\n---\n\n".join("\n\n".join(rule_help(rule, self._examples)) for rule in rules.values())
         finding, _, positions = found[0]
-        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), positions.of(finding))
+        marked = positions.between(*positions.span_of(finding))
+        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), marked)
 
     def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         path, context = self._editor.path_of(params.text_document.uri), params.context
@@ -184,6 +188,7 @@ class Server:
             for task in self._session.tasks.get(path or "", ()):
                 if task.documents and (action := fix_all(task, self._session, self._editor)):
                     actions.append(action)
+        self._schedule()  # which frees what the fixes have built
         return actions
 
 

@@ -15,8 +15,9 @@ Written = tuple[list[Splice], int]  # and the offset in the new text at which th
 def in_code(finding: Finding, text: str, offset: int) -> Written:
     """A comment at the end of the finding's line."""
     end = text.find("\n", offset) % (len(text) + 1)
-    if text.endswith("\\", 0, end):
-        raise Refusal("the line goes on")
+    line = text[text.rfind("\n", 0, offset) + 1 : end]
+    if line.endswith("\\") or line.count('"""') % 2 or line.count("'''") % 2:
+        raise Refusal("the line goes on, or ends in a string")
     comment = f"{'  #' if finding.path.endswith('.py') else ' //'} {MARKER} ignore[{finding.rule}] "
     return [(end, end, comment)], end + len(comment)
 
