@@ -88,6 +88,8 @@ def command(
 
     if unsafe_fixes and not (fix or diff):
         raise click.UsageError("--unsafe-fixes goes with --fix or --diff.")
+    if diff and (output or reports or format != "text"):
+        raise click.UsageError("--diff prints a patch and no report; redirect standard output to keep it.")
     buffers = {os.path.abspath(STANDARD_INPUT): read_stream(sys.stdin.buffer, STANDARD_INPUT)} if "-" in paths else None
     destinations = [(name, None if path == "-" else path) for name, path in ((format, output), *reports)]
     if sum(path is None for _, path in destinations) > 1:

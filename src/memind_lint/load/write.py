@@ -3,12 +3,13 @@
 import os
 import stat
 from collections.abc import Iterable
+from contextlib import suppress
 
 from memind_lint.core.errors import LintError
 
 
 def write_atomically(path: str, chunks: Iterable[bytes]) -> None:
-    """Replace the file behind `path`, keeping its permissions. A device or a pipe is simply written to."""
+    """Replace the file behind `path`, keeping its owner and permissions. A device or a pipe is simply written to."""
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as stream:
@@ -25,7 +26,10 @@ def _replace(target: str, chunks: Iterable[bytes]) -> None:
     try:
         with open(draft, "xb") as stream:
             if os.path.exists(target):
-                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+                old = os.stat(target)
+                with suppress(OSError, AttributeError):  # root in a container must not take the user's file from them
+                    os.chown(draft, old.st_uid, old.st_gid)
+                os.chmod(draft, stat.S_IMODE(old.st_mode))
             stream.writelines(chunks)
         os.replace(draft, target)
     finally:
