@@ -34,6 +34,9 @@ NARROWINGS = {
         {**AB, "allOf": [{"properties": {"a": SHORT}}]},
     ),
     "pattern": (TEXT, {**TEXT, "pattern": "^a"}),
+    "a pattern within another": ({**TEXT, "pattern": "^[a-z0-9]{1,64}$"}, {**TEXT, "pattern": "^[a-z]{1,32}$"}),
+    "a choice of required fields": (AB, {**AB, "anyOf": [NEEDS_A, NEEDS_B]}),
+    "numbers that overlap": ({"anyOf": [NUMBER, COUNT]}, {"oneOf": [NUMBER, COUNT]}),
     "a second pattern": ({**TEXT, "pattern": "^a"}, {**TEXT, "pattern": "^a", "allOf": [{"pattern": "z$"}]}),
     "minimum": ({**COUNT, "minimum": 0}, {**COUNT, "minimum": 1}),
     "maximum": (COUNT, {**COUNT, "maximum": 0}),
@@ -106,9 +109,19 @@ def test_limits_that_do_not_hold_each_other_break_both_ways(one, other):
     assert rules_by_direction(one, other) == ({"input-narrowed"}, {"output-widened"})
 
 
+def test_null_goes_with_a_change_of_type():
+    assert rules_by_direction({"type": ["string", "null"]}, COUNT) == ({"type-changed"}, {"type-changed"})
+
+
+def test_required_field_may_become_one_of_several():
+    either = {**AB, "anyOf": [NEEDS_B, NEEDS_A]}
+    assert rules_by_direction({**AB, **NEEDS_A}, either) == (set(), {"output-widened"})
+
+
 SAME = {
     "annotations": (TEXT, {**TEXT, "title": "A", "description": "B", "default": "c", "deprecated": True, "x-d": 1}),
     "idle limits": (TEXT, {**TEXT, "minLength": 0, "maxLength": 2**31 - 1, "pattern": ".*", "format": "password"}),
+    "a respelt pattern": ({**TEXT, "pattern": "^[0-9]+$"}, {**TEXT, "pattern": r"^\d{1,}$"}),
     "limits of another type": (COUNT, {**COUNT, "maxLength": 5, "minItems": 1}),
     "an integer's bounds": ({**COUNT, "minimum": 1, "maximum": 9}, {**COUNT, "exclusiveMinimum": 0, "maximum": 9.5}),
     "the usual integer": (COUNT, {**COUNT, "format": "int64", "multipleOf": 1}),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from memind_lint.diff import patterns
 from memind_lint.model import assertions
 from memind_lint.model.body import is_json
 from memind_lint.model.schema import Schema
@@ -93,6 +94,10 @@ def _pattern(raw: Raw, _: str) -> frozenset[str] | None:
     return None if raw["pattern"] in _MATCHES_ALL else frozenset([str(raw["pattern"])])
 
 
+def _patterns_admit(outer: frozenset[str], inner: frozenset[str]) -> bool:
+    return all(any(patterns.holds(wide, narrow) for narrow in inner) for wide in outer - inner)
+
+
 def _dependencies(raw: Raw, _: str) -> frozenset[str] | None:
     written = raw["dependentRequired"] if isinstance(raw["dependentRequired"], dict) else {}
     pairs = (f"{key} needs {name}" for key, names in written.items() if isinstance(names, list) for name in names)
@@ -142,8 +147,7 @@ KEYWORDS = {
     ),
     "minLength": _least("string", "minLength"),
     "maxLength": _most("string", "maxLength"),
-    # Whether one pattern holds another is not worked out, so a rewritten one may be narrower or wider.
-    "pattern": Keyword("string", ("pattern",), _pattern, operator.or_, operator.le, _one_or_all),
+    "pattern": Keyword("string", ("pattern",), _pattern, operator.or_, _patterns_admit, _one_or_all),
     "minimum": _bound("minimum", "exclusiveMinimum", 1),
     "maximum": _bound("maximum", "exclusiveMaximum", -1),
     "multipleOf": Keyword(

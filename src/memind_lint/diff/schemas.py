@@ -1,6 +1,7 @@
 """Compares two schemas: null, types and unions. Each pair of variants goes on to the other modules."""
 
-from itertools import combinations, islice
+from copy import copy
+from itertools import islice, permutations
 
 from memind_lint.diff.change import ALTERED, NARROWER, REQUEST, WIDER, key_or_whole
 from memind_lint.diff.conditions import compare_conditions
@@ -15,7 +16,7 @@ from memind_lint.diff.verdicts import breaks_requests, breaks_responses
 from memind_lint.model.node import Node
 from memind_lint.model.schema import Schema
 
-_MOST_TRIES = 200  # pairs of variants that are looked at for an overlap
+_MOST_TRIES = 400  # pairs of variants that are looked at for an overlap
 
 
 def compare_schemas(pair: Pair, old: Schema, new: Schema, site: Node | None, with_null: bool) -> None:
@@ -30,7 +31,9 @@ def compare_schemas(pair: Pair, old: Schema, new: Schema, site: Node | None, wit
     name = next((name for layer in after.schema.layers if (name := layer.name)), None)
     is_redirected = name and name in pair.graph.old.names and all(layer.name != name for layer in before.schema.layers)
     pair.follow(_compare_forms, before, after, site if is_redirected else None if name else pair.site)
-    if with_null and before.nullable != after.nullable and not (before.is_anything or after.is_anything):
+    if with_null and before.nullable != after.nullable:
+        if before.is_anything or after.is_anything or _is_retyped(before, after):
+            return  # the change of type says it all
         owner = site if is_redirected else _null_owner(before, after) or site
         pair.note("null", WIDER if after.nullable else NARROWER, owner, key_or_whole(owner, "nullable", "x-nullable"))
 
@@ -47,6 +50,11 @@ def _null_owner(before: Form, after: Form) -> Schema | None:
     return layer if after.nullable else after.schema  # it was renamed or extracted
 
 
+def _is_retyped(before: Form, after: Form) -> bool:
+    was, now = ({family(variant.type) for variant in form.variants} for form in (before, after))
+    return bool(was and now) and was.isdisjoint(now) and ANY not in was | now
+
+
 def _overlap(old: Variant, new: Variant) -> bool:
     return family(old.type) == family(new.type) or ANY in (old.type, new.type)
 
@@ -57,13 +65,12 @@ def _compare_forms(pair: Pair, before: Form, after: Form) -> None:
         pair.follow(compare_variants, olds[0], news[0], pair.site)
         return
     types = (*type_place(after.schema), "type", before.shown, after.shown)
-    kinds = [{family(variant.type) for variant in variants} for variants in (olds, news)]
     if before.is_anything != after.is_anything:
         pair.note("keyword", NARROWER if before.is_anything else WIDER, *types)
     elif not olds or after.is_nothing:
         if olds or news:
             pair.note("keyword", NARROWER if olds else WIDER, *types)
-    elif kinds[0].isdisjoint(kinds[1]) and ANY not in kinds[0] | kinds[1]:
+    elif _is_retyped(before, after) or not news:
         pair.note("type", ALTERED, *types)
     elif len(olds) == len(news) == 1 and not (olds[0].tag and news[0].tag):
         pair.follow(compare_variants, olds[0], news[0], pair.site)
@@ -80,9 +87,15 @@ def _compare_unions(pair: Pair, before: Form, after: Form) -> None:
     breaks = breaks_requests if pair.direction == REQUEST else breaks_responses
     matching = Matching(pair.graph.old, pair.graph.new, lambda old, new: holds(old, new, breaks))
     gone, added = matching.match(before.variants, after.variants)
-    for old, new in matching.pairs:
-        pair.follow(compare_variants, old, new, pair.site)
     owner, address = (after.union[0], after.union[0].at(after.union[1])) if after.union else type_place(after.schema)
+    for old, new in matching.pairs:
+        # An object that split into "needs a, or needs b" requires neither of them.
+        if len(before.variants) == 1 and (choices := [new, *(one for one in added if _are_choices(new, one))])[1:]:
+            if not any(choice.required <= old.required for choice in choices):
+                pair.note("keyword", NARROWER, owner, address, "required", _demands([old]), _demands(choices))
+            new = copy(new)
+            new.required = frozenset.intersection(*(choice.required for choice in choices))
+        pair.follow(compare_variants, old, new, pair.site)
     earlier, later = Shelf(before.variants, pair.graph.old), Shelf(after.variants, pair.graph.new)
     for old in gone:
         if not any(holds(old, new, breaks_requests) for new in later.near(old, pair.graph.old)):
@@ -99,13 +112,24 @@ def _compare_unions(pair: Pair, before: Form, after: Form) -> None:
         pair.note("keyword", effect, owner, address, "its union", Shown(before.union[1]), Shown(after.union[1]))
 
 
+def _are_choices(one: Variant, other: Variant) -> bool:
+    """Whether two variants are one object under different demands."""
+    is_same_object = one.type == other.type == "object" and one.fields.keys() == other.fields.keys()
+    return is_same_object and one.required != other.required and not one.clashes_with(other)
+
+
+def _demands(choices: list[Variant]) -> Shown:
+    return Shown(" or ".join(sorted(f"[{', '.join(sorted(choice.required))}]" for choice in choices)))
+
+
 def _share_values(variants: list[Variant]) -> bool:
-    """Whether two variants are one object under different demands, so that `oneOf` refuses what `anyOf` takes."""
-    objects = [variant for variant in variants if variant.type == "object"]
-    return any(
-        not one.clashes_with(other) and one.fields.keys() == other.fields.keys() and one.required != other.required
-        for one, other in islice(combinations(objects, 2), _MOST_TRIES)
-    )
+    """Whether some value surely belongs to two variants, so that `oneOf` refuses what `anyOf` takes."""
+    return any(_are_choices(*two) or _is_within(*two) for two in islice(permutations(variants, 2), _MOST_TRIES))
+
+
+def _is_within(one: Variant, other: Variant) -> bool:
+    is_scalar = other.type in ("string", "number", "integer")
+    return is_scalar and other.says_only_its_type and other.type in (one.type, family(one.type))
 
 
 def _label(variant: Variant) -> str:

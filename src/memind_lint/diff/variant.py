@@ -94,7 +94,7 @@ class Variant:
     def fields(self) -> Mapping[str, Field]:
         return self.schema.fields if "properties" in self.written else NOTHING
 
-    @property
+    @lazy
     def required(self) -> frozenset[str]:
         return self.schema.required if "required" in self.written else frozenset()
 
