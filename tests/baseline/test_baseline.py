@@ -106,7 +106,7 @@ def test_status_that_was_added_cannot_go_missing_again_after_an_update(project):
     project({"openapi.json": with_statuses("200", "400")})
     result = lint(baseline=NAME, select=STATUSES)
     assert not result.findings
-    assert stale(result) == ["1 entry of the baseline no longer matches; run with --update-baseline."]
+    assert stale(result) == ["1 entry of the baseline no longer matches; repeat this run with --update-baseline."]
     update(select=[STATUSES])
     assert [one["parts"] for _, _, one in recorded()] == [["500", "503"]]
 
@@ -122,7 +122,9 @@ def test_fixed_findings_are_counted_and_dropped(project):
     project({"openapi.json": api(fields("a_1", "b_1", "c_1"))})
     update()
     project({"openapi.json": api(fields("b_1"))})
-    assert stale(lint(baseline=NAME)) == ["2 entries of the baseline no longer match; run with --update-baseline."]
+    assert stale(lint(baseline=NAME)) == [
+        "2 entries of the baseline no longer match; repeat this run with --update-baseline."
+    ]
     assert any("0 new, 2 fixed" in note for note in update().notes)
     assert misnamed() == [("openapi.json", "b_1")]
 
@@ -323,3 +325,24 @@ def test_report_is_not_written_over_the_baseline(project, command):
         assert command("--baseline", NAME, "--update-baseline", "--output", NAME).returncode == 2
         assert not Path(NAME).exists() or misnamed() == [("openapi.json", "a_1")]
         update()
+
+
+def test_fault_recorded_under_a_specific_rule_is_not_new_under_the_general_one(project):
+    parameters = [{"name": name, "in": "query", "schema": TEXT} for name in ("page", "per_page")]
+    notes = document({"/open/v1/notes": {"get": {**answering(TEXT), "parameters": parameters}}})
+    project({"api.json": json.dumps(notes)})
+    update()
+    before = recorded()
+    assert [one.rule for one in lint(select="naming").findings] == ["naming/parameter-case"]
+    assert not lint(select="naming", baseline=NAME).findings
+    update(select=["naming"])
+    assert recorded() == before
+
+
+def test_entries_of_a_file_that_nothing_refers_to_any_more_are_dropped(project):
+    project({"api.json": api({"$ref": "note.json"}), "note.json": json.dumps(fields("a_b"))})
+    update()
+    assert misnamed() == [("note.json", "a_b")]
+    project({"api.json": api(fields("a"))})
+    update()
+    assert misnamed() == []

@@ -32,6 +32,9 @@ def apply_baseline(result: Result, plan: Plan) -> None:
     is_sound = len(findings) == len(result.findings)
     extent = _extent(baseline, names, result, plan, is_sound)
     new, unmatched = match(found, baseline.entries)
+    stood_in = _stood_in_for(unmatched, result, plan)
+    repeats = {position for position in new if found[position][:3] in stood_in}
+    new = {position: unknown for position, unknown in new.items() if position not in repeats}
     stale = [entry for entry in unmatched if extent.covers(entry)]
     if unmatched and not is_sound:
         result.notes.append("The baseline's entries are all kept while a file does not parse.")
@@ -39,7 +42,7 @@ def apply_baseline(result: Result, plan: Plan) -> None:
     if plan.options.update_baseline:
         kept = [entry for entry in unmatched if not extent.covers(entry)]
         updated = Baseline(
-            sorted(found + kept),
+            sorted(kept + [entry for position, entry in enumerate(found) if position not in repeats]),
             sorted({*extent.other_documents, *(names.of(one) for one in plan.documents if _is_lasting(one, result))}),
             sorted({*extent.other_sources, *map(names.of, plan.sources)}),
         )
@@ -50,7 +53,8 @@ def apply_baseline(result: Result, plan: Plan) -> None:
         new = {}
     elif stale:
         matches = "matches" if len(stale) == 1 else "match"
-        result.notes.append(f"{_entries(len(stale))} of the baseline no longer {matches}; run with --update-baseline.")
+        advice = "repeat this run with --update-baseline"
+        result.notes.append(f"{_entries(len(stale))} of the baseline no longer {matches}; {advice}.")
     _leave_out(result, findings, new)
 
 
@@ -75,6 +79,14 @@ def _with_respelt_files(baseline: Baseline, names: Names, result: Result) -> Bas
         return baseline
     entries = [one._replace(file=name) for one in baseline.entries for name in heirs.get(one.file, [one.file])]
     return baseline._replace(entries=entries)
+
+
+def _stood_in_for(entries: list[Entry], result: Result, plan: Plan) -> set[tuple[str, str, str]]:
+    """Where a specific rule is left out of a run, a general one reports its recorded fault, which is not new."""
+    left_out = {entry.rule for entry in entries} - result.rules.keys()
+    rules = plan.catalogue.in_groups({id.partition("/")[0] for id in left_out})
+    generals = {rule.id: rule.replaces for rule in rules if rule.id in left_out}
+    return {(entry.file, general, entry.place) for entry in entries for general in generals.get(entry.rule, ())}
 
 
 def _extent(baseline: Baseline, names: Names, result: Result, plan: Plan, is_sound: bool) -> Extent:

@@ -71,14 +71,14 @@ class Extent:
         path = self._names.path(name)
         if rule not in self._rules:
             return False
-        if path not in self._files:
-            return self._is_deleted(path)
+        if path not in self._files and self._is_deleted(path):
+            return True
+        # What is found in a shared file depends on the documents or the handlers that lead to it, and none may.
+        has_all_documents = bool(self._documents) and not self.other_documents
+        has_all_code = bool(self._sources) and not self.other_sources
         if rule in _NEED_BOTH:
-            return bool(self._documents and self._sources) and not (self.other_documents or self.other_sources)
-        # What is found in a shared file depends on the documents or the handlers that lead to it.
-        if path.endswith((".py", ".java")):
-            return not self.other_sources
-        return path in self._documents or not self.other_documents
+            return has_all_documents and has_all_code
+        return has_all_code if path.endswith((".py", ".java")) else has_all_documents or path in self._documents
 
 
 def _is_among(path: str, documents: Collection[str]) -> bool:

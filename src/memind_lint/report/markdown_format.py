@@ -106,7 +106,8 @@ def _left_in(clause: Clause, result: Result, standing: Standing, known: set[int]
         for finding in nlargest(_MOST_PLACES_PER_RULE, findings, key=lambda finding: len(finding.operations)):
             yield f"  - [ ] {entry(finding)}{' (in the baseline)' if id(finding) in known else ''}\n"
         if (rest := len(findings) - _MOST_PLACES_PER_RULE) > 0:
-            yield f"  - {rest:,} more; list them with {code(f'--select {rule} --format concise')}\n"
+            listing = "--format html" if known else f"--select {rule} --format concise"  # which omits the baseline's
+            yield f"  - {rest:,} more; list them with {code(listing)}\n"
     yield "\n"
 
 
