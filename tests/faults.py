@@ -154,6 +154,7 @@ FAULTS = [
          f"/{JSON}/schema/allOf/1/properties/data"),
     Fault("a request id that is only required", "envelope/meta", f"{NAMED}/ResponseMeta",
           {f"{NAMED}/ResponseMeta/properties/requestId": GONE}),
+    _set("empty metadata", "envelope/meta", f"{NAMED}/ResponseMeta", {}),
     _set("a business code", "envelope/business-code", f"{NAMED}/ApiResult/properties/code", STRING),
     _set("an error under 200", "envelope/error-on-success", f"{NOTE}/get/responses/200",
          {"$ref": f"#{SHARED}/NotFound"}),

@@ -30,7 +30,7 @@ def accepted_body(operation: Operation, contract: Contract) -> Problems:
     if response is None:
         if "200" not in operation.responses and operation.responses_known:
             yield Problem(operation.where("responses"), f"The async operation has no 202; add one with {shape.outline}")
-    elif response.known and not (response.schemas or any(not body.is_json for body in response.bodies)):
+    elif response.known and not response.schemas and all(body.is_json and body.known for body in response.bodies):
         yield Problem(response, f"The 202 response has no schema; describe {shape.title} {shape.outline}")
     else:
         place = response.status_address if response.serves_other_statuses else response.address

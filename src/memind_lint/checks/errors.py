@@ -33,6 +33,7 @@ def conflict(operation: Operation, contract: Contract) -> Problems:
     """A write with a version check documents 409.
 
     A request that takes `expectedVersion` or `If-Match` can lose the race, and clients must expect that.
+    The query, the headers and the top-level fields of the body are read.
     """
     if operation.method in ("get", "head", "options", "trace", "query") or operation.documents("409"):
         return

@@ -35,6 +35,7 @@ def ambiguous_paths(document: Document) -> Problems:
     makes no choice, so gateways and mock servers differ. A parameter whose schema rules out the other's word is fine.
     """
     trees: dict[object, dict[Any, Any]] = {}
+    rivals: dict[str, str] = {}  # one `/users/search/{text}` crosses every `/users/{userId}/…`, and is one fault
     for operation in sorted(document.all_operations, key=lambda one: one.path):  # so that reordering changes nothing
         if "{" not in operation.path:
             continue
@@ -42,10 +43,9 @@ def ambiguous_paths(document: Document) -> Problems:
         branch = trees.setdefault((operation.method, len(segments), *operation.path_item.bases), {})
         for earlier in _overlapping(branch, segments):
             if _is_ambiguous(operation, earlier):
-                message = (
-                    f"A request can match both this path and {quote(earlier.path)}; change one, or limit its parameters"
-                )
-                yield Problem(operation.path_item.node, message, about=operation)
+                rival = quote(rivals.setdefault(earlier.path, operation.path))
+                message = f"A request can match both this path and {rival}; change one, or limit its parameters"
+                yield Problem(earlier.path_item.node, message, about=operation)
                 break
         for segment in segments:
             branch = branch.setdefault(segment, {})

@@ -47,7 +47,7 @@ def enum_type(schema: Schema) -> Problems:
         value, wanted = values[wrong[0]], joined(map(article, sorted(types)), "or")
         advice = 'move "enum" under "items"' if types == {"array"} else "change it, or the type"
         advice = "put it in quotes" if "string" in types and not isinstance(value, (dict, list)) else advice
-        others = f", and so are {len(wrong) - 1} more" if len(wrong) > 1 else ""
+        others = f" (and {len(wrong) - 1} more)" if len(wrong) > 1 else ""
         message = f"Enum value {quote(value)} is {article(json_type(value))}, not {wanted}{others}; {advice}"
         parts = tuple(quote(values[index]) for index in wrong)
         yield Problem(schema.value_at("enum", wrong[0]), message, parts, known_as=schema.at("enum").route)
@@ -87,6 +87,8 @@ def undeclared_required(schema: Schema, contract: Contract) -> Problems:
     views = views_of(schema)
     if views is None or any(map(_takes_other_members, views)):
         return
+    if schema.in_scope and any(_requires_too_little(view, contract) for view in views):
+        return
     excused = _left_to_contract(views, contract) if schema.in_scope else set()
     missing = [
         (index, name)
@@ -97,6 +99,11 @@ def undeclared_required(schema: Schema, contract: Contract) -> Problems:
     for index, name in missing:
         advice = suggestion(name, optional, 0.75) or "; declare it or remove it"
         yield Problem(schema.value_at("required", index), f"{quote(name)} is required, but is not a property{advice}")
+
+
+def _requires_too_little(view: Schema, contract: Contract) -> bool:
+    """The stray name is then most likely the member that the shape's own rule asks for."""
+    return any(shape.has_members(view) and not view.required >= {*shape.needed} for shape in contract.shapes.values())
 
 
 def _left_to_contract(views: list[Schema], contract: Contract) -> set[str]:
@@ -138,13 +145,14 @@ def discriminator_mapping(schema: Schema) -> Problems:
     variants = {
         part for keyword in UNION_KEYWORDS for option in schema.options(keyword) for part in _alternatives(option)
     }
-    can_judge = bool(variants) and all(variant.known for variant in variants)
+    if not all(variant.known for variant in variants):
+        return
     for keys, target in schema.mapped.items():
         address, label = schema.value_at("discriminator", *keys), quote(keys[-1])
         if target is None:
             yield Problem(address, f"The mapping for {label} has no target; name a schema that exists")
         elif (
-            can_judge
+            variants
             and target.core.known
             and not any(layer in variants or layer is schema for layer in target.core.layers)
         ):

@@ -26,12 +26,11 @@ def timestamp(document: Document, contract: Contract) -> Problems:
 
 def _may_be_moment(schema: Schema) -> bool:
     """A field without a type may be an override that only adds a description."""
-    if not schema.known:
+    views = schema.branches if schema.types else views_of(schema)
+    if schema.is_null or not views or not all(view.known for view in views):
         return True
-    views = schema.branches if schema.types or schema.is_null else views_of(schema)
-    typed = [view for view in views or () if view.types]
-    is_moment = all(view.types == {"string"} and view.format == "date-time" for view in typed)
-    return is_moment and (bool(typed) or not views or schema.is_null or not all(view.known for view in views))
+    typed = [view for view in views if view.types]
+    return bool(typed) and all(view.types == {"string"} and view.format == "date-time" for view in typed)
 
 
 @rule("schema/discriminator", having=UNION_KEYWORDS)

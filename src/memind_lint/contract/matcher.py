@@ -97,7 +97,8 @@ def _lacking(wire: Wire, shape: Shape, label: str | None) -> Problem:
 
 
 def _unmet_demand(wire: Wire, member: Member) -> str | None:
-    if not _has_type(wire, member):
+    is_empty_shape = member.shape and wire.name and not wire.types  # what it lacks is said once, where it is named
+    if not (is_empty_shape or _has_type(wire, member)):
         wanted = "date-time string" if member.type == "date-time" else member.type
         outline = f" {member.shape.outline}" if member.shape else ""
         return f"be {article(wanted)}{outline}"

@@ -109,13 +109,11 @@ class Response:
         return any(map(self.operation.contract.is_wrapped, self.branches()))
 
     def payload_problems(self, shape: Shape, place: Address) -> Problems:
-        """What keeps its result from having a shape. An erased `data` is a fault of its own."""
+        """What keeps its result from having a shape. An erased body or `data` is a fault of the envelope."""
         key, payloads = self.operation.contract.payload_key, self.payloads
-        if not (key and self.is_wrapped):
-            return branch_problems(payloads, shape, place, "the result")
-        if not any(body.shows_null(key) for body in self.json_bodies):
+        if key and not any(body.shows_null(key) for body in self.json_bodies):
             payloads = [payload for payload in payloads if not payload.is_erased]
-        return branch_problems(payloads, shape, place, f"the {key}")
+        return branch_problems(payloads, shape, place, f"the {key}" if key and self.is_wrapped else "the result")
 
     @lazy
     def error_codes(self) -> list[ErrorCodes]:
