@@ -78,6 +78,12 @@ def test_what_an_alias_shares_is_refused(route):
         Claims().admit([put(top.at(*route), 2)])
 
 
+@pytest.mark.parametrize("text", ["a: # why\n  1\nb: 2\n", "c: 3\na:\n  # why\n  1\n"])
+def test_a_member_with_a_comment_inside_is_not_removed(text):
+    with pytest.raises(Refusal, match="comment"):
+        edited(text, lambda top: remove(top.at("a")))
+
+
 def test_different_edits_to_one_place_clash():
     top, claims = top_of("a: 1\nb: 2\n"), Claims()
     assert claims.admit([put(top.at("a"), 3)])

@@ -107,6 +107,11 @@ def test_what_cannot_be_renamed_stays(project, schema, told):
     assert contents() == before
 
 
+def test_generators_lists_of_values_follow(project):
+    schema = {"enum": ["NAME"], "x-ms-enum": {"values": [{"value": "NAME", "name": "OTHER"}]}}
+    assert_renamed(project, getting({**schema, "x-extensible-enum": ["NAME"]}), "IN_USE", "in_use")
+
+
 def test_the_document_stays_valid_whichever_rules_are_selected(project):
     project({"a.json": getting({"propertyNames": {"enum": ["RED"]}}, "3.1.0", example={"RED": 1})})
     assert "add a finding of openapi/invalid-example" in fix("a.json", select=["naming/enum-case"]).notes[-1]

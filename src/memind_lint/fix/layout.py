@@ -48,6 +48,8 @@ class Layout:
             yield self._replaced(entries[*route, key], value)
         if change.removed is not None:
             entry, previous = entries[*route, change.removed], _before(change.container, change.removed)
+            if "#" in self.text[entry[1] : self._scalar(entry)[0]]:
+                raise Refusal("a comment would be lost")
             if self._is_flow(route):
                 yield from self._removed_from_flow(entry, None if previous is None else entries[*route, previous])
             else:

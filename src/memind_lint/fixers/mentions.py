@@ -140,6 +140,10 @@ def _own_values(raw: dict[str, Any], schema: Address) -> Iterator[tuple[Any, Add
     for keyword in ("const", "default", "example", "x-example"):
         if keyword in raw:
             yield raw[keyword], schema.at(keyword)
-    for keyword in ("enum", "examples"):
+    for keyword in ("enum", "examples", "x-extensible-enum"):
         for index, value in enumerate(raw[keyword]) if type(raw.get(keyword)) is list else ():
             yield value, schema.at(keyword, index)
+    listed = raw["x-ms-enum"].get("values") if type(raw.get("x-ms-enum")) is dict else None
+    for index, named in enumerate(listed) if type(listed) is list else ():
+        if type(named) is dict and "value" in named:
+            yield named["value"], schema.at("x-ms-enum", "values", index, "value")
