@@ -49,8 +49,8 @@ def _not_the_shape(names: frozenset[str], shape: Shape, subject: str) -> str:
 def member_problems(wire: Wire, shape: Shape, leave: Container[str] = (), label: str | None = None) -> Problems:
     """Judge something that is meant to be the shape. `label` is what to call it if it has no name."""
     fields = wire.fields
-    if any(_gaps(wire, shape)):
-        yield _lacking(wire, shape, label)
+    if any(gaps := _gaps(wire, shape)):
+        yield _lacking(wire, shape, *gaps, label)
     for name in shape.forbidden:
         if name in fields:
             yield Problem(fields[name], f"{quote(name)} does not belong in {shape.title}; remove it")
@@ -83,12 +83,12 @@ def _gaps(wire: Wire, shape: Shape) -> tuple[list[str], list[str]]:
     return [name for name in shape.needed if name not in fields], optional
 
 
-def _lacking(wire: Wire, shape: Shape, label: str | None) -> Problem:
+def _lacking(wire: Wire, shape: Shape, missing: list[str], optional: list[str], label: str | None) -> Problem:
     named = wire.named_parts
     # A base is described as it is written, so that all that extend it give the same finding.
-    optional = _gaps(wire, shape)[1]
     base = next((part for part in named if shape.resembles(part) and part.fields.keys() >= {*optional}), None)
-    missing, optional = _gaps(base if base and any(_gaps(base, shape)) else wire, shape)
+    if base and base is not wire and any(own := _gaps(base, shape)):
+        missing, optional = own
     home = base or (named[-1] if named and wire.fields else wire)
     faults = [f"lacks {quoted(missing)}"] if missing else []
     faults += [f"does not require {quoted(optional)}"] if optional else []
