@@ -20,6 +20,8 @@ class Options(NamedTuple):
     ignore: Sequence[str] = ()
     baseline: str | None = None
     update_baseline: bool = False
+    # Whether having no document that git tracks is a remark, and does not stop a run with `against`.
+    if_tracked: bool = False
     # `paths` are files that changed: check the documents and sources that they are part of, if any.
     changed: bool = False
     # Text, or a file that is parsed already, by path: read in the place of the file on disk.

@@ -35,6 +35,7 @@ def _reports(context: click.Context, option: click.Parameter, given: tuple[str, 
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--source", "sources", multiple=True, metavar="PATH", help="Python or Java to scan. Repeatable.")
 @click.option("--against", metavar="FILE|GITREF", help="Report breaking changes since that version.")
+@click.option("--if-tracked", is_flag=True, help="With --against: go on if git tracks no document to compare.")
 @click.option("--profile", metavar="NAME|FILE", help="The contract: memind-v1 (default), operations-v2, or your own.")
 @click.option("--config", metavar="FILE", help="The settings file, in the place of the nearest one.")
 @click.option("--select", multiple=True, metavar="RULE", help="Run only these rules or groups. Commas allowed.")
@@ -115,5 +116,6 @@ def command(
         from memind_lint.cli.patch import show_patch
 
         return show_patch(patch, result)
+    result.fail_on = fail_on
     deliver(result, destinations, plan)
     return int(result.fails(fail_on))

@@ -25,6 +25,7 @@ class Result:
 
     def __init__(self, root: str) -> None:
         self.root = root  # the git work tree, or else the current folder
+        self.fail_on = "error"  # the command's threshold, for reports that show what fails
         self.findings: list[Finding] = []
         self.rules: dict[str, RuleHelp] = {}  # those that ran
         self.checked: Counter[str] = Counter()

@@ -10,12 +10,14 @@ from memind_lint.core.words import nearest, quote
 from memind_lint.load.data_file import DataFile
 from memind_lint.load.read import Reader
 from memind_lint.load.search import is_within, project_root
+from memind_lint.model.grammar import COMPONENT_KINDS
 
 Target = tuple[Any, DataFile, Route]
 
 _HAS_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|\\\\").match
 _DATA_KEYS = ("example", "examples", "default", "enum", "const")
 _NAME_MAPS = (("properties",), ("schemas",), ("$defs",), ("responses",))
+_SECTIONS = {("components",), ("definitions",), *(("components", section) for section in COMPONENT_KINDS)}
 _MOST_HOPS = 20  # references that one pointer may pass through
 _MOST_SUGGESTIONS = 20  # each compares against every neighbour, so thousands of them would take minutes
 
@@ -94,7 +96,8 @@ class Resolver:
             if isinstance(value, list) and re.fullmatch("[0-9]{1,9}", key) and int(key) < len(value):
                 key = int(key)
             elif not (isinstance(value, dict) and key in value):
-                raise UnresolvedError(self._no_such_key(key, value, route))
+                is_invalid_section = not isinstance(value, dict) and route in _SECTIONS and file is self.root
+                raise UnresolvedError() if is_invalid_section else UnresolvedError(self._no_such_key(key, value, route))
             value, route = value[key], (*route, key)
         return value, file, route
 

@@ -173,7 +173,8 @@ class Schema(Node):
         for index, value in enumerate(self.raw.get("enum", ())):
             if wanted(value):
                 yield value, self.value_at("enum", index)
-        if "const" in self.raw and wanted(self.raw["const"]):
+        # Pydantic writes a literal as both.
+        if "const" in self.raw and wanted(self.raw["const"]) and self.raw["const"] not in self.raw.get("enum", ()):
             yield self.raw["const"], self.value_at("const")
 
     @property

@@ -135,7 +135,7 @@ class _Place:
                 yield self.route, '"responses" must hold a response; add one', False
         elif missing:
             yield self.route, f"{self.name} lacks {quoted(dict.fromkeys(missing))}", False
-        if "not" in by_keyword:
+        if "not" in by_keyword or "in" in missing:  # without its place, a parameter fits each form or none
             by_keyword.pop("oneOf", None)
         for keyword, (error, *_) in by_keyword.items():
             if not (keyword == "minProperties" and missing):
