@@ -1,7 +1,7 @@
 """How schemas describe time, variants and null."""
 
 from memind_lint.api import Contract, Document, Problem, Problems, Schema, quote, rule
-from memind_lint.model.composition import views_of
+from memind_lint.model.composition import may_be_moment
 from memind_lint.model.flatten import UNION_KEYWORDS
 
 
@@ -14,7 +14,7 @@ def timestamp(document: Document, contract: Contract) -> Problems:
     """
     names = contract.timestamp_names
     for field in document.fields_named(names):
-        if not _may_be_moment(field.schema):
+        if not may_be_moment(field.schema):
             advice = 'give it "type: string" and "format: date-time"'
             yield Problem(field, f"Field {quote(field.name)} is not a date-time string; {advice}", about=field)
     for example in document.examples:
@@ -22,15 +22,6 @@ def timestamp(document: Document, contract: Contract) -> Problems:
             if not moment.endswith(("Z", "z", "+00:00", "+0000", "+00")):
                 message = f'The example time {quote(moment)} is not in UTC; write it with "Z"'
                 yield Problem(example.address.value_at(*route), message, about=example)
-
-
-def _may_be_moment(schema: Schema) -> bool:
-    """A field without a type may be an override that only adds a description."""
-    views = schema.branches if schema.types else views_of(schema)
-    if schema.is_null or not views or not all(view.known for view in views):
-        return True
-    typed = [view for view in views if view.types]
-    return bool(typed) and all(view.types == {"string"} and view.format == "date-time" for view in typed)
 
 
 @rule("schema/discriminator", having=UNION_KEYWORDS)

@@ -10,6 +10,7 @@ from memind_lint.contract.matcher import field_problems
 from memind_lint.engine.run import Hit
 from memind_lint.fix.edits import ADDS_FINDING, NAME_TAKEN, Edit
 from memind_lint.fixers import Fix, Workshop
+from memind_lint.model.composition import may_be_moment
 from memind_lint.model.operation import Input
 from memind_lint.model.schema import Field, Schema
 
@@ -112,8 +113,7 @@ def _rule_against(subject: Input, new: str, shop: Workshop) -> str | None:
     if not isinstance(subject, Field):
         return None
     if new in contract.timestamp_names and subject.name not in contract.timestamp_names:
-        typed = (branch for branch in schema.branches if branch.known and branch.types)
-        if any(branch.types != {"string"} or branch.format != "date-time" for branch in typed):
+        if not may_be_moment(schema):
             return "schema/timestamp"
     if new in contract.list_names and subject.name not in contract.list_names and schema.types == {"array"}:
         return "naming/collection"

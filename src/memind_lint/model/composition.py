@@ -16,6 +16,15 @@ def views_of(schema: Schema) -> list[Schema] | None:
     return views if len(views) < _MOST_VIEWS and all(view.known for view in views) else None
 
 
+def may_be_moment(schema: Schema) -> bool:
+    """Whether it may be a date-time string. A field without a type may be an override."""
+    views = schema.branches if schema.types else views_of(schema)
+    if schema.is_null or not views or not all(view.known for view in views):
+        return True
+    typed = [view for view in views if view.types]
+    return bool(typed) and all(view.types == {"string"} and view.format == "date-time" for view in typed)
+
+
 def _wholes(schema: Schema) -> Iterator[Schema]:
     """The schema, then each that applies it to the same value: by composition, or by overriding a field."""
     seen, pending = {schema}, [schema]
