@@ -74,7 +74,7 @@ runs:
 
     - id: base
       name: Find the version to compare with
-      if: inputs.against == 'auto' && (inputs.paths != '' || inputs.sources == '') # code alone has no comparison
+      if: inputs.against == 'auto' && (inputs.paths != '' || inputs.sources == '') # code alone needs no base
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -130,7 +130,10 @@ runs:
             if [ -n "$line" ]; then arguments+=("$1$line"); fi
           done <<< "$2"
         }
-        if [ "$INPUT_AGAINST" = auto ]; then INPUT_AGAINST=$BASE; fi
+        if [ "$INPUT_AGAINST" = auto ]; then
+          INPUT_AGAINST=$BASE
+          arguments+=(--if-tracked)
+        fi
         add --against= "$INPUT_AGAINST"
         add --source= "$INPUT_SOURCES"
         add --baseline= "$INPUT_BASELINE"

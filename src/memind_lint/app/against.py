@@ -21,11 +21,12 @@ from memind_lint.model.suppressions import suppressions_in
 
 def check_changes(documents: list[Document], plan: Plan) -> Iterator[Outcome]:
     against = plan.options.against or ""
-    if not plan.documents and not plan.options.changed:
-        raise LintError("--against compares OpenAPI documents, and none is being checked; name one")
     remarks = Outcome()
-    if not any(rule.group == "breaking" for path in plan.documents for rule in plan.policy(path).rules):
-        remarks.notes += ['Nothing was compared, since no "breaking" rule is on.'] if plan.documents else []
+    if not plan.documents:
+        if not (plan.options.changed or _may_go_on(plan)):
+            raise LintError("--against compares OpenAPI documents, and none is being checked; name one")
+    elif not any(rule.group == "breaking" for path in plan.documents for rule in plan.policy(path).rules):
+        remarks.notes.append('Nothing was compared, since no "breaking" rule is on.')
     elif _is_file(against, plan):
         yield from _report(_in_file(against, documents, plan, remarks), plan)
     else:
@@ -39,6 +40,12 @@ def check_changes(documents: list[Document], plan: Plan) -> Iterator[Outcome]:
                 remarks.notes += _divergence(snapshot)
             yield from outcomes
     yield remarks
+
+
+def _may_go_on(plan: Plan) -> bool:
+    """Whether the run may do without a comparison. One that would then check nothing may not."""
+    rules = (rule for path in (*plan.documents, None) for rule in plan.policy(path).rules)
+    return plan.options.if_tracked and any(rule.group != "breaking" and not rule.always for rule in rules)
 
 
 def _is_file(against: str, plan: Plan) -> bool:
@@ -150,7 +157,8 @@ def _in_git(snapshot: Snapshot, documents: list[Document], opened: int, plan: Pl
         versions.append((open_earlier(path, document.file.path) if path else None, document))
         if path and path != document.file.path:
             remarks.notes.append(f"{name} was compared with {snapshot.name(path)} at {snapshot.ref}.")
-    _note_new([document for document in documents if document not in paths], bool(paths), snapshot, remarks)
+    new = [document for document in documents if document not in paths]
+    _note_new(new, bool(paths) or _may_go_on(plan), snapshot, remarks)
     # A document that is unopened may be a deleted one under its new name.
     if opened == len(plan.documents) and not plan.options.changed:
         folders = _searched_folders(plan)
@@ -170,7 +178,7 @@ def _search_finds(path: str, folder: str) -> bool:
     return is_within(path, folder) and NEVER_SEARCHED.isdisjoint(path[len(folder) :].split(os.sep))
 
 
-def _note_new(documents: list[Document], has_others: bool, snapshot: Snapshot, remarks: Outcome) -> None:
+def _note_new(documents: list[Document], may_go_on: bool, snapshot: Snapshot, remarks: Outcome) -> None:
     """A generated document that git ignores would be new at every ref, and its gate would pass for ever."""
     if not documents:
         return
@@ -178,7 +186,7 @@ def _note_new(documents: list[Document], has_others: bool, snapshot: Snapshot, r
     answer = snapshot.repository.ask("check-ignore", "-z", "--stdin", given=given) or b""
     ignored = [snapshot.name(os.fsdecode(path)) for path in answer.split(b"\0")[:-1]]
     advice = "commit it, or generate the earlier version and name that file with --against"
-    if len(ignored) == len(documents) and not has_others:
+    if len(ignored) == len(documents) and not may_go_on:
         raise LintError(f"git ignores {ignored[0]}, so it has no earlier version; {advice}")
     remarks.notes += [f"Git ignores {name}, so it was not compared; {advice}." for name in ignored]
     remarks.skipped[f"comparison(s) of a document that is new since {snapshot.ref}"] += len(documents) - len(ignored)
