@@ -108,7 +108,7 @@ def test_github_gives_one_annotation_for_each_finding(reports, findings):
 def test_junit_is_well_formed(reports, findings):
     suites = ElementTree.fromstring(reports["junit"].encode())
     assert {node.tag for node in suites.iter()} == {"testsuites", "testsuite", "testcase", "failure", "skipped"}
-    assert len(suites.findall(".//failure")) == len(findings)
+    assert len(suites.findall(".//testcase[@file]/*[@message]")) == len(findings)
     assert_shows_every_name("".join(failure.get("message") for failure in suites.iter("failure")))
 
 

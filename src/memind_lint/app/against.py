@@ -23,7 +23,9 @@ def check_changes(documents: list[Document], plan: Plan) -> Iterator[Outcome]:
     against = plan.options.against or ""
     remarks = Outcome()
     if not plan.documents:
-        if not (plan.options.changed or _may_go_on(plan)):
+        if _may_go_on(plan):
+            remarks.notes.append("Nothing was compared, since no document is being checked.")
+        elif not plan.options.changed:
             raise LintError("--against compares OpenAPI documents, and none is being checked; name one")
     elif not any(rule.group == "breaking" for path in plan.documents for rule in plan.policy(path).rules):
         remarks.notes.append('Nothing was compared, since no "breaking" rule is on.')

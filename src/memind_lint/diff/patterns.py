@@ -13,10 +13,11 @@ from memind_lint.model.assertions import matches
 
 _MOST_STEPS = 100_000
 _LONGEST = 1000
+_DEEPEST = 10
 _ESCAPE = r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[dDwWsStnrfv]|[^0-9a-zA-Z])"
 _TOKEN = re.compile(
     r"(?P<open>\((?:\?:|\?<\w+>|(?!\?)))|(?P<mark>[|)^$])"
-    r"|(?P<times>[*+?]|\{[0-9]{1,9}(?:,[0-9]{0,9})?\})\??"
+    r"|(?P<times>[*+?]|\{[0-9]{1,9}(?:,[0-9]{0,9})?\})\??(?![*+?{])"
     rf"|(?P<atom>\[(?:{_ESCAPE}|[^\]\\])+\]|{_ESCAPE}|[^\\\[({{])"
 )
 _TIMES = {"*": "{0,}", "+": "{1,}", "?": "{0,1}"}
@@ -46,7 +47,7 @@ def holds(outer: str, inner: str) -> bool:
     """False also where it cannot be worked out."""
     try:
         return outer == inner or (len(outer + inner) <= _LONGEST and _Search(outer, inner).finds_no_exception())
-    except (_TooHardError, RecursionError):
+    except _TooHardError:
         return False
 
 
@@ -55,7 +56,7 @@ def _parsed(pattern: str, atoms: set[str]) -> _Rest:
     position = 0
     while token := _TOKEN.match(pattern, position):
         position, option = token.end(), groups[-1][-1]
-        if token["open"]:
+        if token["open"] and len(groups) <= _DEEPEST:
             groups.append([[]])
         elif token[0] == "|":
             groups[-1].append([])
