@@ -12,15 +12,9 @@ def open_document(path: str, plan: Plan) -> Document | UnreadableDocument | None
     """None if a hook passed changed files, and none of them is part of this document."""
     contract = plan.policy(path).contract
     file = plan.reader.load(path)
-    if plan.changed is not None and path not in plan.changed and not _may_reference_files(file.text):
-        return None
     document = UnreadableDocument(file) if file.syntax_error else Document(file, plan.reader, contract)
     paths = document.wanted_paths if isinstance(document, Document) else {path}
     return None if plan.changed is not None and plan.changed.isdisjoint(paths) else document
-
-
-def _may_reference_files(text: str) -> bool:
-    return text.count("$ref") > sum(text.count(local) for local in ('"$ref": "#', '"$ref":"#', "$ref: '#", '$ref: "#'))
 
 
 def check_document(document: Document | UnreadableDocument, plan: Plan) -> Outcome:

@@ -55,13 +55,9 @@ class Plan:
     def documents(self) -> list[str]:
         """Absolute paths of the root documents."""
         settings = self.settings
-        given = (
-            self._paths
-            if self._is_explicit
-            else settings.documents
-            if settings.documents or settings.sources
-            else ["."]
-        )
+        given = self._paths if self._is_explicit else settings.documents
+        if not (self._is_explicit or settings.documents or settings.sources):
+            given = ["."]
         found = []
         for path in map(self._existing, given):
             below = documents_below(path, self.reader) if os.path.isdir(path) else [path]

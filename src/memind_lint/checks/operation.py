@@ -1,5 +1,7 @@
 """What every operation defines. The simplest rules of this group are in rules/builtin/operation.yaml."""
 
+from operator import attrgetter
+
 from memind_lint.api import Document, Operation, Problem, Problems, quote, rule
 
 _TEXT_AND_FORMS = ("text/", "multipart/", "application/x-www-form", "application/xml")
@@ -74,8 +76,11 @@ def success_example(operation: Operation) -> Problems:
 
     One example, on the media type or on its schema, shows readers at a glance what they get.
     """
-    responses = [response for response in operation.successes if response.status != "204"]
-    bodies = [body for response in responses for body in response.json_bodies if body.schema]
+    # In an order of their own, so that reordering the document does not move the finding.
+    responses = sorted((one for one in operation.successes if one.status != "204"), key=attrgetter("status"))
+    bodies = [
+        body for one in responses for body in sorted(one.json_bodies, key=attrgetter("media_type")) if body.schema
+    ]
     if any(body.examples or body.schema_examples for body in bodies):
         return
     if bodies and all(body.schema and body.schema.known and body.known for body in bodies):

@@ -112,9 +112,8 @@ def _rule_against(subject: Input, new: str, shop: Workshop) -> str | None:
         return "naming/identifier"
     if not isinstance(subject, Field):
         return None
-    if new in contract.timestamp_names and subject.name not in contract.timestamp_names:
-        if not may_be_moment(schema):
-            return "schema/timestamp"
+    if new in contract.timestamp_names and subject.name not in contract.timestamp_names and not may_be_moment(schema):
+        return "schema/timestamp"
     if new in contract.list_names and subject.name not in contract.list_names and schema.types == {"array"}:
         return "naming/collection"
     # The payload's own key may be respelt in the same run.
