@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
+from types import GeneratorType
 from typing import Any, Protocol
 
 from memind_lint.core.address import Address, pointer
@@ -57,7 +58,7 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
             found = check(subject, contract) if takes_contract else check(subject)
             if found is None:
                 continue
-            if not hasattr(found, "__iter__"):
+            if type(found) is not GeneratorType and not hasattr(found, "__iter__"):
                 raise TypeError(f"it returned {type(found).__name__}; a rule yields Problem(place, message)")
             for problem in found:
                 if type(problem) is not Problem or type(problem.message) is not str:

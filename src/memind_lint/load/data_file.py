@@ -1,5 +1,6 @@
 """A JSON or YAML file, parsed."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ class DataFile(File):
 
     def __init__(self, path: str, name: str, text: str, encoding: str = "utf-8") -> None:
         super().__init__(path, name, text)
+        self.folder = os.path.dirname(path)
         self.encoding = encoding
         self.value: Any = None
         self.syntax_error: tuple[str, Address] | None = None

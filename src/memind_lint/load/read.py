@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from io import BufferedReader
 from typing import BinaryIO
 
 from memind_lint.core.errors import LintError
@@ -29,10 +30,10 @@ class Reader:
 
     def resolve(self, path: str) -> str:
         """The absolute path, with symlinks followed."""
-        folder, name = os.path.split(os.path.abspath(path))
+        folder, _, name = os.path.abspath(path).rpartition(os.sep)
         if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        path = os.path.join(self._real_folders[folder], name)
+            self._real_folders[folder] = os.path.join(os.path.realpath(folder + os.sep), "")
+        path = self._real_folders[folder] + name
         return os.path.realpath(path) if os.path.islink(path) else path
 
     def exists(self, path: str) -> bool:
@@ -48,11 +49,11 @@ class Reader:
             buffer = buffer.text if isinstance(buffer, DataFile) else buffer
             return buffer if isinstance(buffer, bytes) else buffer.encode(errors="replace")
         try:
-            with open(path, "rb") as stream:
+            with open(path, "rb", buffering=0) as stream:
                 size = os.fstat(stream.fileno()).st_size
                 if size > MAX_BYTES:
                     raise too_large(self.name(path))
-                return stream.read() if size else read_stream(stream, self.name(path))
+                return stream.readall() if size else read_stream(BufferedReader(stream), self.name(path))
         except OSError as error:
             raise LintError(f"cannot read {self.name(path)}: {error.strerror}") from None
 

@@ -31,7 +31,7 @@ def folders_above(folder: str) -> Iterator[str]:
 
 
 def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(os.path.join(folder, ""))
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
 def project_root(path: str) -> str:

@@ -61,11 +61,10 @@ class _Builder:
         self.text = mask(file.text)
         self.masked = self.text is not file.text
         self.next_event: Any = CParser(self.text).get_event
-        self.plain: dict[str, Any] = {}  # also makes equal scalars share one object
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the value, and its size and height once expanded
         self.expansion = 0  # the characters that aliases have added
         self.homes: dict[int, Route] = {}  # where each anchored value is written, by its id
-        self.deepest = 0
+        self.deepest = MAX_DEPTH  # inside an anchored value, the depth that it has reached
         self.route: list[Key] = []
         self.discarded: list[Any] = []  # kept alive, so that no other value takes their ids
 
@@ -111,9 +110,7 @@ class _Builder:
             return tagged_value(text, event.tag)
         if event.style:
             return text
-        if text not in self.plain:
-            self.plain[text] = plain_value(text)
-        return self.plain[text]
+        return plain_value(text)
 
     def alias(self, event: Any) -> Any:
         if event.anchor not in self.anchors:
@@ -154,7 +151,7 @@ class _Builder:
         members: dict[str, Any] = {}
         entries: dict[str, Entry] = {}
         self.file.entries[id(members)] = entries
-        next_event, plain, is_usual, route, merged = self.next_event, self.plain, not self.masked, self.route, None
+        next_event, is_usual, route, merged = self.next_event, not self.masked, self.route, None
         route.append("")
         if len(route) > self.deepest:
             self.reach_depth(len(route))
@@ -169,11 +166,11 @@ class _Builder:
                 value, end = self.node(event)
             elif kind is _SCALAR:
                 value, end = event.value, event.end_mark.index
-                # Nearly always a plain scalar that was met before, or a quoted one.
+                # Nearly always a plain scalar or a quoted one.
                 if not is_usual or event.tag is not None:
                     value = self.scalar(event)
                 elif not event.style:
-                    value = plain[value] if value in plain else self.scalar(event)
+                    value = plain_value(value)
             else:
                 value, end = self.mapping() if kind is _MAPPING_START else self.sequence()
             entry = (head.start_mark.index, head.end_mark.index, event.start_mark.index, end)

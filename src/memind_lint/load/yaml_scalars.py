@@ -1,6 +1,7 @@
 """YAML 1.2 scalars. PyYAML's own constructors follow 1.1, in which `NO` is false and `1e2` is text."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 _WORDS: dict[str, Any] = {
@@ -16,6 +17,7 @@ _NUMBER = re.compile(
 _TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 
 
+@lru_cache(maxsize=8192)  # also makes equal scalars share one object
 def plain_value(text: str) -> Any:
     """What an unquoted scalar stands for."""
     if text in _WORDS:

@@ -21,33 +21,33 @@ def reach_of(node: Any) -> int:
 def _search(node: Any) -> None:
     """Tarjan's search up the parent links: the members of a cycle share one answer."""
     order = {node: 0}
-    lowest = {node: 0}
-    bits = {node: node.own_reach}
     unfinished = [node]
-    trail = [(node, _parents(node))]
+    trail: list[list[Any]]
+    trail = [[node, _parents(node), 0, node.own_reach]]  # with the earliest node that it leads back to, and its bits
     while trail:
-        current, parents = trail[-1]
+        step = trail[-1]
+        current, parents, lowest, bits = step
         for parent in parents:
             if parent.known_reach is not None:
-                bits[current] |= parent.known_reach
-            elif parent in order:
-                lowest[current] = min(lowest[current], order[parent])
-            else:
-                order[parent] = lowest[parent] = len(order)
-                bits[parent] = parent.own_reach
+                bits |= parent.known_reach
+            elif parent not in order:
+                step[2:] = lowest, bits
+                order[parent] = len(order)
                 unfinished.append(parent)
-                trail.append((parent, _parents(parent)))
+                trail.append([parent, _parents(parent), order[parent], parent.own_reach])
                 break
+            elif order[parent] < lowest:
+                lowest = order[parent]
         else:
             trail.pop()
-            if lowest[current] == order[current]:
-                while (member := unfinished.pop()) is not current:
-                    member.known_reach = bits[current]
-                current.known_reach = bits[current]
+            if lowest == order[current]:
+                while current.known_reach is None:
+                    unfinished.pop().known_reach = bits
             if trail:
-                child = trail[-1][0]
-                lowest[child] = min(lowest[child], lowest[current])
-                bits[child] |= bits[current]
+                child = trail[-1]
+                child[3] |= bits
+                if lowest < child[2]:
+                    child[2] = lowest
 
 
 def _parents(node: Any) -> Iterator[Any]:

@@ -35,8 +35,8 @@ class Resolver:
         self._reader = reader
         self._project = project_root(root.path)
         self._has_identifiers = has_identifiers  # `$id`, `$anchor` and `$self` came with 3.1
-        self._targets: dict[tuple[DataFile, str], Target] = {}
-        self._paths: dict[str, str] = {}
+        self._targets: dict[tuple[object, str], Target] = {}
+        self._paths: dict[tuple[str, str], str] = {}
         self._identified: dict[str, Target] = {}
         self._bases: dict[DataFile, dict[Route, str]] = {}
         self._anchors: dict[tuple[DataFile, Route, str], Target] = {}
@@ -47,24 +47,25 @@ class Resolver:
         """The target of a reference that is written at `route`."""
         if self._identified and (target := self._by_identifier(reference, file, route)):
             return target
-        target = self._targets.get((file, reference))
-        if target is None:
-            target = self._targets[file, reference] = self._by_location(reference, file, _MOST_HOPS)
+        # Files in one folder mean the same by a reference to another file.
+        key = (file if reference.startswith("#") or not reference else file.folder, reference)
+        if (target := self._targets.get(key)) is None:
+            target = self._targets[key] = self._by_location(reference, file, _MOST_HOPS)
         return target
 
     def path_of(self, location: str, file: DataFile) -> str:
         """The existing file inside the project that a reference's location names."""
-        if _HAS_SCHEME(location):
-            raise UnresolvedError("is a remote address, which is never fetched; copy its target into the project")
-        written = os.path.join(os.path.dirname(file.path), unquote(location).replace("\\", "/"))
-        if (path := self._paths.get(written)) is None:
+        if (path := self._paths.get((file.folder, location))) is None:
+            if _HAS_SCHEME(location):
+                raise UnresolvedError("is a remote address, which is never fetched; copy its target into the project")
+            written = file.folder + os.sep + unquote(location).replace("\\", "/")
             path = written if "\0" in written else self._reader.resolve(written)
             if not is_within(path, self._project):
                 raise UnresolvedError("leads outside the project; copy its target into the project")
-            if not self._reader.exists(path):
+            if path not in self.files and not self._reader.exists(path):
                 self.missing.add(path)
                 raise UnresolvedError("names a file that does not exist")
-            self._paths[written] = path
+            self._paths[file.folder, location] = path
         return path
 
     def _by_location(self, reference: str, file: DataFile, hops: int) -> Target:
