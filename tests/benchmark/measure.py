@@ -1,4 +1,7 @@
-"""Times whole processes. Needs a POSIX system, for each child's peak memory."""
+"""Times whole processes. Needs a POSIX system, for the peak memory of each.
+
+python tests/benchmark/measure.py COMMAND...
+"""
 
 import os
 import statistics
@@ -36,3 +39,7 @@ def typical(figures):
 
 def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    print(typical([once(sys.argv[1:]) for _ in range(3)]))

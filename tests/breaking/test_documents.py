@@ -34,7 +34,7 @@ def test_summary_counts_what_was_and_was_not_compared():
     new = document({"/open/v2/a": {"get": answering(TEXT)}, "/admin/v1/a": {"get": answering(TEXT)}})
     result = compared(old, new)
     assert not result.findings
-    assert result.checked["operation(s) against an earlier version"] == 1
+    assert result.checked["operation(s) of an earlier version"] == 1
     assert result.skipped["operation(s) of a retired major version"] == 1
     assert result.skipped["part(s) that could not be compared"] == 1
 
@@ -143,7 +143,7 @@ def test_swagger_and_its_translation_do_not_differ():
     translation = document({"/open/v1/notes": item}, {"Note": {"properties": {"text": {"type": ["string", "null"]}}}})
     result = compared(swagger(), translation)
     assert result.findings == compared(translation, swagger()).findings == []
-    assert result.checked["operation(s) against an earlier version"] == 2
+    assert result.checked["operation(s) of an earlier version"] == 2
 
 
 def test_changes_between_two_swagger_documents():

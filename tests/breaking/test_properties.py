@@ -84,7 +84,7 @@ def test_inlining_everything_is_no_change(project):
     document = sample("conforming")
     result = compared(document, inline_everything(document))
     assert result.findings == compared(inline_everything(document), document).findings == []
-    assert result.checked["operation(s) against an earlier version"] == result.checked["operation"] > 0
+    assert result.checked["operation(s) of an earlier version"] == result.checked["operation"] > 0
 
 
 @pytest.mark.parametrize("seed", range(40))

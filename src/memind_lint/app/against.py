@@ -62,7 +62,7 @@ def _report(versions: list[Versions], plan: Plan) -> Iterator[Outcome]:
         document = changes.document
         suppressions = suppressions_in(document) if document in present else []
         outcome = examine(changes, suppressions, plan.policy(document.file.path), plan)
-        outcome.checked["operation(s) against an earlier version"] = changes.compared.bit_count()
+        outcome.checked["operation(s) of an earlier version"] = changes.compared.bit_count()
         outcome.skipped.update(changes.skipped)
         yield outcome
 

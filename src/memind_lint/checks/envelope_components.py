@@ -37,10 +37,12 @@ def undeclared_shapes(document: Document, contract: Contract) -> Iterator[tuple[
 
 def _is_declared(shape: Shape, uses: list[Schema], document: Document) -> bool:
     """One that is faulty still counts: that is another rule's finding."""
+    if any(shape.resembles(part) or part.name == shape.name for use in uses for part in use.named_parts):
+        return True
     for schema in document.nodes("schema"):
         written = schema.parts.get("properties", {})
         if (schema.broken and any(name in written for name in shape.members)) or (
             schema.name and schema.declares(shape)
         ):
             return True
-    return any(shape.resembles(part) or part.name == shape.name for use in uses for part in use.named_parts)
+    return False

@@ -42,7 +42,7 @@ class YamlFile(DataFile):
     def entries_at(self, routes: Sequence[Route]) -> list[Entry]:
         found = []
         keys = self.entries[id(self.value)].values() if type(self.value) is dict else ()
-        first_key = min(keys, default=(self._start, self._start + 1))
+        first_key = next(iter(keys), (self._start, self._start + 1))
         top = (first_key[0], first_key[1], self._start, len(self.text))
         for route in routes:
             value, entry = self.value, top

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from memind_lint.contract.casing import fold
 from memind_lint.contract.contract import Contract
@@ -145,13 +144,10 @@ class Operation:
         names = [name for name in declared if isinstance(name, str)] if isinstance(declared, list) else []
         return names or ["application/json"]
 
-    def bodies_of(self, holder: Any, swagger_key: str) -> list[Body]:
+    def bodies_of(self, holder: Node, swagger_key: str) -> list[Body]:
         if "schema" in holder.parts:
             return [Body(media_type, holder) for media_type in self.media_types(swagger_key)]
-        # Kept on the node, since most error responses are shared by many operations.
-        if "bodies" not in holder.__dict__:
-            holder.bodies = [Body(media_type, site) for media_type, site in holder.parts.get("content", {}).items()]
-        return holder.bodies  # type: ignore[no-any-return]
+        return [Body(media_type, site) for media_type, site in holder.parts.get("content", {}).items()]
 
     @lazy
     def responses(self) -> dict[str, Response]:

@@ -1,6 +1,5 @@
 """One status of one operation."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from memind_lint.contract.matcher import branch_problems
@@ -8,7 +7,7 @@ from memind_lint.contract.shapes import Shape
 from memind_lint.core.address import Address
 from memind_lint.core.lazy import lazy
 from memind_lint.core.problem import Problems
-from memind_lint.model.body import Body
+from memind_lint.model.content import content_of
 from memind_lint.model.error_codes import ErrorCodes
 from memind_lint.model.names import Names
 from memind_lint.model.node import Node
@@ -28,6 +27,11 @@ class Response:
         self.reach = operation.reach
         self.is_success = status.startswith("2")
         self.is_error = status.startswith(("4", "5")) or status == "default"
+        content = content_of(self.node, operation, self.is_success)
+        self.bodies = content.bodies
+        self.json_bodies = content.json_bodies  # those that body rules apply to
+        self.schemas = content.schemas  # the distinct schemas of those
+        self._branches = content.branches
 
     @property
     def address(self) -> Address:
@@ -62,34 +66,9 @@ class Response:
     def headers(self) -> Names[Parameter]:
         return Names({name: site.core for name, site in self.node.parts.get("headers", {}).items()})
 
-    @lazy
-    def bodies(self) -> list[Body]:
-        operation = self.operation
-        bodies = operation.bodies_of(self.node, "produces")
-        if not bodies and self.is_success and "produces" in operation.raw:
-            # In Swagger 2.0, `produces` alone may describe a download or a stream.
-            declared = [Body(media_type, self.node) for media_type in operation.media_types("produces")]
-            return [] if any(body.is_json for body in declared) else declared
-        return bodies
-
-    @lazy
-    def json_bodies(self) -> list[Body]:
-        """The bodies that body rules apply to. Answers to HEAD and OPTIONS have none."""
-        bodies = self.bodies if self.operation.has_body_rules else []
-        found = [body for body in bodies if body.is_json]
-        # FastAPI adds JSON with an empty schema to whatever else a handler is said to answer.
-        if 0 < len(found) < len(bodies) and self.is_success and all(map(_is_blank, found)):
-            return found if all(map(_is_blank, bodies)) else []
-        return found
-
-    @lazy
-    def schemas(self) -> list[Schema]:
-        """The distinct schemas of its JSON bodies."""
-        return list(dict.fromkeys(body.schema for body in self.json_bodies if body.schema))
-
-    def branches(self) -> Iterator[Schema]:
+    def branches(self) -> list[Schema]:
         """Each known alternative of each JSON body."""
-        return (branch for schema in self.schemas for branch in schema.branches if branch.known)
+        return self._branches
 
     @lazy
     def payloads(self) -> list[Schema]:
@@ -120,7 +99,3 @@ class Response:
         """The codes in each JSON body of an error response."""
         route = self.operation.contract.error_code_route
         return [body.error_codes(route) for body in self.json_bodies] if self.is_error and route else []
-
-
-def _is_blank(body: Body) -> bool:
-    return body.schema is not None and not body.schema.raw and body.schema.known

@@ -123,11 +123,11 @@ class _Place:
         # When one part of an object fails, `unevaluatedProperties` disowns the keys that this part knows.
         follows = has_fault_below or bool(missing or by_keyword)
         for error in unexpected:
-            known = self._known_keys(error)
+            known = set() if error.kind.unexpected == ["$ref"] else self._known_keys(error)
             for key in error.kind.unexpected:
                 if key in known and follows and error.kind.name == "unevaluatedProperties":
                     continue
-                meant = None if key in known or key == "$ref" else nearest(key, known - self.value.keys(), 0.75)
+                meant = None if key in known or not known else nearest(key, known - self.value.keys(), 0.75)
                 missing = [name for name in missing if name != meant]
                 yield (*self.route, key), _unexpected(key, meant, self.route), False
         if self.route[-1:] == ("responses",) and missing == ["default"]:
