@@ -8,6 +8,7 @@ Each is JSON on one line.
 import json
 import os
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
 from measure import once, row, typical
@@ -51,6 +52,11 @@ def wide_union(size):
     return document([ref(0)], [{"oneOf": list(map(ref, range(1, size)))}, *variants])
 
 
+def write(make, size, path):
+    with open(path, "w") as stream:
+        json.dump(make(size), stream)
+
+
 SHAPES = {
     "Densely recursive, six findings a schema": densely_recursive,
     "A chain of `$ref`": chain_of_references,
@@ -66,7 +72,8 @@ if __name__ == "__main__":
         for name, make in SHAPES.items():
             figures = []
             for size in SIZES:
-                with open(path, "w") as stream:
-                    json.dump(make(size), stream)
+                # Written by another process, since a child's peak memory starts at its parent's.
+                with ProcessPoolExecutor(1) as writer:
+                    writer.submit(write, make, size, path).result()
                 figures.append(typical([once(["memind-lint", path, "--format", "sarif"]) for _ in range(3)]))
             row(name, *figures)
