@@ -27,9 +27,11 @@ def parameter_limits(parameter: Parameter, contract: Contract) -> Problems:
 
 
 def _is_limited(schema: Schema, depth: int = 3) -> bool:
-    for branch in schema.branches:
-        if not branch.known or branch.types == {"boolean"} or branch.has(*_LIMITS) or not depth:
+    for branch in (schema,) if schema.is_leaf else schema.branches:
+        if not depth or branch.has(*_LIMITS) or not branch.known or branch.declared_types == {"boolean"}:
             continue
+        if branch.is_leaf:
+            return False
         inner = [branch.items] if branch.items else [field.schema for field in branch.fields.values()]
         if not inner or not all(_is_limited(part, depth - 1) for part in inner):
             return False

@@ -228,11 +228,11 @@ class Operation:
 
 def is_spread(parameter: Parameter) -> bool:
     """Whether an object's fields are the names in the query, and the parameter's own name never travels."""
+    if parameter.location != "query" or parameter.schema.is_leaf:
+        return parameter.location == "querystring"
     raw = parameter.raw
     exploded = "schema" in raw and raw.get("style", "form") == "form" and raw.get("explode", True) is True
-    return parameter.location == "querystring" or (
-        parameter.location == "query" and exploded and bool(parameter.schema.fields)
-    )
+    return exploded and bool(parameter.schema.fields)
 
 
 def path_item_layers(node: Node) -> list[Node]:

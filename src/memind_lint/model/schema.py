@@ -110,6 +110,11 @@ class Schema(Node):
         return [layer for layer in reversed(self.layers) if layer.name]
 
     @property
+    def is_leaf(self) -> bool:
+        """Whether it is valid and holds or references no other schema, so that `raw` is all there is to it."""
+        return not (self.parts or self.target or self._members or self.broken)
+
+    @property
     def is_null(self) -> bool:
         """Whether it is written to allow null alone."""
         raw = self.raw
