@@ -1,5 +1,6 @@
 """These tests install the project, so they need a package index."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -49,3 +50,17 @@ def clone(tmp_path, run):
     for step in ("init", "add .", "commit -m Snapshot", "tag v0"):
         run("git", *step.split(), cwd=folder)
     return folder
+
+
+@pytest.fixture
+def commit(project, run):
+    """Commits files in the current folder, a mapping as JSON, and returns what git and its hooks printed."""
+
+    def make(files, status=0):
+        project({name: json.dumps(value) if isinstance(value, dict) else value for name, value in files.items()})
+        run("git", "add", "--all")
+        printed = run("git", "commit", "--message", "Change", status=status)
+        run("git", "reset", "--hard")
+        return printed
+
+    return make

@@ -1,6 +1,5 @@
 """The hook, run by real pre-commit on real commits. It is one test, because each would install the project again."""
 
-import json
 import sys
 
 from faults import NAMED, at, edited
@@ -9,14 +8,7 @@ HEALTH = f"{NAMED}/Health"
 MISNAMED = edited({"/properties/up_since": {"type": "string"}}, at(HEALTH))
 
 
-def test_hook_checks_what_a_commit_touches(project, run, clone):
-    def commit(files, status=0):
-        project({name: json.dumps(value) if isinstance(value, dict) else value for name, value in files.items()})
-        run("git", "add", "--all")
-        printed = run("git", "commit", "--message", "Change", status=status)
-        run("git", "reset", "--hard")
-        return printed
-
+def test_hook_checks_what_a_commit_touches(run, clone, commit):
     hooks = {"repos": [{"repo": str(clone), "rev": "v0", "hooks": [{"id": "memind-lint"}]}]}
     run("git", "init")
     commit({".pre-commit-config.yaml": hooks, "old/openapi.json": edited({HEALTH: MISNAMED})})

@@ -6,14 +6,7 @@ import sys
 CONTROLLER = '@RestController class Notes { @GetMapping("/open/v1/note") Reply<String> note() { return null; } }'
 
 
-def test_hook_checks_the_code_when_a_commit_touches_it(project, run, clone):
-    def commit(files, status=0):
-        project(files)
-        run("git", "add", "--all")
-        printed = run("git", "commit", "--message", "Change", status=status)
-        run("git", "reset", "--hard")
-        return printed
-
+def test_hook_checks_the_code_when_a_commit_touches_it(run, clone, commit):
     hooks = {"repos": [{"repo": str(clone), "rev": "v0", "hooks": [{"id": "memind-lint-source"}]}]}
     run("git", "init")
     commit({".pre-commit-config.yaml": json.dumps(hooks)})

@@ -68,7 +68,7 @@ def _unserved(listing: Schema, status: str, users: list[Response], table: dict[s
     """An enum that is written in the response is at fault, and so is one that fails several. Else the response is."""
     _, listed = next(codes_written_in(listing))
     nodes = {response.node for response in users}
-    is_inline = any(listed.file is node.file and listed.route[: len(node.route)] == node.route for node in nodes)
+    is_inline = any(listed.is_within(node.at()) for node in nodes)
     for response in users:
         place = response.status_address if response.serves_other_statuses else response.address
         if len(nodes) > 1 or (is_inline and not response.serves_other_statuses):

@@ -1,7 +1,7 @@
 """Faults that loading finds."""
 
 from memind_lint.api import Problem, Problems, quote, rule
-from memind_lint.model.document import ReferenceFault, RepeatedKey, StructureFault, SyntaxFault
+from memind_lint.model.faults import ReferenceFault, RepeatedKey, StructureFault, SyntaxFault
 
 
 @rule("openapi/syntax", always=True)

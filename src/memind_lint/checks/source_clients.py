@@ -1,7 +1,7 @@
 """Code that calls the API."""
 
 from memind_lint.api import Contract, Problem, Problems, quote, quoted, rule
-from memind_lint.contract.casing import fold
+from memind_lint.contract.casing import fold, folded
 from memind_lint.scan.facts import Comparison, Switch
 
 _SUCCESS = ("success", "200")
@@ -25,7 +25,7 @@ def open_enum_default(switch: Switch, contract: Contract) -> Problems:
     The server may add values to the fields under the profile's `open-enums` at any time. A branch on another field
     of the same name, none of whose cases is a value that the profile lists, is left alone.
     """
-    listed = {fold(str(value)) for value in contract.profile["open-enums"][switch.field]}
+    listed = folded(contract.profile["open-enums"][switch.field])
     is_another = listed and switch.cases and listed.isdisjoint(map(fold, switch.cases))
     if not (switch.has_default or is_another):
         yield Problem(switch, f"{quote(switch.field)} may gain values, and this has no default branch; add one")

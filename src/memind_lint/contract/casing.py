@@ -1,7 +1,7 @@
 """Naming styles: whether a name follows one, and how it would be spelt in it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 from memind_lint.core.words import quote
@@ -60,3 +60,8 @@ def casing(name: str) -> Casing:
 def fold(name: str) -> str:
     """A name without its casing, so that `page_size` and `pageSize` compare equal."""
     return _NOT_ALPHANUMERIC("", name).lower()
+
+
+def folded(values: Iterable[object]) -> frozenset[str]:
+    """Names or enum values without their casing."""
+    return frozenset(fold(str(value)) for value in values)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from memind_lint.contract.casing import Casing, casing, fold
+from memind_lint.contract.casing import Casing, casing, fold, folded
 from memind_lint.contract.paging import Paging
 from memind_lint.contract.scope import Scope
 from memind_lint.contract.shapes import build_shapes
@@ -48,7 +48,7 @@ class Contract:
 
         self.pagination = Paging(profile.get("pagination", {}), self.page)
         self._async: Mapping[str, Any] = profile.get("async", {})
-        self._async_ids = _folded(self._async.get("operation-ids", ()))
+        self._async_ids = folded(self._async.get("operation-ids", ()))
         self.async_extension: str | None = self._async.get("extension")
 
     def _names(self, whole: str | None, last_word: str | None) -> "NamePattern":
@@ -76,7 +76,7 @@ class Contract:
             return False  # the resource that is polled may repeat all that its acceptance said
         for name, member in self.accepted.members.items():
             declared = wire.fields[name].schema.enum if name in wire.fields else None
-            if member.values and declared and not _folded(member.values) & _folded(declared):
+            if member.values and declared and not folded(member.values) & folded(declared):
                 return False
         return True
 
@@ -128,7 +128,3 @@ class NamePattern:
 
 def _style(name: str | None) -> Casing | None:
     return casing(name) if name else None
-
-
-def _folded(values: Iterable[object]) -> set[str]:
-    return {fold(str(value)) for value in values}

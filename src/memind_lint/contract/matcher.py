@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 
-from memind_lint.contract.casing import fold
+from memind_lint.contract.casing import folded
 from memind_lint.contract.shapes import Member, Shape
 from memind_lint.contract.wire import Wire, WireField
 from memind_lint.core.address import Address
@@ -111,9 +111,9 @@ def _unmet_values(branches: list[Wire], member: Member) -> str | None:
     """An enum may be a union of constants. Values that differ only in casing are left to the naming rules."""
     if not member.values:
         return None
-    expected = {fold(str(value)) for value in member.values}
+    expected = folded(member.values)
     is_closed = all(branch.enum is not None for branch in branches)
-    declared = {fold(str(value)) for branch in branches for value in branch.enum or ()}
+    declared = folded(value for branch in branches for value in branch.enum or ())
     if member.exact and not (is_closed and declared == expected):
         return f"be an enum of exactly {quoted(member.values)}"
     return f"allow {quoted(member.values)}" if is_closed and not expected <= declared else None

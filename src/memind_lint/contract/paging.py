@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
-from memind_lint.contract.casing import fold
+from memind_lint.contract.casing import fold, folded
 from memind_lint.contract.shapes import Shape
 from memind_lint.contract.wire import Wire
 
@@ -20,10 +20,10 @@ class Paging:
         self.max_size: int | None = spec.get("max-size")
         self.default_size: int | None = spec.get("default-size")
         self.figures: dict[str, str] = spec.get("figures", {})
-        self.signals = _folded([*spec.get("signals", ()), self.page_parameter or ""])
-        self.page_spellings = _folded([*spec.get("page-spellings", ()), self.page_parameter or ""])
-        self.size_spellings = _folded([*spec.get("size-spellings", ()), self.size_parameter or ""])
-        self.counts = _folded(spec.get("counts", ()))
+        self.signals = folded(filter(None, [*spec.get("signals", ()), self.page_parameter]))
+        self.page_spellings = folded(filter(None, [*spec.get("page-spellings", ()), self.page_parameter]))
+        self.size_spellings = folded(filter(None, [*spec.get("size-spellings", ()), self.size_parameter]))
+        self.counts = folded(filter(None, spec.get("counts", ())))
 
     def is_asked_for(self, input_names: Iterable[str]) -> bool:
         """Whether an endpoint with these inputs takes a page, in any spelling."""
@@ -60,7 +60,3 @@ class Paging:
             return True
         key = self.shape.payload if self.shape else None
         return key is not None and list(wire.fields) == [key] and wire.fields[key].schema.types == {"array"}
-
-
-def _folded(names: Iterable[str]) -> frozenset[str]:
-    return frozenset(fold(name) for name in names if name)

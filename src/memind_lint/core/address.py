@@ -53,3 +53,7 @@ class Address(NamedTuple):
     def value_at(self, *keys: Key) -> "Address":
         """The address of the value under a key further in."""
         return Address(self.file, self.route + keys, True)
+
+    def is_within(self, outer: "Address") -> bool:
+        """Whether it is at `outer`, or written below it."""
+        return self.file is outer.file and self.route[: len(outer.route)] == outer.route

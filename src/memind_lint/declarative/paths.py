@@ -22,7 +22,7 @@ class Spot(NamedTuple):
     def moved(self, address: Address) -> "Spot":
         subject = self.subject
         extent = subject.at() if isinstance(subject, Parameter) else subject.address
-        is_inside = address.file is extent.file and address.route[: len(extent.route)] == extent.route
+        is_inside = address.is_within(extent)
         if is_inside or isinstance(subject, Document):
             return self._replace(address=address, is_exact=True)
         return self._replace(is_exact=False)

@@ -9,7 +9,6 @@ from memind_lint.diff.change import REQUEST, WIDER, Change
 from memind_lint.diff.graph import Pair
 from memind_lint.diff.keywords import Shown
 from memind_lint.diff.verdicts import verdict
-from memind_lint.model.node import Node
 
 
 class Break:
@@ -32,7 +31,7 @@ def gather_breaks(found: Iterable[tuple[Change, Pair | None, int]]) -> list[Brea
     breaks: dict[object, Break] = {}
     for change, pair, reach in found:
         if rule := verdict(change, pair.direction if pair else REQUEST):
-            site = pair.site if pair and pair.site and not _is_inside(change.address, pair.site) else None
+            site = pair.site if pair and pair.site and not change.address.is_within(pair.site.at()) else None
             address = site.address if site else change.address
             # Operations that are gone share a place, and are a finding each.
             key = (rule, address, site is not None, change.name if change.topic == "operation" else None)
@@ -40,10 +39,6 @@ def gather_breaks(found: Iterable[tuple[Change, Pair | None, int]]) -> list[Brea
             one.reach |= reach
             one.changes.setdefault(_part(change, site is not None), change)
     return list(breaks.values())
-
-
-def _is_inside(address: Address, site: Node) -> bool:
-    return address.file is site.file and address.route[: len(site.route)] == site.route
 
 
 def _part(change: Change, is_redirected: bool) -> str:

@@ -16,6 +16,7 @@ from memind_lint.load.read import Reader
 from memind_lint.model import grammar
 from memind_lint.model.body import is_json
 from memind_lint.model.example import Example, examples_in
+from memind_lint.model.faults import ReferenceFault, RepeatedKey, StructureFault, SyntaxFault, syntax_faults
 from memind_lint.model.node import OUTSIDE_CONTRACT, Node
 from memind_lint.model.operation import Operation, path_item_layers
 from memind_lint.model.parameter import Parameter
@@ -29,27 +30,6 @@ from memind_lint.model.walk import Walk
 _VERSIONS = {"openapi": ((3, 0), (3, 1), (3, 2)), "swagger": ((2, 0),)}
 
 
-class Fault:
-    """Something that loading found wrong, as a subject for the rule that reports it."""
-
-    def __init__(self, node: Node | None, address: Address, message: str) -> None:
-        self.address = address
-        self.message = message
-        self.reach = node.reach if node else 0
-
-
-class SyntaxFault(Fault): ...
-
-
-class RepeatedKey(Fault): ...
-
-
-class StructureFault(Fault): ...
-
-
-class ReferenceFault(Fault): ...
-
-
 class UnreadableDocument:
     """A root file that does not parse. Its one subject is that fault."""
 
@@ -59,7 +39,7 @@ class UnreadableDocument:
         self.file = file
 
     def subjects(self, rule: Rule) -> list[SyntaxFault]:
-        return _syntax_faults([self.file]) if rule.subject is SyntaxFault else []
+        return syntax_faults([self.file]) if rule.subject is SyntaxFault else []
 
 
 class Document:
@@ -245,7 +225,7 @@ class Document:
 
     def _faults(self, kind: type) -> list[Any]:
         if kind is SyntaxFault:
-            return _syntax_faults(self.files)
+            return syntax_faults(self.files)
         if kind is RepeatedKey:
             return [
                 RepeatedKey(None, address, str(address.route[-1]))
@@ -265,10 +245,6 @@ def _responses(operations: list[Operation]) -> list[Response]:
 
 def _fields(owners: list[Schema]) -> list[Field]:
     return [field for owner in owners for field in owner.written_fields.values()]
-
-
-def _syntax_faults(files: Iterable[DataFile]) -> list[SyntaxFault]:
-    return [SyntaxFault(None, file.syntax_error[1], file.syntax_error[0]) for file in files if file.syntax_error]
 
 
 def _may_be_serialised(example: Example) -> bool:
