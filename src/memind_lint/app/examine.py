@@ -20,7 +20,7 @@ def examine(source: Subjects, suppressions: Sequence[Suppression], policy: Polic
     if idle := [one for one in suppressions if one.address not in used]:
         audit = _Audit([IdleSuppression(one, one.rule in policy.severities, plan.catalogue.rules) for one in idle])
         hits += unsuppressed(run_rules(policy.rules, audit, policy.contract), suppressions)
-    located = list(locate(hits, policy.severities, source.labels))
+    located = locate(hits, policy.severities, source.labels)
     if plan.options.mark_fixable and located:
         from memind_lint.app.fixing import mark_fixable
 

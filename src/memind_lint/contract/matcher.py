@@ -1,6 +1,6 @@
 """The one shape matcher: what is wrong with a schema or a type that should have a shape, and where to say so."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 
 from memind_lint.contract.casing import folded
@@ -11,7 +11,7 @@ from memind_lint.core.problem import Problem, Problems
 from memind_lint.core.words import article, joined, quote, quoted
 
 
-def shape_problems(wire: Wire, shape: Shape, place: Address, subject: str, leave: Container[str] = ()) -> Problems:
+def shape_problems(wire: Wire, shape: Shape, place: Address, subject: str, leave: Collection[str] = ()) -> Problems:
     """Judge each branch. What is not the shape at all is reported at `place`, and called `subject` there.
 
     `leave` holds the keys of inner shapes that another rule judges.
@@ -24,7 +24,7 @@ def branch_problems(
     shape: Shape,
     place: Address,
     subject: str,
-    leave: Container[str] = (),
+    leave: Collection[str] = (),
     is_meant: Callable[[Wire], bool] | None = None,
 ) -> Problems:
     """As `shape_problems`, for all that one place may hold. Those that are not the shape make one problem."""
@@ -46,8 +46,15 @@ def _not_the_shape(names: frozenset[str], shape: Shape, subject: str) -> str:
     return f"{subject.capitalize()}{named} is not {shape.title}; make it {shape.outline}"
 
 
-def member_problems(wire: Wire, shape: Shape, leave: Container[str] = (), label: str | None = None) -> Problems:
+def member_problems(wire: Wire, shape: Shape, leave: Collection[str] = (), label: str | None = None) -> Problems:
     """Judge something that is meant to be the shape. `label` is what to call it if it has no name."""
+    # One envelope often serves every response.
+    if (question := (shape, tuple(leave), label)) not in wire.judged:
+        wire.judged[question] = list(_member_problems(wire, *question))
+    return (Problem(one.address, one.message, one.parts) for one in wire.judged[question])
+
+
+def _member_problems(wire: Wire, shape: Shape, leave: Collection[str], label: str | None) -> Problems:
     fields = wire.fields
     if any(gaps := _gaps(wire, shape)):
         yield _lacking(wire, shape, *gaps, label)
@@ -59,7 +66,7 @@ def member_problems(wire: Wire, shape: Shape, leave: Container[str] = (), label:
             yield from field_problems(fields[name], member, leave)
 
 
-def field_problems(field: WireField, member: Member, leave: Container[str] = ()) -> Problems:
+def field_problems(field: WireField, member: Member, leave: Collection[str] = ()) -> Problems:
     """Judge one member that is there."""
     may_be_null = member.nullable or member.optional or member.omissible or not field.required
     if not may_be_null and field.schema.declares_null:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from memind_lint.core.address import Address
+from memind_lint.core.problem import Problem
 
 
 class Wire(Protocol):
@@ -49,6 +50,10 @@ class Wire(Protocol):
     @property
     def named_parts(self) -> Sequence["Wire"]:
         """The named declarations that it is made of, innermost first: its bases, then itself."""
+
+    @property
+    def judged(self) -> dict[object, list[Problem]]:
+        """Where the matcher keeps what it has found in it."""
 
 
 class WireField(Protocol):

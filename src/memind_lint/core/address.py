@@ -1,6 +1,7 @@
 """Where something is written, without reference to lines."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 Key = str | int
@@ -10,10 +11,12 @@ Span = tuple[int, int]
 
 def pointer(route: Route) -> str:
     """A route as a JSON pointer."""
-    text = "\0%s" * len(route) % route  # all keys are escaped in one go, unless one holds this separator
-    if text.count("\0") == len(route):
-        return text.replace("~", "~0").replace("/", "~1").replace("\0", "/")
-    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in route)
+    return "".join(map(_step, route))
+
+
+@lru_cache(maxsize=8192)  # routes have most of their keys in common
+def _step(key: Key) -> str:
+    return "/" + str(key).replace("~", "~0").replace("/", "~1")
 
 
 class File:
@@ -34,9 +37,9 @@ class File:
         """Where a file that `has_aliases` really writes what a route leads to."""
         return route
 
-    def stable_route(self, route: Route) -> Route:
+    def stable_route(self, route: Route) -> tuple[str, ...]:
         """The route with list positions replaced by what they hold, so that it survives reordering."""
-        return route
+        return tuple(map(str, route))
 
 
 class Address(NamedTuple):

@@ -32,7 +32,7 @@ class Finding:
         column: int,
         end_column: int,
         route: Route,
-        stable_route: Route,
+        stable_route: tuple[str, ...],
         parts: tuple[str, ...],
         operations: Reach,
         excerpt: str,

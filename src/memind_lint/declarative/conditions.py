@@ -136,7 +136,7 @@ class _Quantified(Condition):
         for key, member in _members(value).items():
             if _verdict(self._inner, member) is False:
                 name = key if isinstance(key, str) else member if type(member) is str else getattr(member, "name", key)
-                yield from self._inner.faults(member, spot.into(key, member)._replace(trail=f"{spot.trail}[{name}]"))
+                yield from self._inner.faults(member, spot.into(key, member).called(f"{spot.trail}[{name}]"))
 
     def demand(self, trail: str, is_negated: bool = False) -> str:
         return self._inner.demand(f"{trail}[{'each' if self._needs_all != is_negated else 'some'}]", is_negated)

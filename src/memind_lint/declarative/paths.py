@@ -1,7 +1,7 @@
 """A dotted path such as `query.limit.maximum`: its value in a subject, and the place to point at."""
 
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 from memind_lint.api import Address, Document, Parameter, Schema
 from memind_lint.config.written import Written
@@ -11,29 +11,38 @@ from memind_lint.declarative.views import known
 from memind_lint.load.data_file import DataFile
 
 
-class Spot(NamedTuple):
+class Spot:
     """How far a finding has been led into its subject. It stays inside, where a suppression on the subject reaches."""
 
-    subject: Any
-    address: Address
-    trail: str = ""
-    is_exact: bool = False  # the address is that of the value at hand, and not of something around it
+    __slots__ = ("address", "is_exact", "subject", "trail")
+
+    def __init__(self, subject: Any, address: Address, trail: str = "", is_exact: bool = False) -> None:
+        self.subject = subject
+        self.address = address
+        self.trail = trail
+        self.is_exact = is_exact  # the address is that of the value at hand, and not of something around it
+
+    def called(self, trail: str) -> "Spot":
+        return Spot(self.subject, self.address, trail, self.is_exact)
+
+    def near(self, address: Address | None = None) -> "Spot":
+        """The spot of a value that has no place of its own."""
+        return Spot(self.subject, address or self.address, self.trail)
 
     def moved(self, address: Address) -> "Spot":
         subject = self.subject
         extent = subject.at() if isinstance(subject, Parameter) else subject.address
-        is_inside = address.is_within(extent)
-        if is_inside or isinstance(subject, Document):
-            return self._replace(address=address, is_exact=True)
-        return self._replace(is_exact=False)
+        if address.is_within(extent) or isinstance(subject, Document):
+            return Spot(subject, address, self.trail, is_exact=True)
+        return self.near()
 
     def into(self, key: str | int, member: Any) -> "Spot":
         """The spot of a member of the value at hand."""
         if hasattr(member, "address"):
             return self.moved(member.address)
         if self.is_exact and (address := _address_of(member, key, self.address)):
-            return self._replace(address=address)
-        return self._replace(is_exact=False)
+            return Spot(self.subject, address, self.trail, is_exact=True)
+        return self.near()
 
 
 class Path:
@@ -69,7 +78,7 @@ class Path:
             if attribute is None:
                 spot = spot.into(name, value)
             elif attribute.place and owner is spot.subject:
-                spot = spot._replace(address=attribute.place(owner), is_exact=False)
+                spot = spot.near(attribute.place(owner))
             elif hasattr(value, "address"):
                 spot = spot.moved(value.address)
             elif name == "raw" and hasattr(owner, "raw"):
@@ -77,8 +86,8 @@ class Path:
             elif holder := attribute.key and _holder(owner, attribute.key):
                 spot = spot.moved(holder.at(attribute.key))
             elif name != "raw":
-                spot = spot._replace(is_exact=False)
-        return spot._replace(trail=f"{spot.trail}.{self.text}" if spot.trail else self.text)
+                spot = spot.near()
+        return spot.called(f"{spot.trail}.{self.text}" if spot.trail else self.text)
 
 
 def _member(name: str) -> Getter:

@@ -1,7 +1,7 @@
 """Turns hits into findings. Lines are worked out here, last, and only for what is reported."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from operator import itemgetter
 
 from memind_lint.core.address import File
 from memind_lint.core.finding import Finding, Severity
@@ -15,36 +15,38 @@ _EXCERPT_AFTER = 120
 
 def locate(
     hits: Iterable[Hit], severities: Mapping[str, Severity], labels: Sequence[str]
-) -> Iterator[tuple[Hit, Finding]]:
+) -> list[tuple[Hit, Finding]]:
     """Each hit with its finding, in line order within each file."""
-    by_file: dict[File, list[Hit]] = {}
+    by_file: dict[File, list[Hit]] = defaultdict(list)
     for hit in hits:
-        by_file.setdefault(hit.problem.address.file, []).append(hit)
-    for file, found in by_file.items():
-        yield from _locate_in(file, found, severities, labels)
+        by_file[hit.problem.address.file].append(hit)
+    return [pair for file, found in by_file.items() for pair in _locate_in(file, found, severities, labels)]
 
 
 def _locate_in(
     file: File, hits: list[Hit], severities: Mapping[str, Severity], labels: Sequence[str]
 ) -> Iterator[tuple[Hit, Finding]]:
-    text = file.text
+    text, name, path = file.text, file.name, file.path
     newline = "\n" if "\n" in text else "\r"
     spans = file.spans([hit.problem.address for hit in hits])
     line, line_start, passed = 1, 0, 0
-    for (start, end), hit in sorted(zip(spans, hits, strict=True), key=itemgetter(0)):
-        if start != passed:
-            if breaks := text.count(newline, passed, start):
-                line += breaks
-                line_start = text.rfind(newline, passed, start) + 1
-            passed = start
-        problem, rule = hit.problem, hit.rule.id
+    reach = Reach(labels, 0)
+    for index in sorted(range(len(hits)), key=spans.__getitem__):
+        (start, end), hit = spans[index], hits[index]
+        if breaks := text.count(newline, passed, start):
+            line += breaks
+            line_start = text.rfind(newline, passed, start) + 1
+        passed = start
         window_start = line_start if start - line_start < _EXCERPT_BEFORE else start - _EXCERPT_BEFORE
         window_end = text.find(newline, start, start + _EXCERPT_AFTER)
         excerpt = text[window_start : window_end if window_end >= 0 else start + _EXCERPT_AFTER].rstrip("\r")
         shown_end = window_start + len(excerpt)
         if end > shown_end:
             end = shown_end
+        if hit.reach != reach.bits:  # neighbours mostly affect the same operations
+            reach = Reach(labels, hit.reach)
 
+        problem, rule = hit.problem, hit.rule.id
         route = problem.address.route
         yield (
             hit,
@@ -52,15 +54,15 @@ def _locate_in(
                 rule,
                 severities[rule],
                 problem.message,
-                file.name,
-                file.path,
+                name,
+                path,
                 line,
                 start - line_start + 1,
                 (end if end > start else start + 1) - line_start + 1,
                 route,
                 file.stable_route(problem.known_as or route),
                 problem.parts,
-                Reach(labels, hit.reach),
+                reach,
                 excerpt,
                 window_start - line_start + 1,
             ),

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from memind_lint.core.address import Address, File, Route, Span
 
 # Where the key starts and ends, and where the value does. In a list, the value's opening stands for the key.
 Entry = tuple[int, int, int, int]
+_route_of = attrgetter("route")
 
 
 class DataFile(File):
@@ -23,7 +25,6 @@ class DataFile(File):
         self.aliased: set[str] = set()  # the YAML anchors that an alias uses
         self.aliases: dict[Route, Route] = {}  # from each alias of a mapping or list to its anchor
         self.merges: dict[Route, Route] = {}  # from each key that `<<` brought in to where it is written
-        self._followed: dict[Route, tuple[Route, Any]] = {}
 
     def fail(self, message: str, offset: int) -> None:
         self.value = None
@@ -38,20 +39,17 @@ class DataFile(File):
     def spans(self, addresses: Sequence[Address]) -> list[Span]:
         if self.syntax_error:
             return [address.span if type(address) is TextAddress else (0, 1) for address in addresses]
-        spans = []
-        for address, entry in zip(addresses, self.entries_at([address.route for address in addresses]), strict=True):
+        text, spans = self.text, []
+        for address, entry in zip(addresses, self.entries_at(list(map(_route_of, addresses))), strict=True):
+            key_start, key_end, start, end = entry
             if type(address) is TextAddress:
                 spans.append(address.span)
-            elif address.on_value and self._is_scalar(entry):
-                spans.append(entry[2:])
+            # A finding about a value that takes many lines, or none, points at its key instead.
+            elif address.on_value and start < end and text[start] not in "{[" and "\n" not in text[start:end]:
+                spans.append((start, end))
             else:
-                spans.append(entry[:2])
+                spans.append((key_start, key_end))
         return spans
-
-    def _is_scalar(self, entry: Entry) -> bool:
-        """A finding about a value that takes many lines, or none, points at its key instead."""
-        start, end = entry[2:]
-        return start < end and self.text[start] not in "{[" and self.text.find("\n", start, end) < 0
 
     def written_route(self, route: Route) -> Route:
         written: Route = ()
@@ -60,24 +58,21 @@ class DataFile(File):
             written = self.merges.get(written, written)
         return written
 
-    def stable_route(self, route: Route) -> Route:
-        try:
-            return self._follow(route)[0]
-        except (LookupError, TypeError):
+    def stable_route(self, route: tuple[Any, ...]) -> tuple[str, ...]:
+        if int not in map(type, route):
             return route
-
-    def _follow(self, route: Route) -> tuple[Route, Any]:
-        """The stable route and the value at a route. Findings have most of their way in common, so that is kept."""
-        if not route:
-            return (), self.value
-        above = route[:-1]
-        if (known := self._followed.get(above)) is None:
-            known = self._followed[above] = self._follow(above)
-        steps, holder = known
-        key = route[-1]
-        if type(key) is int:
-            return steps + (_identity(holder[key]),), holder[key]
-        return steps + (key,), holder.get(key) if type(holder) is dict else None
+        steps, value = [], self.value
+        try:
+            for key in route:
+                if type(key) is int:
+                    value = value[key]
+                    steps.append(_identity(value))
+                else:
+                    value = value.get(key) if type(value) is dict else None
+                    steps.append(key)
+        except (LookupError, TypeError):
+            return super().stable_route(route)
+        return tuple(steps)
 
 
 class TextAddress(Address):
@@ -99,10 +94,8 @@ class TextAddress(Address):
 
 def _identity(member: Any) -> str:
     """What tells a list's member from its neighbours, whatever their order."""
-    if isinstance(member, list):
-        return "[]"
-    if not isinstance(member, dict):
-        return f"[{member}]"
+    if type(member) is not dict:
+        return "[]" if type(member) is list else f"[{member}]"
     if isinstance(member.get("name"), str):
         return f"[{member['in']}:{member['name']}]" if "in" in member else f"[{member['name']}]"
     for key in ("$ref", "title", "url"):

@@ -3,18 +3,13 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import jiter
 
 from memind_lint.core.address import Key, Route
 from memind_lint.load.data_file import DataFile, Entry, TextAddress
+from memind_lint.load.json_places import STRING, find_entries, next_item, next_member
 from memind_lint.load.limits import MAX_DEPTH, too_deep
-
-_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
-_MEMBER = re.compile(rf'[^"}}]*+"({_STRING[1:-1]})"[^:]*+:[ \t\r\n]*+').match  # in text that is known to be JSON
-_ITEM = re.compile(r"[, \t\r\n]*+").match
-_skip_value = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
 
 
 class JsonFile(DataFile):
@@ -35,7 +30,7 @@ class JsonFile(DataFile):
             return
         except RecursionError:
             raise too_deep(self.name) from None
-        self._note_repeats(_ITEM(self.text).end(), ())  # type: ignore[union-attr]
+        self._note_repeats(next_item(self.text).end(), ())
         escapes = r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))"
         whole = re.sub(escapes, lambda escape: r"\ufffd" if escape[1] else escape[0], self.text, flags=re.IGNORECASE)
         try:
@@ -44,7 +39,7 @@ class JsonFile(DataFile):
             self.fail(f"This JSON cannot be read: {error}", 0)
 
     def _refuse_constant(self, word: str) -> None:
-        outside_strings = (match for match in re.finditer(f"{_STRING}|({word})", self.text) if match[1])
+        outside_strings = (match for match in re.finditer(f"{STRING}|({word})", self.text) if match[1])
         raise json.JSONDecodeError(f"{word} is not a JSON value", self.text, next(outside_strings).start())
 
     def _note_repeats(self, start: int, route: Route) -> int:
@@ -56,91 +51,24 @@ class JsonFile(DataFile):
         position, seen = start + 1, set[Key]()
         while True:
             key: Key = len(seen)
-            if text[start] == "{" and (member := _MEMBER(text, position)):
+            if text[start] == "{" and (member := next_member(text, position)):
                 key, position = json.loads(f'"{member[1]}"'), member.end()
                 if key in seen:
                     self.repeated_keys.append(
                         TextAddress(self, (*route, key), (member.start(1) - 1, member.end(1) + 1))
                     )
-            position = _ITEM(text, position).end()  # type: ignore[union-attr]
+            position = next_item(text, position).end()
             if text[position] in "}]":
                 return position + 1
             seen.add(key)
             position = self._note_repeats(position, (*route, key))
 
     def entries_at(self, routes: Sequence[Route]) -> list[Entry]:
-        start = _ITEM(self.text).end()  # type: ignore[union-attr]
-        root = _Wanted(None)
-        root.entry = (start, start + 1, start, len(self.text))
-        holders = {(): root}
-        leaves = [_want(route, holders) if route else root for route in routes]
-        if root.below and self.text[start] in "{[":
-            _descend(self.text, start, root.below)
-        return [leaf.entry or leaf.nearest_entry() for leaf in leaves]
-
-
-class _Wanted:
-    """A branch in the tree of the routes that are looked for."""
-
-    __slots__ = ("above", "below", "entry")
-
-    def __init__(self, above: "_Wanted | None") -> None:
-        self.above = above
-        self.below: dict[Key, _Wanted] | None = None
-        self.entry: Entry | None = None
-
-    def nearest_entry(self) -> Entry:
-        return self.entry or self.above.nearest_entry()  # type: ignore[union-attr]
-
-
-def _want(route: Route, holders: dict[Any, _Wanted]) -> _Wanted:
-    above = route[:-1]
-    if (holder := holders.get(above)) is None:
-        holder = holders[above] = _want(above, holders)
-    if holder.below is None:
-        holder.below = {}
-    if (branch := holder.below.get(route[-1])) is None:
-        branch = holder.below[route[-1]] = _Wanted(holder)
-    return branch
-
-
-def _descend(text: str, start: int, wanted: dict[Key, _Wanted]) -> int:
-    """Note the entries of the wanted keys in the container at `start`, and return its end.
-
-    Whatever is not wanted is skipped by the C scanner.
-    """
-    position = start + 1
-    if text[start] == "{":
-        while member := _MEMBER(text, position):
-            key, value_start = member[1], member.end()
-            if "\\" in key:
-                key = json.loads(f'"{key}"')
-            if key not in wanted:
-                position = _skip_value(text, value_start)[1]
-                continue
-            branch = wanted[key]
-            if branch.below and text[value_start] in "{[":
-                position = _descend(text, value_start, branch.below)
-            else:
-                position = _skip_value(text, value_start)[1]
-            key_start, key_end = member.span(1)
-            branch.entry = (key_start - 1, key_end + 1, value_start, position)
-        return text.index("}", position) + 1
-    index = 0
-    while (opening := text[value_start := _ITEM(text, position).end()]) != "]":  # type: ignore[union-attr]
-        item = wanted.get(index)
-        if item and item.below and opening in "{[":
-            position = _descend(text, value_start, item.below)
-        else:
-            position = _skip_value(text, value_start)[1]
-        if item:
-            item.entry = (value_start, value_start + 1 if opening in "{[" else position, value_start, position)
-        index += 1
-    return value_start + 1
+        return find_entries(self.text, routes)
 
 
 def _token_end(text: str, start: int) -> int:
-    return re.compile(rf"{_STRING}|[^\s,\]}}]+").match(text, start).end()  # type: ignore[union-attr]
+    return re.compile(rf"{STRING}|[^\s,\]}}]+").match(text, start).end()  # type: ignore[union-attr]
 
 
 def _explain(error: json.JSONDecodeError) -> str:

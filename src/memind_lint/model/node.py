@@ -15,15 +15,11 @@ NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 class Node:
-    # The nodes written inside it, by key: one, a list or a mapping, as the grammar says.
-    parts: Mapping[str, Any] = NOTHING
-    target: "Self | None" = None  # what its `$ref` points at
-    other_parents: Sequence["Node"] = ()  # every further node that holds or references it
-    broken = False  # invalid, or a reference that leads nowhere
-    detached = False  # only a reference leads to it: it lies in another file, or where the grammar does not look
-    core: Self  # the end of its chain of bare references
-    own_reach = 0  # an operation's own bits
-    known_reach: int | None = None
+    # Slots for what every node has, and a dict for what is worked out for a few.
+    __slots__ = (
+        "__dict__", "broken", "core", "detached", "file", "kind", "known_reach", "other_parents", "own_reach", "parent",
+        "parts", "phase", "raw", "route", "target",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -39,8 +35,16 @@ class Node:
         self.file = file
         self.route = route
         self.parent = parent  # the first node that led here
+        self.other_parents: Sequence[Node] = ()  # every further node that holds or references it
         self.phase = phase
-        self.core = self  # type: ignore[assignment]
+        # The nodes written inside it, by key: one, a list or a mapping, as the grammar says.
+        self.parts: Mapping[str, Any] = NOTHING
+        self.target: Self | None = None  # what its `$ref` points at
+        self.core: Self = self  # the end of its chain of bare references
+        self.broken = False  # invalid, or a reference that leads nowhere
+        self.detached = False  # only a reference leads to it: it lies in another file, or off the grammar
+        self.own_reach = 0  # an operation's own bits
+        self.known_reach: int | None = None
 
     @property
     def address(self) -> Address:

@@ -1,21 +1,31 @@
-"""Which operations lead to a node, in time linear in the document however densely its schemas refer to each other."""
+"""Which operations lead to a node, in time linear in the document however densely its schemas refer to each other.
+
+Most nodes have one parent and share its answer, so the search goes from junction to junction.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
+_LONGEST_HOP = 8  # so that the many that hang from one long chain do not each climb all of it
+
 
 def reach_of(node: Any) -> int:
-    """A node's own bits with those of all that leads to it. Nodes on the way keep their answers in `known_reach`."""
-    start = node
-    while node.known_reach is None and not (node.other_parents or node.own_reach) and node.parent is not None:
-        node = node.parent
-    if node.known_reach is None:
-        _search(node)
-    bits: int = node.known_reach
-    while start is not node:
-        start.known_reach = bits
-        start = start.parent
+    """A node's own bits with those of all that leads to it. It and the junctions keep theirs in `known_reach`."""
+    junction = _junction(node)
+    if junction.known_reach is None:
+        _search(junction)
+    bits: int = junction.known_reach
+    node.known_reach = bits
     return bits
+
+
+def _junction(node: Any) -> Any:
+    """The nearest node, itself or above, whose answer is known or may differ from its parent's."""
+    steps = _LONGEST_HOP
+    while steps and node.known_reach is None and not (node.other_parents or node.own_reach or node.parent is None):
+        node = node.parent
+        steps -= 1
+    return node
 
 
 def _search(node: Any) -> None:
@@ -51,4 +61,4 @@ def _search(node: Any) -> None:
 
 
 def _parents(node: Any) -> Iterator[Any]:
-    return iter(node.other_parents if node.parent is None else (node.parent, *node.other_parents))
+    return map(_junction, node.other_parents if node.parent is None else (node.parent, *node.other_parents))

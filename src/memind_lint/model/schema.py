@@ -7,6 +7,7 @@ from typing import Any
 from memind_lint.contract.shapes import Shape
 from memind_lint.core.address import Address, Route
 from memind_lint.core.lazy import lazy
+from memind_lint.core.problem import Problem
 from memind_lint.model.flatten import UNION_KEYWORDS, allows_null, branches_of, layers_of
 from memind_lint.model.json_types import json_type
 from memind_lint.model.node import NOTHING, Node
@@ -291,6 +292,10 @@ class Schema(Node):
         """Whether it has a shape's members, and writes one of them itself or inline in its `allOf`."""
         written = (part.parts.get("properties", NOTHING) for part in (self, *self.parts.get("allOf", ())))
         return any(not names.keys().isdisjoint(shape.members) for names in written) and shape.has_members(self)
+
+    @lazy
+    def judged(self) -> dict[object, list[Problem]]:
+        return {}
 
     @lazy
     def _combined(self) -> dict[tuple["Schema", ...], "Schema"]:

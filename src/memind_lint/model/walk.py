@@ -50,8 +50,7 @@ class Walk:
         nodes, identity = self.nodes[kind], id(raw)
         if identity not in nodes:
             node = nodes[identity] = _CLASSES[kind](kind, raw, file, route, parent, self.phase)
-            if detached:
-                node.detached = True
+            node.detached = detached
             if not self._leads_on[kind].isdisjoint(raw) or kind in self._always_opened:
                 self._pending.append(node)
             return node
@@ -103,7 +102,7 @@ class Walk:
                 if "discriminator" in raw:
                     self._follow_mapping(node)
             elif kind == "callback":
-                node.parts = {"items": self._members((raw, node.file, node.route), node, EXTENSIBLE_MAP, "path item")}
+                node.parts = {"items": self._members(raw, node.file, node.route, node, EXTENSIBLE_MAP, "path item")}
             elif self.version < (3, 0) and kind in ("parameter", "header") and "schema" not in raw:
                 # In Swagger 2.0 a parameter is its own schema.
                 node.parts = {"schema": self.visit("schema", raw, node.file, node.route, node, False)}
@@ -114,10 +113,13 @@ class Walk:
         for key in raw:
             if key in table:
                 arrangement, kind = table[key]
+                value, file, route = raw[key], node.file, node.route + (key,)
                 if arrangement == ONE:
-                    parts[key] = self.visit(kind, raw[key], node.file, node.route + (key,), node, False)
-                else:
-                    parts[key] = self._members(self.container(node, key), node, arrangement, kind)
+                    parts[key] = self.visit(kind, value, file, route, node, False)
+                    continue
+                if type(value) is dict and "$ref" in value:
+                    value, file, route = self.container(node, key)
+                parts[key] = self._members(value, file, route, node, arrangement, kind)
         if parts:
             node.parts = parts
 
@@ -131,17 +133,19 @@ class Walk:
             return target or (None, node.file, route)
         return value, node.file, route
 
-    def _members(self, container: Target, parent: Node, arrangement: int, kind: str) -> Any:
-        value, file, route = container
-        visit, detached = self.visit, file is not parent.file
+    def _members(self, value: Any, file: DataFile, route: Route, parent: Node, arrangement: int, kind: str) -> Any:
+        # Loops, since a comprehension is a further call on Python 3.11, and most containers hold one or two members.
+        detached = file is not parent.file
         if arrangement == LIST:
-            items = value if type(value) is list else ()
-            return [visit(kind, item, file, route + (index,), parent, detached) for index, item in enumerate(items)]
-        if type(value) is not dict:
-            return {}
-        if arrangement == EXTENSIBLE_MAP:
-            value = {key: member for key, member in value.items() if not key.startswith("x-")}
-        return {key: visit(kind, member, file, route + (key,), parent, detached) for key, member in value.items()}
+            items: list[Node] = []
+            for item in value if type(value) is list else ():
+                items.append(self.visit(kind, item, file, route + (len(items),), parent, detached))
+            return items
+        members = {}
+        for key in value if type(value) is dict else ():
+            if arrangement != EXTENSIBLE_MAP or not key.startswith("x-"):
+                members[key] = self.visit(kind, value[key], file, route + (key,), parent, detached)
+        return members
 
     def resolve(self, reference: str, holder: Node, route: Route) -> Target | None:
         """The target of the reference at `route`, or None with the reason noted."""
@@ -201,6 +205,9 @@ class Walk:
         """Give each reference its `core`, and report the chains that never arrive."""
         finished: set[Node] = set()
         for start in self.references:
+            if start.target and not start.target.target and len(start.raw) < 2:
+                start.core = start.target  # nearly always
+                continue
             chain: dict[Node, None] = {}
             node = start
             while node.target and node not in finished and node not in chain:

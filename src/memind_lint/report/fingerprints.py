@@ -15,8 +15,7 @@ def fingerprints(findings: Iterable[Finding], result: Result) -> Iterator[str]:
     for finding in findings:
         if (stem := stems.get(finding.path)) is None:
             stem = stems[finding.path] = os.path.splitext(result.project_path(finding.path))[0]
-        identity = f"{finding.rule} {stem}" + "\0%s" * len(finding.stable_route) % finding.stable_route
-        encoded = identity.encode("utf-8", "replace")
+        encoded = "\0".join((f"{finding.rule} {stem}",) + finding.stable_route).encode("utf-8", "replace")
         digest = crc32(encoded) << 32 | adler32(encoded)  # need not be secure: equal digests are numbered too
         seen[digest] = number = seen.get(digest, 0) + 1
         yield f"{digest:016x}:{number}"

@@ -53,7 +53,7 @@ def _cases(findings: list[Finding], result: Result) -> Iterator[str]:
     paths = {path: _xml(result.project_path(path)) for path in {finding.path for finding in findings}}
     for finding in findings:
         path, rule, message = paths[finding.path], _xml(finding.rule), _xml(finding.message)
-        name = f"{path} {_xml('/'.join(map(str, finding.stable_route)))}".rstrip()
+        name = f"{path} {_xml('/'.join(finding.stable_route))}".rstrip()
         seen[rule, name] += 1
         number = f" ({seen[rule, name]})" if seen[rule, name] > 1 else ""
         reach = f"&#10;Affects {_xml(affected(finding.operations, most=2))}." if finding.operations.bits else ""

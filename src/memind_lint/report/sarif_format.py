@@ -8,6 +8,7 @@ from json.encoder import encode_basestring_ascii as string
 from typing import Any
 from urllib.parse import quote
 
+from memind_lint.core.address import pointer
 from memind_lint.core.finding import Finding
 from memind_lint.core.result import Result, RuleHelp
 from memind_lint.core.version import VERSION
@@ -64,11 +65,13 @@ def _results(result: Result, rule_members: dict[str, str]) -> Iterator[str]:
     key: object
     openings: dict[object, str] = {}  # the same few messages and operations recur
     endings: dict[object, str] = {}
-    separator = "\n"
+    separator, reach = "\n", None
     for finding, fingerprint in zip(findings, fingerprints(findings, result), strict=True):
-        reach = finding.operations
-        if (ending := endings.get(key := reach.key)) is None:
-            ending = endings[key] = _in_string(f" Affects {affected(reach, most=2)}.") if reach.bits else ""
+        if finding.operations is not reach:
+            reach = finding.operations
+            if (ending := endings.get(key := reach.key)) is None:
+                ending = endings[key] = _in_string(f" Affects {affected(reach, most=2)}.") if reach.bits else ""
+        line = str(finding.line)
         if (opening := openings.get(key := (finding.rule, finding.severity, finding.message))) is None:
             sentence = finding.message + ("" if finding.message.endswith(("?", ".")) else ".")
             opening = (
@@ -78,9 +81,9 @@ def _results(result: Result, rule_members: dict[str, str]) -> Iterator[str]:
         yield (
             f'{separator}{{{opening}{ending}"}},'
             f'"locations":[{{"physicalLocation":{{"artifactLocation":{{"uri":{uris[finding.path]}}},'
-            f'"region":{{"startLine":{finding.line},"startColumn":{finding.column},'
-            f'"endLine":{finding.line},"endColumn":{finding.end_column}}}}},'
-            f'"logicalLocations":[{{"fullyQualifiedName":{defused_json(string(finding.pointer))}}}]}}],'
+            f'"region":{{"startLine":{line},"startColumn":{finding.column},'
+            f'"endLine":{line},"endColumn":{finding.end_column}}}}},'
+            f'"logicalLocations":[{{"fullyQualifiedName":{defused_json(string(pointer(finding.route)))}}}]}}],'
             f'"partialFingerprints":{{"memindLintPlace/v1":"{fingerprint}"}}}}'
         )
         separator = ",\n"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memind_lint.core.address import Address, File
 from memind_lint.core.lazy import lazy
+from memind_lint.core.problem import Problem
 
 _NOWHERE = Address(File("", "", ""), ())
 # A generic type that holds a deeper use of itself would otherwise unfold for ever.
@@ -114,6 +115,10 @@ class WireType:
     def named_parts(self) -> list["WireType"]:
         parts = [part for base in self._bases for part in base.named_parts]
         return list(dict.fromkeys([*parts, self])) if self.name else parts
+
+    @lazy
+    def judged(self) -> dict[object, list[Problem]]:
+        return {}
 
     def __repr__(self) -> str:
         return f"<WireType {self.name or '|'.join(sorted(self.types)) or ('any' if self.known else 'unknown')}>"
