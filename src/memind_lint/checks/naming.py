@@ -58,10 +58,9 @@ def enum_case(document: Document, contract: Contract) -> Problems:
     error_codes = {layer for response in responses for codes in response.error_codes for layer in codes.layers}
     allows = style.allows
     for schema in document.schemas_with("enum", "const"):
-        if schema not in error_codes:
-            for value, address in schema.written_values(lambda value: type(value) is str and not allows(value)):
-                if _is_of_http_header(schema):
-                    break
+        miscased = list(schema.written_values(lambda value: type(value) is str and not allows(value)))
+        if miscased and schema not in error_codes and not _is_of_http_header(schema):
+            for value, address in miscased:
                 yield Problem(address, f"Enum value {style.complaint(value)}", about=schema)
 
 

@@ -1,9 +1,9 @@
 """Inline objects that should be components."""
 
 import json
+import marshal
 import re
 from collections import Counter
-from functools import cache, partial
 
 from memind_lint.api import Contract, Document, Problem, Problems, Schema, quoted, rule
 from memind_lint.checks.envelope_components import undeclared_shapes
@@ -45,16 +45,24 @@ def _copies(document: Document) -> dict[str, list[Schema]]:
     names = [frozenset(schema.raw["properties"]) for schema in inline]
     uses = Counter(names)
     copies: dict[str, list[Schema]] = {}
-    unordered = cache(partial(_UNORDERED_LISTS.sub, lambda found: found[1] + ", ".join(sorted(found[2].split(", ")))))
+    contents: dict[bytes, str] = {}  # most copies are the same to the letter, and marshalling tells that quickest
     settled: set[Schema] = set()  # copies past the third, whose insides can no longer change the verdict
     for schema, own in zip(inline, names, strict=True):
         if uses[own] >= _FEWEST_COPIES and not _is_inside(schema, settled):
-            content = json.dumps([schema.raw["properties"], sorted(schema.raw.get("required", ()))], sort_keys=True)
-            same = copies.setdefault(unordered(content), [])
+            written = [schema.raw["properties"], sorted(schema.raw.get("required", ()))]
+            if (letter := marshal.dumps(written, 2)) not in contents:
+                contents[letter] = _in_order(written)
+            same = copies.setdefault(contents[letter], [])
             same.append(schema)
             if len(same) > _FEWEST_COPIES:
                 settled.add(schema)
     return copies
+
+
+def _in_order(written: object) -> str:
+    """As text that is the same in whatever order its keys and its unordered lists stand."""
+    text = json.dumps(written, sort_keys=True, check_circular=False)
+    return _UNORDERED_LISTS.sub(lambda found: found[1] + ", ".join(sorted(found[2].split(", "))), text)
 
 
 def _is_inside(schema: Node, outer: set[Schema]) -> bool:

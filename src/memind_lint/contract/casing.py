@@ -20,7 +20,7 @@ class Casing:
 
     def respell(self, name: str) -> str | None:
         """The name in this style, or None where that would lose letters or still not conform."""
-        words = [word.lower() for word in _WORDS(name)]
+        words = list(map(str.lower, _WORDS(name)))
         spelt = self._join(words) if words and name.isascii() else ""
         return spelt if self.allows(spelt) else None
 
@@ -38,7 +38,7 @@ class Casing:
 
 
 def _camel(words: list[str]) -> str:
-    return words[0] + "".join(word.capitalize() for word in words[1:])
+    return words[0] + "".join(map(str.capitalize, words[1:]))
 
 
 _STYLES: dict[str, tuple[str, Callable[[list[str]], str]]] = {

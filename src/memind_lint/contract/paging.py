@@ -27,12 +27,12 @@ class Paging:
 
     def is_asked_for(self, input_names: Iterable[str]) -> bool:
         """Whether an endpoint with these inputs takes a page, in any spelling."""
-        return any(fold(name) in self.signals for name in input_names)
+        return not self.signals.isdisjoint(map(fold, input_names))
 
     def is_page_like(self, wire: Wire, envelope_names: Container[str] = ()) -> bool:
         """Whether it is the page shape, or one array beside a count or a page number."""
         fields = wire.fields
-        if not any(fold(name) in self.counts for name in fields):
+        if self.counts.isdisjoint(map(fold, fields)):
             return bool(self.shape and len(self.shape.needed) > 1 and self.shape.has_members(wire))
         arrays = [name for name, field in fields.items() if field.schema.types == {"array"}]
         counts = [fold(name) for name, field in fields.items() if self._is_count(name, field.schema)]

@@ -208,7 +208,7 @@ class Operation:
         if contract.pagination.is_asked_for(self.paging_inputs):
             return True
         envelope = {*(contract.success.members if contract.success else ()), *contract.business_codes, "message", "msg"}
-        answers = [*self.payloads(), *(branch for response in self.successes for branch in response.branches())]
+        answers = {*self.payloads(), *(branch for response in self.successes for branch in response.branches())}
         return any(contract.pagination.is_page_like(answer, envelope) for answer in answers)
 
     @lazy

@@ -1,20 +1,24 @@
 """A parameter or a response header."""
 
-from memind_lint.core.address import Address
+from typing import Any
+
+from memind_lint.core.address import Address, Route
 from memind_lint.core.lazy import lazy
+from memind_lint.load.data_file import DataFile
 from memind_lint.model.node import Node
 from memind_lint.model.schema import Schema, unknown_schema
 
 
 class Parameter(Node):
-    @lazy
-    def name(self) -> str:
-        return str(self.route[-1]) if self.kind == "header" and self.route else self.text("name")
+    __slots__ = ("location", "name")
 
-    @lazy
-    def location(self) -> str:
-        """`query`, `path`, `header`, `cookie` or `querystring`; in Swagger 2.0 also `body` and `formData`."""
-        return self.text("in")
+    def __init__(
+        self, kind: str, raw: dict[str, Any], file: DataFile, route: Route, parent: Node | None, phase: int
+    ) -> None:
+        Node.__init__(self, kind, raw, file, route, parent, phase)
+        self.name = str(route[-1]) if kind == "header" and route else self.text("name")
+        # `query`, `path`, `header`, `cookie` or `querystring`; in Swagger 2.0 also `body` and `formData`.
+        self.location = self.text("in")
 
     @property
     def required(self) -> bool:
@@ -36,9 +40,11 @@ class Parameter(Node):
     @lazy
     def schema(self) -> Schema:
         """Its schema, under `schema` or `content`. Without either it is unknown."""
-        holders = [self, *(media.core for media in self.parts.get("content", {}).values())]
-        for holder in holders:
-            if "schema" in holder.parts:
-                schema: Schema = holder.parts["schema"].core
+        sites = [self.parts.get("schema")]
+        if "content" in self.parts:
+            sites += [media.core.parts.get("schema") for media in self.parts["content"].values()]
+        for site in sites:
+            if site:
+                schema: Schema = site.core
                 return schema
         return unknown_schema(self)

@@ -1,7 +1,7 @@
 """A schema: as it is written (`raw`), and flattened through `$ref` and `allOf` (all else)."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from memind_lint.contract.shapes import Shape
@@ -69,13 +69,14 @@ class Schema(Node):
         return self._options[keyword][0] if keyword in self.parts else []
 
     @lazy
-    def _options(self) -> dict[str, tuple[list["Schema"], set["Schema"]]]:
-        written = {keyword: self.parts[keyword] for keyword in UNION_KEYWORDS if keyword in self.parts}
-        listed = {
-            keyword: list({site.core: None for site in sites if not site.core.is_null})
-            for keyword, sites in written.items()
-        }
-        return {keyword: (options, set(options)) for keyword, options in listed.items()}
+    def _options(self) -> dict[str, tuple[list["Schema"], Collection["Schema"]]]:
+        """By keyword: in order, and for looking one up."""
+        found: dict[str, tuple[list[Schema], Collection[Schema]]] = {}
+        for keyword in UNION_KEYWORDS:
+            if keyword in self.parts:
+                distinct = {site.core: None for site in self.parts[keyword] if not site.core.is_null}
+                found[keyword] = list(distinct), distinct
+        return found
 
     def get(self, keyword: str, default: Any = None) -> Any:
         """A keyword's value in the outermost layer that has it."""
@@ -222,6 +223,8 @@ class Schema(Node):
     @lazy
     def fields(self) -> Mapping[str, Field]:
         """Its fields in all layers. One that several layers declare has their schemas combined."""
+        if self.is_leaf:
+            return NOTHING
         if len(self.layers) == 1:
             return self.layers[0].written_fields
         declarations: dict[str, list[Field]] = {}
@@ -279,7 +282,7 @@ class Schema(Node):
     @lazy
     def branches(self) -> list["Schema"]:
         """One flattened schema for each way through its unions, or just itself."""
-        if not self.unions:
+        if self.is_leaf or not self.unions:
             return [self]
         branches = branches_of(self)
         self.is_too_branched = branches is None
