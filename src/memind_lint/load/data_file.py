@@ -24,7 +24,6 @@ class DataFile(File):
         self.repeated_keys: list[Address] = []
         self.aliased: set[str] = set()  # the YAML anchors that an alias uses
         self.aliases: dict[Route, Route] = {}  # from each alias of a mapping or list to its anchor
-        self.merges: dict[Route, Route] = {}  # from each key that `<<` brought in to where it is written
 
     def fail(self, message: str, offset: int) -> None:
         self.value = None
@@ -50,13 +49,6 @@ class DataFile(File):
             else:
                 spans.append((key_start, key_end))
         return spans
-
-    def written_route(self, route: Route) -> Route:
-        written: Route = ()
-        for key in route:
-            written = self.aliases.get(written, written) + (key,)
-            written = self.merges.get(written, written)
-        return written
 
     def stable_route(self, route: tuple[Any, ...]) -> tuple[str, ...]:
         if int not in map(type, route):

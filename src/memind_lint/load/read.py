@@ -82,11 +82,10 @@ def parse(path: str, name: str, content: bytes) -> DataFile:
         offset = len(error.object[: error.start].decode(error.encoding, "replace"))
         file.fail(f"This is not {error.encoding.upper()} text; save the file as UTF-8", offset)
         return file
-    extension = os.path.splitext(path)[1].lower()
-    if _OPENS_LIKE_JSON(text) or (extension == ".json" and text.strip()):
+    if _OPENS_LIKE_JSON(text) or (path.lower().endswith(".json") and text.strip()):
         file = JsonFile(path, name, text, encoding)
         file.parse(content if encoding == "utf-8" else text.encode())
-        if not file.syntax_error or extension not in (".yaml", ".yml"):
+        if not file.syntax_error or not path.lower().endswith((".yaml", ".yml")):
             return file
     from memind_lint.load.yaml_file import YamlFile
 

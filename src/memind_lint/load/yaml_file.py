@@ -26,6 +26,8 @@ class YamlFile(DataFile):
     def parse(self) -> None:
         # By the id of each mapping and list, so that an alias leads to the place of its anchor.
         self.entries: dict[int, Any] = {}
+        self.homes: dict[int, Route] = {}  # where each anchored value is written
+        self.merged: dict[int, list[dict[str, Any]]] = {}  # what `<<` brought into a mapping
         self._start = 0
         builder = _Builder(self)
         try:
@@ -48,11 +50,33 @@ class YamlFile(DataFile):
             value, entry = self.value, top
             for key in route:
                 try:
-                    entry, value = self.entries[id(value)][key], value[key]
+                    writer = self._writer(value, key) if self.merged else value
+                    entry, value = self.entries[id(writer)][key], value[key]
                 except (LookupError, TypeError):
                     break
             found.append(entry)
         return found
+
+    def written_route(self, route: Route) -> Route:
+        written: Route = ()
+        value = self.value
+        for key in route:
+            written = self.aliases.get(written, written)
+            if id(value) in self.merged and (writer := self._writer(value, key)) is not value:
+                home = self.homes.get(id(writer))
+                written = written if home is None or "<<" in home else home
+            written += (key,)
+            try:
+                value = value[key]
+            except (LookupError, TypeError):
+                value = None
+        return written
+
+    def _writer(self, holder: Any, key: Key) -> Any:
+        """The mapping in which one of its keys is written: itself, or one that `<<` merged in."""
+        while id(holder) in self.merged and key in holder and key not in self.entries[id(holder)]:
+            holder = next(source for source in self.merged[id(holder)] if key in source)
+        return holder
 
 
 class _Builder:
@@ -63,7 +87,6 @@ class _Builder:
         self.next_event: Any = CParser(self.text).get_event
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the value, and its size and height once expanded
         self.expansion = 0  # the characters that aliases have added
-        self.homes: dict[int, Route] = {}  # where each anchored value is written, by its id
         self.deepest = MAX_DEPTH  # inside an anchored value, the depth that it has reached
         self.route: list[Key] = []
         self.discarded: list[Any] = []  # kept alive, so that no other value takes their ids
@@ -96,7 +119,7 @@ class _Builder:
         else:
             value, end = self.scalar(event), event.end_mark.index
         if anchor is not None:
-            self.homes[id(value)] = tuple(self.route)
+            self.file.homes[id(value)] = tuple(self.route)
             size = end - event.start_mark.index + self.expansion - expansion
             self.anchors[anchor] = (value, size, self.deepest - len(self.route))
             self.deepest = max(deepest, self.deepest)
@@ -119,7 +142,7 @@ class _Builder:
         self.file.aliased.add(event.anchor)
         if isinstance(value, (dict, list)):
             self.file.has_aliases = True
-            self.file.aliases[tuple(self.route)] = self.homes[id(value)]
+            self.file.aliases[tuple(self.route)] = self.file.homes[id(value)]
         self.expansion += size
         if len(self.text) + self.expansion > MAX_BYTES:
             raise too_large(self.file.name, "has YAML aliases that multiply it past")
@@ -156,39 +179,32 @@ class _Builder:
         if len(route) > self.deepest:
             self.reach_depth(len(route))
         while type(head := next_event()) is not _MAPPING_END:
-            if type(head) is _SCALAR and head.anchor is None and (key := head.value).isascii():
-                key = route[-1] = intern(key)
+            if type(head) is _SCALAR and head.anchor is None and (is_usual or head.value.isascii()):
+                key = intern(head.value)
             else:
-                key = route[-1] = self.unusual_key(head)
+                key = self.unusual_key(head)
             event: Any = next_event()
             kind = type(event)
-            if kind is _ALIAS or event.anchor is not None:
-                value, end = self.node(event)
-            elif kind is _SCALAR:
-                value, end = event.value, event.end_mark.index
-                # Nearly always a plain scalar or a quoted one.
-                if not is_usual or event.tag is not None:
-                    value = self.scalar(event)
-                elif not event.style:
-                    value = plain_value(value)
+            if kind is _SCALAR and is_usual and event.anchor is None and event.tag is None:
+                value, end = event.value if event.style else plain_value(event.value), event.end_mark.index
             else:
-                value, end = self.mapping() if kind is _MAPPING_START else self.sequence()
+                route[-1] = key
+                value, end = self.mapping() if kind is _MAPPING_START and event.anchor is None else self.node(event)
             entry = (head.start_mark.index, head.end_mark.index, event.start_mark.index, end)
             if key == "<<" and type(head) is _SCALAR and not head.style:
-                merged = [*(merged or ()), *self.merge_sources(value, event)]
+                merged = self.file.merged.setdefault(id(members), [])
+                merged += self.merge_sources(value, event)
                 continue
             if key in members:
                 self.discarded.append(members[key])
-                self.file.repeated_keys.append(TextAddress(self.file, tuple(route), entry[:2]))
+                self.file.repeated_keys.append(TextAddress(self.file, (*route[:-1], key), entry[:2]))
             members[key] = value
             entries[key] = entry
         route.pop()
-        for source in merged or ():
-            for key in source:
-                if key not in members:
-                    members[key], entries[key] = source[key], self.file.entries[id(source)][key]
-                    if (home := self.homes.get(id(source))) is not None and "<<" not in home:
-                        self.file.merges[(*route, key)] = self.file.written_route((*home, key))
+        if merged:
+            # Keys stand in the order in which they come, and the first value of each wins.
+            for source in (*merged, *reversed(merged[:-1]), members.copy()):
+                members.update(source)
         return members, head.end_mark.index
 
     def unusual_key(self, event: Any) -> str:

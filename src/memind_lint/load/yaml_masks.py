@@ -17,7 +17,7 @@ def mask(text: str) -> str:
     has_c1 = b"\xc2" in utf8 and re.search(rb"\xc2[\x80-\x9f]", utf8)
     if has_c1 or b"\x7f" in utf8 or (len(utf8) > len(text) and any(char in text for char in "\u2028\u2029\ufeff")):
         text = re.sub(f"[{_LINE_LIKE}]", lambda match: chr(_PLANE + ord(match[0])), text)
-    if re.search(rb"\\u[dD]", utf8):
+    if b"\\ud" in utf8 or b"\\uD" in utf8:
         text = re.sub(_SURROGATE_ESCAPE, _mask_group, text)
     if b"\t" in utf8:
         text = re.sub(_TAB_OPENING_BLOCK, _mask_group, text)
