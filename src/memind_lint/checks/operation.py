@@ -1,6 +1,6 @@
 """What every operation defines. The simplest rules of this group are in rules/builtin/operation.yaml."""
 
-from operator import attrgetter
+from operator import itemgetter
 
 from memind_lint.api import Document, Operation, Problem, Problems, quote, rule
 
@@ -76,12 +76,13 @@ def success_example(operation: Operation) -> Problems:
 
     One example, on the media type or on its schema, shows readers at a glance what they get.
     """
-    # In an order of their own, so that reordering the document does not move the finding.
-    responses = sorted((one for one in operation.successes if one.status != "204"), key=attrgetter("status"))
-    bodies = [
-        body for one in responses for body in sorted(one.json_bodies, key=attrgetter("media_type")) if body.schema
-    ]
-    if any(body.examples or body.schema_examples for body in bodies):
-        return
-    if bodies and all(body.schema and body.schema.known and body.known for body in bodies):
-        yield Problem(bodies[0], 'The success response has no example; add "example" here or to its schema')
+    bare = []
+    for response in operation.successes:
+        for body in response.json_bodies if response.status != "204" else ():
+            if body.schema:
+                if not (body.known and body.schema.known) or body.examples or body.schema_examples:
+                    return
+                bare.append((response.status, body.media_type, body))
+    if bare:
+        *_, first = min(bare, key=itemgetter(0, 1))  # so that reordering the document does not move the finding
+        yield Problem(first, 'The success response has no example; add "example" here or to its schema')

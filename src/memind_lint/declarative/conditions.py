@@ -1,6 +1,6 @@
 """Compiles `where` and `require`. `holds` is all that runs on most subjects; the rest explains a failure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from memind_lint.config.written import Written
@@ -22,9 +22,9 @@ class Condition:
     holds: Predicate
     is_plural = False  # it can fail in several ways at once
 
-    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+    def faults(self, value: Any, spot: Spot) -> Iterable[Fault]:
         """Why it does not hold of this value."""
-        yield spot, value, self
+        return [(spot, value, self)]
 
     def demand(self, trail: str, is_negated: bool = False) -> str:
         """`summary must be present`."""
@@ -54,7 +54,7 @@ class _Membership(_Test):
         wording = f"{'include' if includes else 'exclude'} {quoted(member for member, _ in wanted)}"
         super().__init__(_join(tests, needs_all=True) if includes else lambda value: not has_some(value), wording)
 
-    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+    def faults(self, value: Any, spot: Spot) -> Iterable[Fault]:
         amiss = [(member, has) for member, has in self._wanted if has(value) != self._includes]
         yield spot, value, _Membership(amiss, self._includes)
 
@@ -73,7 +73,7 @@ class _At(Condition):
         else:
             self.holds = lambda owner: holds(get(owner))
 
-    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+    def faults(self, value: Any, spot: Spot) -> Iterable[Fault]:
         return self._inner.faults(None if value is None else self._path.get(value), self._path.follow(value, spot))
 
     def demand(self, trail: str, is_negated: bool = False) -> str:
@@ -96,11 +96,10 @@ class _Joined(Condition):
         self.is_plural = needs_all and (len(parts) > 1 or parts[0].is_plural)
         self.holds = _join([part.holds for part in parts], needs_all)
 
-    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+    def faults(self, value: Any, spot: Spot) -> Iterable[Fault]:
         if not self._needs_all:
             return super().faults(value, spot)
-        unmet = (part for part in self._parts if _verdict(part, value) is False)
-        return (fault for part in unmet for fault in part.faults(value, spot))
+        return [fault for part in self._parts if _verdict(part, value) is False for fault in part.faults(value, spot)]
 
     def demand(self, trail: str, is_negated: bool = False) -> str:
         word = " and " if self._needs_all != is_negated else ", or "
@@ -129,7 +128,7 @@ class _Quantified(Condition):
             return not self._needs_all
         return unknown() if None in verdicts else self._needs_all
 
-    def faults(self, value: Any, spot: Spot) -> Iterator[Fault]:
+    def faults(self, value: Any, spot: Spot) -> Iterable[Fault]:
         if not self._needs_all:
             yield from super().faults(value, spot)
             return

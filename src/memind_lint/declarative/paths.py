@@ -99,12 +99,14 @@ def _chained(first: Getter, second: Getter) -> Getter:
 
 
 def _node(owner: Any) -> Any:
-    return next((getattr(owner, name) for name in ("node", "site", "root") if hasattr(owner, name)), owner)
+    return getattr(owner, "node", None) or getattr(owner, "site", None) or getattr(owner, "root", owner)
 
 
 def _holder(owner: Any, key: str) -> Any:
-    nodes = owner.layers if isinstance(owner, Schema) else [_node(owner)]
-    return next((node for node in nodes if key in getattr(node, "raw", ())), None)
+    for node in owner.layers if isinstance(owner, Schema) else [_node(owner)]:
+        if key in getattr(node, "raw", ()):
+            return node
+    return None
 
 
 def _address_of(member: Any, key: str | int, holder: Address) -> Address | None:

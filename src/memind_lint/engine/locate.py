@@ -13,9 +13,7 @@ _EXCERPT_BEFORE = 100
 _EXCERPT_AFTER = 120
 
 
-def locate(
-    hits: Iterable[Hit], severities: Mapping[str, Severity], labels: Sequence[str]
-) -> list[tuple[Hit, Finding]]:
+def locate(hits: Iterable[Hit], severities: Mapping[str, Severity], labels: Sequence[str]) -> list[tuple[Hit, Finding]]:
     """Each hit with its finding, in line order within each file."""
     by_file: dict[File, list[Hit]] = defaultdict(list)
     for hit in hits:

@@ -57,7 +57,7 @@ class JsonFile(DataFile):
                     self.repeated_keys.append(
                         TextAddress(self, (*route, key), (member.start(1) - 1, member.end(1) + 1))
                     )
-            position = next_item(text, position).end()
+            position = int(next_item(text, position).end())
             if text[position] in "}]":
                 return position + 1
             seen.add(key)

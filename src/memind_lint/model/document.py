@@ -187,8 +187,9 @@ class Document:
             examples += examples_in(schema, schema)
         for kind in ("media type", "parameter", "header", "response"):
             for holder in self.nodes(kind):
-                if "schema" in holder.parts and holder.parts["schema"].raw is not holder.raw:
-                    found = examples_in(holder, holder.parts["schema"].core)
+                raw, site = holder.raw, holder.parts.get("schema")
+                if ("example" in raw or "examples" in raw) and site and site.raw is not raw:
+                    found = examples_in(holder, site.core)
                     examples += [example for example in found if not _may_be_serialised(example)]
         return examples
 

@@ -40,7 +40,7 @@ class Node:
         # The nodes written inside it, by key: one, a list or a mapping, as the grammar says.
         self.parts: Mapping[str, Any] = NOTHING
         self.target: Self | None = None  # what its `$ref` points at
-        self.core: Self = self  # the end of its chain of bare references
+        self.core: Self = self  # type: ignore[assignment]  # the end of its chain of bare references
         self.broken = False  # invalid, or a reference that leads nowhere
         self.detached = False  # only a reference leads to it: it lies in another file, or off the grammar
         self.own_reach = 0  # an operation's own bits

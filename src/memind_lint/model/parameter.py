@@ -37,14 +37,13 @@ class Parameter(Node):
         """Findings about a parameter point at its name."""
         return self.value_at("name") if "name" in self.raw else Address(self.file, self.route)
 
-    @lazy
+    @property
     def schema(self) -> Schema:
         """Its schema, under `schema` or `content`. Without either it is unknown."""
-        sites = [self.parts.get("schema")]
-        if "content" in self.parts:
-            sites += [media.core.parts.get("schema") for media in self.parts["content"].values()]
-        for site in sites:
-            if site:
-                schema: Schema = site.core
-                return schema
-        return unknown_schema(self)
+        site: Schema = self.parts.get("schema") or self._schema_of_content
+        return site.core
+
+    @lazy
+    def _schema_of_content(self) -> Schema:
+        sites = (media.core.parts.get("schema") for media in self.parts.get("content", {}).values())
+        return next(filter(None, sites), None) or unknown_schema(self)

@@ -18,4 +18,4 @@ def fingerprints(findings: Iterable[Finding], result: Result) -> Iterator[str]:
         encoded = "\0".join((f"{finding.rule} {stem}",) + finding.stable_route).encode("utf-8", "replace")
         digest = crc32(encoded) << 32 | adler32(encoded)  # need not be secure: equal digests are numbered too
         seen[digest] = number = seen.get(digest, 0) + 1
-        yield f"{digest:016x}:{number}"
+        yield f"{digest.to_bytes(8).hex()}:{number}"
