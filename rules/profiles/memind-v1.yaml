@@ -92,7 +92,6 @@ pagination:
   page-parameter: page
   size-parameter: pageSize
   first-page: 1
-  default-size: 20
   max-size: 100
   # An operation that takes one of these, in any casing, is paginated.
   signals: [page, pageSize, pageNo, perPage, offset, cursor]

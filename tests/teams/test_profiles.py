@@ -90,7 +90,6 @@ def test_a_profile_can_start_from_nothing(project):
         ),
         ("extends: operations-v2\nerror-codes: {gone: 410}\nrules: {errors: on}", 'add "error-code-at"'),
         (BASE + "pagination: {figures: {size: page.pagesize}}", 'did you mean "pageSize"?'),
-        (BASE + "pagination: {default-size: 500}", 'above "max-size"'),
         (BASE + "replace: [shapes.eror]", 'did you mean "error"?'),
         (BASE + "required-statuses: [4000]", "must be at most 599"),
         (BASE + "casing: {}\ncasing: {}", "ours.yaml:3: casing: this key is written twice"),

@@ -107,6 +107,3 @@ def _check_paging(profile: Profile) -> None:
             _check_route(profile, origin, written, "page")
     if "page-parameter" in paging and paging["page-parameter"] == paging.get("size-parameter"):
         raise profile.mistake(("pagination", "size-parameter"), 'this is also the "page-parameter"; change one')
-    is_too_large = paging.get("default-size", 0) > paging.get("max-size", float("inf"))
-    if is_too_large and _is_own(profile, "pagination", "default-size"):
-        raise profile.mistake(("pagination", "default-size"), 'this is above "max-size"; change one')

@@ -18,7 +18,6 @@ class Paging:
         self.size_parameter: str | None = spec.get("size-parameter")
         self.first_page: int | None = spec.get("first-page")  # None where pages are not numbered, as with cursors
         self.max_size: int | None = spec.get("max-size")
-        self.default_size: int | None = spec.get("default-size")
         self.figures: dict[str, str] = spec.get("figures", {})
         self.signals = folded(filter(None, [*spec.get("signals", ()), self.page_parameter]))
         self.page_spellings = folded(filter(None, [*spec.get("page-spellings", ()), self.page_parameter]))

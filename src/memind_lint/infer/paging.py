@@ -19,7 +19,6 @@ def infer_paging(document: Document, draft: Draft) -> None:
         if operation.is_paginated or (operation.method == "get" and _named(operation, _CURSORS))
     ]
     draft.set(("pagination", "figures"), False)
-    draft.set(("pagination", "default-size"), False)
     page = _parameter(draft, "page-parameter", paged, positions)
     size = _parameter(draft, "size-parameter", paged, paging.size_spellings | {"count", "top"})
 

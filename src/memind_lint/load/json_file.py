@@ -1,4 +1,4 @@
-"""Parses JSON, and finds routes in its text."""
+"""Parses JSON, and says what is wrong with text that is not."""
 
 import json
 import re
