@@ -5,7 +5,7 @@ Two differences are known, and are kept out of the schemas:
 
 - Where `allOf` or a union contradicts the `type` beside it, no value can be valid. We take that for an override of a
   generic base, and judge by one of the types. So all types in one random schema have one in common.
-- `unevaluatedItems` is not checked, nor `unevaluatedProperties` where a variant may evaluate the member. With those
+- `unevaluatedItems` and `unevaluatedProperties` pass over what a variant or a condition may evaluate. With those
   keywords, only false alarms count.
 """
 
@@ -74,7 +74,8 @@ FAMILIES = {
     "arrays": ["items", "prefixItems", "contains", "allOf"],
     "unions": ["allOf", "anyOf", "oneOf", "properties", "items"],
     "logic": ["not", "if", "then", "else", "allOf", "properties"],
-    "unevaluated": ["unevaluatedProperties", "unevaluatedItems", "properties", "prefixItems", "allOf", "anyOf"],
+    "unevaluated": ["unevaluatedProperties", "properties", "patternProperties", "allOf", "anyOf", "oneOf", "not"],
+    "unevaluated items": ["unevaluatedItems", "prefixItems", "items", "contains", "allOf", "oneOf", "if", "then"],
 }
 
 
@@ -94,6 +95,6 @@ def test_verdicts_agree(project, family):
     ours = {finding.route[2] for finding in findings}
     theirs = {name for name, (schema, value) in pairs.items() if not Draft202012Validator(schema).is_valid(value)}
     assert PAIRS / 5 < len(theirs) < PAIRS * 4 / 5
-    missed = theirs - ours if family != "unevaluated" else set()
+    missed = theirs - ours if not family.startswith("unevaluated") else set()
     for fault, names in (("false alarms", ours - theirs), ("missed", missed)):
         assert not names, "\n".join([fault, *sorted((json.dumps(pairs[name]) for name in names), key=len)[:5]])

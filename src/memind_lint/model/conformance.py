@@ -13,6 +13,7 @@ from memind_lint.core.words import article, joined, quoted
 from memind_lint.model import assertions
 from memind_lint.model.json_types import has_type, json_type
 from memind_lint.model.schema import Schema
+from memind_lint.model.unevaluated import UNEVALUATED, unevaluated
 
 Fault = tuple[Route, str]  # where in the value, and what is wrong as the end of a sentence
 
@@ -20,7 +21,7 @@ _HIDDEN_BY = {"request": ("readOnly",), "response": ("writeOnly",), None: ("read
 _MOST_TRIALS = 500  # of one value, against the variants of nested unions
 _SPECIAL = frozenset((
     "additionalProperties", "patternProperties", "unevaluatedProperties", "propertyNames", "dependentSchemas",
-    "contains", "not", "if",
+    "contains", "unevaluatedItems", "not", "if",
 ))  # fmt: skip
 
 
@@ -96,6 +97,7 @@ class _Judge:
                 verdict.faults.append((route, "is null, but its schema is not nullable"))
                 return
             if schema.has("nullable", "x-nullable", "oneOf", "anyOf"):
+                verdict.unsure |= schema.has("oneOf")  # several variants may allow null
                 return  # these speak for whatever stands beside them
         elif demands.nothing:
             verdict.faults.append((route, "is not allowed"))
@@ -121,7 +123,12 @@ class _Judge:
         for layer in demands.special:
             self.check_logic(value, layer, route, verdict)
             if kind is dict:
-                self.check_other_members(value, schema, layer, route, verdict)
+                self.check_other_members(value, layer, route, verdict)
+            if (keyword := UNEVALUATED.get(kind, "")) in layer.parts:
+                keys, is_all = unevaluated(value, schema)
+                verdict.unsure |= not is_all
+                for key in keys:
+                    self.check(value[key], layer.parts[keyword].core, (*route, key), verdict)
         for layer, keyword in demands.unions:
             self.check_union(value, layer, keyword, route, verdict)
 
@@ -150,16 +157,13 @@ class _Judge:
             return True
         return any(field.schema.get(keyword) is True for keyword in _HIDDEN_BY[self.direction])
 
-    def check_other_members(self, value: Any, schema: Schema, layer: Schema, route: Route, verdict: Verdict) -> None:
+    def check_other_members(self, value: Any, layer: Schema, route: Route, verdict: Verdict) -> None:
         parts = layer.parts
         declared, patterns = parts.get("properties", ()), parts.get("patternProperties", {})
         for name, member in value.items():
             applying = [rule for pattern, rule in patterns.items() if assertions.matches(pattern, name) is not False]
-            if not applying and name not in declared:
-                if "additionalProperties" in parts:
-                    applying = [parts["additionalProperties"]]
-                elif "unevaluatedProperties" in parts and _is_unevaluated(name, schema):
-                    applying = [parts["unevaluatedProperties"]]
+            if not applying and name not in declared and "additionalProperties" in parts:
+                applying = [parts["additionalProperties"]]
             for rule in applying:
                 self.check(member, rule.core, (*route, name), verdict)
             if "propertyNames" in parts and self.trial(name, parts["propertyNames"], (*route, name, "")).faults:
@@ -226,13 +230,6 @@ def _adopt(trial: Verdict, verdict: Verdict) -> None:
     verdict.faults += trial.faults
     verdict.moments += trial.moments
     verdict.unsure |= trial.unsure
-
-
-def _is_unevaluated(name: str, schema: Schema) -> bool:
-    if sum("unevaluatedProperties" in layer.raw for layer in schema.layers) > 1:
-        return False
-    may_evaluate = ("additionalProperties", "patternProperties", "if", "dependentSchemas")
-    return not any(name in branch.fields or branch.has(*may_evaluate) for branch in schema.branches)
 
 
 def _may_be(value: Any, option: Schema) -> bool:
