@@ -20,14 +20,16 @@ def repeated_enum_value(schema: Schema) -> Problems:
 
     Generators write the constant twice, which does not compile, and the second is often a typo for another value.
     """
-    values, seen = schema.raw["enum"], set()
+    values = schema.raw["enum"]
     if len(set(map(str, values))) == len(values):
         return
+    places: dict[object, list[int]] = {}
     for index, value in enumerate(values):
-        key = value if type(value) is str else (json.dumps(value, sort_keys=True),)
-        if key in seen:
-            yield Problem(schema.value_at("enum", index), f"Enum value {quote(value)} is listed twice; remove one")
-        seen.add(key)
+        places.setdefault(value if type(value) is str else (json.dumps(value, sort_keys=True),), []).append(index)
+    for first, *others in places.values():
+        if others:
+            times = f"{len(others) + 1} times; keep one" if others[1:] else "twice; remove one"
+            yield Problem(schema.value_at("enum", others[0]), f"Enum value {quote(values[first])} is listed {times}")
 
 
 @rule("openapi/enum-type", having="enum", everywhere=True)

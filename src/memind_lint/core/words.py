@@ -4,14 +4,17 @@ import json
 from collections.abc import Iterable
 
 _LONGEST_QUOTE = 80
+_LONGEST_PATH = 300
 
 
 def quote(value: object) -> str:
     """A value from a user's file as it reads in a message: JSON, on one line, and short."""
-    if type(value) is str and len(value) <= _LONGEST_QUOTE and value.isprintable():
+    # Paths differ at their ends, so they get more room.
+    longest = _LONGEST_PATH if type(value) is str and value.startswith("/") else _LONGEST_QUOTE
+    if type(value) is str and len(value) <= longest and value.isprintable():
         return f'"{value}"'
     text = json.dumps(value, ensure_ascii=False, default=str)
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+    return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
 def joined(words: Iterable[str], last: str = "and") -> str:
