@@ -54,13 +54,13 @@ class Body:
         """Whether an example has null under this key, as that of a command without a result has."""
         return any(example.find(key) is None for example in (*self.examples, *self.schema_examples))
 
-    _error_codes: ErrorCodes | None = None
+    error_codes_found: ErrorCodes | None = None
 
     def error_codes(self, route: Sequence[str]) -> ErrorCodes:
-        """Worked out once, since many operations share a body."""
-        if self._error_codes is None:
-            self._error_codes = ErrorCodes(self.schema, self.examples, route)
-        return self._error_codes
+        """Worked out once, since many operations share a body, and many bodies are no more than one schema."""
+        keeper = self.schema if self.schema and not self.examples else self
+        codes = keeper.error_codes_found = keeper.error_codes_found or ErrorCodes(self.schema, self.examples, route)
+        return codes
 
 
 def _is_binary(schema: Schema) -> bool:

@@ -49,6 +49,7 @@ class Schema(Node):
     chain_end: "Schema | None" = None  # kept here by `flatten`
     is_too_branched = False
     demands: Any = None  # kept here by `conformance`
+    error_codes_found: Any = None  # kept here by `body`
     _members: Sequence["Schema"] = ()  # of a schema that `combine` made
 
     @lazy
