@@ -40,6 +40,8 @@ class Expressions:
         return OPAQUE
 
     def bind(self, target: Expression, value: Expression | None, annotation: Expression | None = None) -> None:
+        if isinstance(target, tree.Attribute) and target.name in tree.PREFIX_ATTRIBUTES and value is not None:
+            self.steps.append(tree.NewPrefix(target, value, self.cursor.at, self.block))
         if isinstance(target, tree.Items):
             for index, item in enumerate(target.items):
                 self.bind(item, tree.Index(value or OPAQUE, [tree.Literal(index, (0, 0))]))

@@ -93,7 +93,7 @@ class Names(ABC):
             reaching.append(self._given(name, body))
         # An annotation may name what is defined further down.
         if not reaching and bindings and (definition.kind != "class" or isinstance(bindings[-1].value, Definition)):
-            return self.bound(bindings[-1], frame)
+            return None if "." in name else self.bound(bindings[-1], frame)
         return either(reversed(reaching)) if reaching else None
 
     def bound(self, binding: Binding, frame: Frame) -> Value:

@@ -45,6 +45,7 @@ class Registry:
             assigned = cls and cls.initialised(value, framework.prefix[0])
             prefix = self._evaluator.text(assigned) if assigned else self.prefix(given, *framework.prefix)
         router = self._routers[value] = Router(framework, prefix, is_app, given)
+        router.made = value.arguments
         if given:
             router.hidden = self.is_hidden(given)
             router.base = self._evaluator.text(given.get("root_path")) or ""

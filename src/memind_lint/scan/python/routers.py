@@ -5,8 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from memind_lint.scan.http import join_paths
-from memind_lint.scan.python.frameworks import Framework
-from memind_lint.scan.python.values import Arguments, Function
+from memind_lint.scan.python.frameworks import FLASK, Framework
+from memind_lint.scan.python.tree import END, NewPrefix
+from memind_lint.scan.python.values import Arguments, Frame, Function
 
 # Routers that each include the next twice double the paths at every level.
 _MOST_PLACES = 64
@@ -18,6 +19,16 @@ class Mount(NamedTuple):
     hidden: bool = False
     replaces_prefix: bool = False
     arguments: Arguments | None = None
+    takes_parent_prefix: bool = True
+
+
+class Change(NamedTuple):
+    """An assignment to a router's prefix."""
+
+    step: NewPrefix
+    body: Frame
+    prefix: str | None
+    is_early: bool  # nothing that is written elsewhere can have used the router yet
 
 
 class Place(NamedTuple):
@@ -43,22 +54,45 @@ class Router:
         self.hidden = False
         self.base = ""
         self.mounts: list[Mount] = []
+        self.made: Arguments | None = None  # by this call
+        self.changes: list[Change] = []
 
-    def places(self) -> list[Place]:
+    def _prefix_at(self, call: Arguments | None) -> str | None:
+        """As it is when a call is made; without one, as it is in the end."""
+        body, at = (call.named.frame.body, call.named.at) if call else (None, END)
+        prefix, maker = self.prefix, self.made and self.made.named.frame.body
+        if len({id(change.step) for change in self.changes}) < len(self.changes):
+            return None  # it changes with each turn of a loop
+        for change in sorted(self.changes, key=lambda one: (one.body is not maker, one.step.at)):
+            if change.body is body:
+                if change.step.at <= at:
+                    prefix = change.prefix if at <= change.step.block[0] else None
+            elif change.body is maker:
+                prefix = change.prefix if change.is_early and change.step.block[0] == END else None
+            elif body is not maker or change.body.outer:  # else it is a module that imports the router
+                return None
+        return prefix
+
+    def places(self, route: Arguments) -> list[Place]:
         start = Place("", True, self, False, ())
-        found = {place[:2]: place for place in islice(self._above(start, frozenset()), _MOST_PLACES)}
+        above = self._above(start, self._prefix_at(route), frozenset())
+        found = {place[:2]: place for place in islice(above, _MOST_PLACES)}
         return [place for place in found.values() if place.root.is_app] or list(found.values())
 
-    def _above(self, below: Place, passed: frozenset["Router"]) -> Iterator[Place]:
+    def _above(self, below: Place, prefix: str | None, passed: frozenset["Router"]) -> Iterator[Place]:
+        """FastAPI reads a router's prefix as things are added to it, and Flask as it reaches the application."""
         mounts = [mount for mount in self.mounts if mount.parent not in passed and mount.parent is not self]
         if not mounts or len(passed) > _MOST_PLACES:
-            yield self._under(below, self.prefix, self.hidden, self.arguments)._replace(root=self)
+            prefix = self._prefix_at(None) if self.framework is FLASK else prefix
+            yield self._under(below, prefix, self.hidden, self.arguments)._replace(root=self)
             return
         for mount in mounts:
-            place = self._under(below, "" if mount.replaces_prefix else self.prefix, self.hidden, self.arguments)
-            yield from mount.parent._above(
-                self._under(place, mount.prefix, mount.hidden, mount.arguments), passed | {self}
-            )
+            if self.framework is FLASK:
+                prefix = self._prefix_at(mount.arguments if mount.parent.is_app else None)
+            place = self._under(below, "" if mount.replaces_prefix else prefix, self.hidden, self.arguments)
+            place = self._under(place, mount.prefix, mount.hidden, mount.arguments)
+            outer = mount.parent._prefix_at(mount.arguments) if mount.takes_parent_prefix else ""
+            yield from mount.parent._above(place, outer, passed | {self})
 
     def _under(self, place: Place, prefix: str | None, hidden: bool, arguments: Arguments | None) -> Place:
         is_whole = place.is_whole and prefix is not None

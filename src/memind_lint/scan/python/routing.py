@@ -25,6 +25,7 @@ _WORDS = (
     "litestar",
 )
 _DECORATOR = re.compile(rf"@[\w.()]*\b(?:{'|'.join(sorted(DECORATORS))})\s*\(").search
+_NEW_PREFIX = re.compile(r"""\.(?:url_)?prefix *(?:: *str *|\+)?=[^=]|setattr\([\w.]+, *.(?:url_)?prefix\b""").search
 _CALLED_DECORATOR = re.compile(rf"\.(?:{'|'.join(sorted(DECORATORS))})\([^()]*\)\(").search
 
 
@@ -35,6 +36,7 @@ def may_route(file: SourceFile) -> bool:
         any(word in text for word in _WORDS)
         or bool(_DECORATOR(text))
         or (")(" in text and bool(_CALLED_DECORATOR(text)))
+        or ("prefix" in text and bool(_NEW_PREFIX(text)))
         or (".mount(" in text and "app" in text)
     )
 
@@ -61,7 +63,7 @@ class Routing:
         for definition in definitions:
             for call in definition.calls:
                 callers.setdefault(last_name(call), []).append(definition)
-            if any(map(_is_routing, definition.calls)):
+            if any(map(_is_routing, definition.calls)) or _sets_prefix(definition.steps):
                 pending.append(definition)
             if definition.outer and any(map(_is_route_decorator, definition.decorators)):
                 pending.append(definition.outer)
@@ -96,6 +98,9 @@ class Routing:
                 self._call(step, frame)
             elif isinstance(step, Definition):
                 self._define(step, frame)
+            elif isinstance(step, tree.NewPrefix):
+                calls = (one for one in frame.definition.calls if last_name(one) in self._active_names)
+                self._verbs.change_prefix(step, frame, max((one.at for one in calls if one.at < step.at), default=0))
             elif self._matters(step):
                 for turn in operators.turns(self._evaluator, step, frame):
                     self._run(step.steps, turn)
@@ -105,7 +110,7 @@ class Routing:
             return _is_routing(step) or last_name(step) in self._active_names
         if isinstance(step, Definition):
             return step in self._active or any(map(_is_route_decorator, step.decorators))
-        return any(map(self._matters, step.steps))
+        return isinstance(step, tree.NewPrefix) or any(map(self._matters, step.steps))
 
     def _call(self, call: tree.Call, frame: Frame) -> None:
         if not self._matters(call):
@@ -144,6 +149,10 @@ class Routing:
             self._run(definition.steps, defined.frame)
         elif isinstance(defined, Function) and definition in self._active:
             self._defined.append(defined)
+
+
+def _sets_prefix(steps: list[tree.Step]) -> bool:
+    return any(type(one) is tree.NewPrefix or (type(one) is tree.Loop and _sets_prefix(one.steps)) for one in steps)
 
 
 def _is_route_decorator(decorator: tree.Expression) -> bool:

@@ -49,7 +49,7 @@ def scan_python(files: Files, parse_all: ParseAll) -> Scan:
 
 
 def _endpoints(route: Route, handlers: Handlers, registry: Registry) -> Iterator[Endpoint]:
-    router, every = route.router, route.router.places()
+    router, every = route.router, route.router.places(route.arguments)
     # Under a setting in one branch and under a constant in the other, it is listed once.
     places = [place for place in every if place.is_whole] or every
     if len(places) < len(every):

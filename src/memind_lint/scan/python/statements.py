@@ -30,7 +30,10 @@ class Statements(Expressions):
         self.run(node.body)
 
     def _expression(self, node: cst.Expr) -> None:
-        call = self.read(node.value)
+        match call := self.read(node.value):
+            case tree.Call(tree.Name("setattr"), [owner, tree.Literal(name, span), value]):
+                if name in tree.PREFIX_ATTRIBUTES:
+                    self.bind(tree.Attribute(owner, str(name), span[0]), value)
         if isinstance(call, tree.Call) and isinstance(call.callee, tree.Attribute):
             owner, method, given = call.callee.of, call.callee.name, call.positional
             if method in ("append", "add", "insert"):

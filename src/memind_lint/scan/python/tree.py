@@ -8,6 +8,7 @@ from memind_lint.scan.source_file import Declaration
 
 END = sys.maxsize
 RESULT_KEYWORDS = ("response_model", "response")
+PREFIX_ATTRIBUTES = ("prefix", "url_prefix")
 
 
 class Name(NamedTuple):
@@ -135,6 +136,15 @@ class Loop(NamedTuple):
     end: list[int]
 
 
+class NewPrefix(NamedTuple):
+    """`router.prefix = value`. It holds from `at`, and is certain as far as `block[0]`."""
+
+    target: Attribute
+    value: "Expression"
+    at: int
+    block: list[int]
+
+
 class Compared(NamedTuple):
     left: "Expression"
     right: "Expression"
@@ -182,7 +192,7 @@ Expression = (
     Name | Literal | Attribute | Index | Spread | Call | Items | Pairs | Joined | Operation | Choice | Comprehension
     | Lambda | Imported | Changed | Element | Opaque
 )  # fmt: skip
-Step = Call | Definition | Loop
+Step = Call | Definition | Loop | NewPrefix
 
 
 def variable_name(target: Expression) -> str | None:

@@ -41,6 +41,11 @@ class Frame:
             frame = frame.outer
         return frame
 
+    @property
+    def body(self) -> "Frame":
+        """The run of the module or function that it is part of."""
+        return self.outer.body if self.outer and (self.loop or self.definition.kind == "class") else self
+
 
 class Later(NamedTuple):
     expression: Expression

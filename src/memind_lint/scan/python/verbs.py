@@ -9,7 +9,7 @@ from memind_lint.scan.python.classes import Class, class_of, foreign_origins
 from memind_lint.scan.python.evaluator import Evaluator
 from memind_lint.scan.python.frameworks import BY_LIBRARY, FASTAPI, FLASK, LITESTAR
 from memind_lint.scan.python.registry import Registry
-from memind_lint.scan.python.routers import Mount, Route, Router
+from memind_lint.scan.python.routers import Change, Mount, Route, Router
 from memind_lint.scan.python.tree import last_name
 from memind_lint.scan.python.values import (
     Arguments,
@@ -82,10 +82,26 @@ class Verbs:
         prefix, given = registry.prefix(arguments, *include.prefix), arguments.get(*include.prefix)
         replaces = include.replaces_prefix and given is not None and not is_none(self._evaluator.force(given))
         prefix = prefix.rstrip("/") if prefix and verb == "mount" else prefix
-        mount = Mount(router, prefix, registry.is_hidden(arguments), replaces, arguments)
+        mount = Mount(router, prefix, registry.is_hidden(arguments), replaces, arguments, verb != "mount")
         for child in self._evaluator.each(arguments.get(*include.router)):
             if verb != "mount" or registry.router(child):  # static files are mounted too
                 registry.include(child, mount, arguments)
+
+    def change_prefix(self, step: tree.NewPrefix, frame: Frame, last_call: int) -> None:
+        """`last_call` is where a function that acts on routers was last called before it."""
+        evaluator, body = self._evaluator, frame.body
+        bindings = (one for bound in body.definition.bindings.values() for one in bound if one.at < step.at)
+        left = max([last_call, *(one.at for one in bindings if isinstance(one.value, tree.Imported))])
+        for owner in options(evaluator.evaluate(step.target.of, frame)):
+            router = self._registry.router(owner)
+            # An application has no prefix, though its `router` has. What an `__init__` assigns is known already.
+            if not router or step.target.name != router.framework.prefix[0]:
+                continue
+            if isinstance(owner, Instance) and (router.is_app or body in (owner.initialisers or ())):
+                continue
+            value = evaluator.evaluate(step.value, frame)
+            prefix = "" if is_none(value) else evaluator.text(value)
+            router.changes.append(Change(step, body, prefix, bool(router.made and left <= router.made.named.at)))
 
     def add_url_pattern(self, call: tree.Call, frame: Frame) -> None:
         """Django's `path("api/", api.urls)` and `path("api/", include("shop.urls"))`."""
