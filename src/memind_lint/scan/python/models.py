@@ -73,12 +73,21 @@ def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[Mo
         return None
     generator = _generator(cls, direction, evaluator) if direction != "unaliased" else None
     rename = _rename(generator, evaluator) if generator and not is_none(generator) else camel if is_camel else str
+    configured = {one: _configured_fields(one, evaluator) for one in cls.lineage}
+    if None in configured.values():
+        return None
     fields: dict[str, ModelField | None] = {}
     for owner in reversed(cls.lineage):
         for name, annotation, binding in _declared(owner, direction, evaluator):
             if name == "model_serializer":
                 return None
             settings = field_settings(annotation, binding.value, owner.frame, evaluator)
+            if _is_constant(annotation, binding.value, settings, owner, evaluator):
+                continue
+            # Pydantic 1 ranks `Config.fields` below a class's own `Field`, and above one that it inherits.
+            stated = {one: table[name] for one, table in configured.items() if table and name in table}
+            own = [stated.pop(owner)] if owner in stated else []
+            settings = [*(given for one, given in stated.items() if owner in one.lineage), *settings, *own]
             alias = next((given for key in _ALIASES[direction] for one in settings if (given := one.get(key))), None)
             wire_name = _alias_text(alias, evaluator) if alias else rename(name) if rename else None
             if wire_name is None:
@@ -88,6 +97,46 @@ def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[Mo
             field = ModelField(name, wire_name, annotation, owner, binding.span, is_required)
             fields[name] = None if is_left_out else field
     return [field for field in fields.values() if field]
+
+
+def _is_constant(
+    annotation: Lazy, default: object, settings: list[Arguments], owner: Class, evaluator: Evaluator
+) -> bool:
+    """Pydantic takes `Final` with a default for a class variable. Dataclasses and msgspec do not."""
+    if default is None or owner.base_names.isdisjoint({*_MODELS, *_CAMEL_MODELS} - {"TypedDict", "Struct"}):
+        return False
+    declared = evaluator.annotation(annotation)
+    while isinstance(declared, Applied) and foreign_name(declared) == "Annotated":
+        declared = evaluator.annotation(declared.arguments[0])
+    if foreign_name(declared) != "Final":
+        return False
+    defaults = [one.get("default", 0) or one.get("default_factory") for one in settings]
+    return not (settings and isinstance(default, tree.Call)) or any(
+        one and evaluator.constant(one) is not ... for one in defaults
+    )
+
+
+def _configured_fields(cls: Class, evaluator: Evaluator) -> dict[object, Arguments] | None:
+    """Pydantic 1's nearest `Config.fields`, as the arguments of a `Field` for each. None if it cannot be worked out."""
+    for one in cls.lineage:
+        config = evaluator.variable("Config", END, one.frame)
+        given = _keywords(one, evaluator).get("fields") or (
+            config.find("fields") if isinstance(config, Class) else None
+        )
+        if given:
+            break
+    else:
+        return {}
+    table = evaluator.force(given)
+    if not (isinstance(table, Table) and table.is_whole):
+        return None
+    found = {}
+    for name, entry in table.entries.items():
+        if not isinstance(named := evaluator.force(entry), Table):
+            named = Table(table.frame, table.at)
+            named.entries["alias"] = entry
+        found[name] = Arguments([], named)
+    return found if all(one.named.is_whole for one in found.values()) else None
 
 
 def _decorators(cls: Class, evaluator: Evaluator) -> list[Value]:
