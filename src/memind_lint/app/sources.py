@@ -142,6 +142,8 @@ def _count(code: Code, outcome: Outcome) -> None:
     skipped["type(s) that could not be worked out"] = len(code.unknown_types)
     skipped["source file(s) with a syntax error"] = len(code.faults)
     skipped["test or build path"] = len(code.files.passed_over)
+    if unread := code.files.unread:
+        outcome.notes.append(f"Routes in other languages than Python and Java, as in {min(unread)}, are not read.")
     prefixes = code.contract.scope.prefixes
     if not code.all_endpoints:
         outcome.notes.append("No route was found in the code, so only the rules for clients applied to it.")

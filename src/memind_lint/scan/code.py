@@ -79,7 +79,7 @@ class Code:
 
     @property
     def unread_routers(self) -> int:
-        return sum(scan.unread_routers for scan in self._scans)
+        return len(self.files.unread) + sum(scan.unread_routers for scan in self._scans)
 
     @property
     def faults(self) -> list[Unparsed]:

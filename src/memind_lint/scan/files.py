@@ -11,6 +11,11 @@ from memind_lint.load.search import files_below, folders_above, is_within
 from memind_lint.scan.source_file import SourceFile
 
 EXTENSIONS = (".py", ".java")
+# Spring runs on these too. They are not parsed, but their routes are owned up to.
+_OTHER_LANGUAGES = (".kt", ".groovy", ".scala")
+_HAS_ROUTES = (
+    r"@(?:Rest)?Controller\b|@(?:Request|Get|Post|Put|Patch|Delete)Mapping\b|\b(?:coRouter|router|routing)\s*\{"
+)
 _TEST_FOLDERS = {"test", "tests", "__tests__", "testFixtures", "integrationTest"}
 _TOOL_FOLDERS = {"venv", ".venv", ".tox", ".nox", ".eggs", ".gradle", ".mypy_cache"}
 _OUTPUT_FOLDERS = {"build", "dist", "target", "out"}
@@ -25,6 +30,7 @@ class Files:
         self.named: set[SourceFile] = set()  # given one by one, and so parsed whatever they hold
         self.folders = set(filter(os.path.isdir, sources))
         self.passed_over: set[str] = set()
+        self.unread: set[str] = set()  # files with routes, in a language that is not read
         found = [file for source in sources for file in self._files_of(source)]
         self.scanned = list(dict.fromkeys(found))
 
@@ -32,7 +38,9 @@ class Files:
         name = self.reader.name(os.path.join(source, "")).rstrip("/") or "."
         if os.path.isdir(source):
             unsaved = [path for path in self.reader.buffers if is_within(path, source) and not os.path.exists(path)]
-            paths = [*files_below(source, EXTENSIONS, self._passes_over), *unsaved]
+            paths = [*files_below(source, EXTENSIONS + _OTHER_LANGUAGES, self._passes_over), *unsaved]
+            others = (self.open(path) for path in paths if path.endswith(_OTHER_LANGUAGES))
+            self.unread |= {one.name for one in others if re.search(_HAS_ROUTES, one.text) or has_unread_routes(one)}
             files = [file for path in paths if path.endswith(EXTENSIONS) and not self._is_test(file := self.open(path))]
             if not files:
                 raise LintError(f"nothing to check: there is no Python or Java in {name}, outside tests and builds")
@@ -64,6 +72,13 @@ class Files:
 
     def ending(self, extension: str) -> list[SourceFile]:
         return [file for file in self.scanned if file.path.endswith(extension)]
+
+
+def has_unread_routes(file: SourceFile) -> bool:
+    """Whether code for the JVM has Spring's functional routes, or JAX-RS resources."""
+    text = file.text
+    is_functional = "RouterFunction" in text and bool(re.search(r"RouterFunction<|RouterFunctions\.", text))
+    return (is_functional and "route" in text) or (".ws.rs." in text and "@Path(" in text)
 
 
 def is_not_source(folder: str) -> bool:

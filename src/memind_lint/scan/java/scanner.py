@@ -3,7 +3,7 @@
 import re
 
 from memind_lint.scan.facts import Endpoint, Scan
-from memind_lint.scan.files import Files
+from memind_lint.scan.files import Files, has_unread_routes
 from memind_lint.scan.java.answers import Answers
 from memind_lint.scan.java.branches import Branches
 from memind_lint.scan.java.controllers import Controllers
@@ -35,7 +35,7 @@ def scan_java(files: Files) -> Scan:
                 scan.endpoints += [fact for fact in facts if isinstance(fact, Endpoint)]
                 scan.exception_handlers += [fact for fact in facts if not isinstance(fact, Endpoint)]
                 scan.unread_routers += controllers.has_unseen_routes(one)
-        scan.unread_routers += "RouterFunction<" in text and "route" in text
+        scan.unread_routers += has_unread_routes(file)
     if any("addPathPrefix(" in file.text for file in project.scanned):
         for endpoint in scan.endpoints:
             endpoint.is_mounted = False

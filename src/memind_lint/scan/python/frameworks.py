@@ -67,6 +67,7 @@ EXCEPTION_DECORATORS = ("exception_handler", "errorhandler", "app_errorhandler")
 EXCEPTION_ADDERS = ("add_exception_handler", "register_error_handler")
 # Ways to add routes that are not understood, so that the summary can own up to them.
 UNREAD_ADDERS = ("add_resource", "add_namespace", "register_controllers")
+UNREAD_DECORATORS = ("resource",)
 
 
 def framework_of(value: Value) -> tuple[Framework, bool] | None:

@@ -13,7 +13,7 @@ from memind_lint.scan.python.values import Arguments, Frame, Function, Instance,
 from memind_lint.scan.python.verbs import ROUTER_NAME, Verbs
 from memind_lint.scan.source_file import MARKER, SourceFile
 
-DECORATORS = {*METHODS, *frameworks.ROUTE_DECORATORS, *frameworks.EXCEPTION_DECORATORS}
+DECORATORS = {*METHODS, *frameworks.ROUTE_DECORATORS, *frameworks.EXCEPTION_DECORATORS, *frameworks.UNREAD_DECORATORS}
 _SURE_VERBS = {*frameworks.INCLUDES, *frameworks.ROUTE_ADDERS, *frameworks.EXCEPTION_ADDERS, *frameworks.UNREAD_ADDERS}
 _APPS = {app for framework in frameworks.FRAMEWORKS for app in framework.apps}
 _ROUTING_KEYWORDS = ("route_handlers", "exception_handlers")

@@ -1,5 +1,6 @@
 """Scans a project's Python."""
 
+import re
 from collections.abc import Iterator
 
 from memind_lint.scan.facts import Endpoint, ExceptionHandler, Scan
@@ -16,6 +17,8 @@ from memind_lint.scan.python.routers import Route
 from memind_lint.scan.python.routing import Routing, may_route
 from memind_lint.scan.python.usages import Usages
 from memind_lint.scan.python.wire_types import WireTypes
+
+_DJANGO_VIEWS = re.compile(r"rest_framework(?:\.| import [\w, ]*?)(?:views|viewsets|generics|decorators)\b").search
 
 
 def scan_python(files: Files, parse_all: ParseAll) -> Scan:
@@ -41,7 +44,7 @@ def scan_python(files: Files, parse_all: ParseAll) -> Scan:
     caught = {one[1].definition: one for one in registry.exception_handlers}
     scan.exception_handlers = [ExceptionHandler(handlers.of_exception_handler(*one)) for one in caught.values()]
     scan.has_app = registry.has_app
-    scan.unread_routers = len(registry.unread)
+    scan.unread_routers = len(registry.unread) + sum(bool(_DJANGO_VIEWS(file.text)) for file in modules.scanned)
     scan.comparisons, scan.switches = usages.comparisons, usages.switches
     scan.given_to_foreign = usages.given_to_foreign
     scan.types_named = lambda name: [types.of_type(cls, "out") for cls in usages.classes(name)]

@@ -119,21 +119,28 @@ class Verbs:
         verb, registry = last_name(decorator), self._registry
         callee = self._evaluator.evaluate(decorator.callee, frame)
         arguments = self._evaluator.arguments(decorator, frame)
-        if any(origin.library == "litestar" for origin in foreign_origins(callee)):
+        if verb in frameworks.UNREAD_DECORATORS:
+            routers = []
+        elif any(origin.library == "litestar" for origin in foreign_origins(callee)):
             owner = class_of(handler.receiver) if isinstance(handler, Function) and handler.receiver else None
             routers = list(filter(None, [registry.litestar_router(owner or handler)]))
         elif isinstance(decorator.callee, tree.Name):  # `get = router.get`, or a wrapper of the project's own
             bound = registry.router(callee.receiver) if isinstance(callee, Method) else None
             routers = [bound] if bound else []
-            if not routers and (self._evaluator.text(arguments.get("path", 0)) or "").startswith("/"):
-                registry.unread.add((frame.file.path, 0))
         else:
             routers = self._receivers(decorator, frame, may_guess=not _names_something_else(decorator))
+        if not routers and self._looks_like_route(verb, arguments, handler):
+            registry.unread.add((frame.file.path, 0))
         for router in routers:
             if verb in frameworks.EXCEPTION_DECORATORS:
                 registry.add_exception_handler(router.framework, handler, arguments.get("", 0))
             else:
                 self._add_route(router, verb, arguments, handler)
+
+    def _looks_like_route(self, verb: str, arguments: Arguments, handler: Value) -> bool:
+        """A resource class may have an empty path, or one that cannot be worked out."""
+        is_resource = isinstance(handler, Class) and verb in ("route", *frameworks.UNREAD_DECORATORS)
+        return is_resource or (self._evaluator.text(arguments.get("path", 0)) or "").startswith("/")
 
     def _add_route(self, router: Router, verb: str, arguments: Arguments, handler: Value) -> None:
         evaluator, framework, registry = self._evaluator, router.framework, self._registry
