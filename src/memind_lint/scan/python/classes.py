@@ -14,6 +14,7 @@ from memind_lint.scan.python.values import (
     Frame,
     Function,
     Instance,
+    Later,
     Member,
     Method,
     Value,
@@ -36,6 +37,7 @@ class Class(Value):
         self.frame = outer.inner(definition)
         self._evaluator = evaluator
         self._lineage: list[Class] | None = None
+        self._annotations: dict[int, Value] = {}
 
     @property
     def address(self) -> Address:
@@ -100,6 +102,12 @@ class Class(Value):
         if any("_generate_next_value_" in one.definition.bindings for one in self.lineage):
             return UNKNOWN
         return name.lower() if "StrEnum" in self.base_names else count + 1
+
+    def annotation(self, written: tree.Expression) -> Value:
+        """The type of one of its own attributes, which each of its subclasses asks for again."""
+        if id(written) not in self._annotations:
+            self._annotations[id(written)] = self._evaluator.annotation(Later(written, self.frame))
+        return self._annotations[id(written)]
 
     def find(self, name: str, after: "Class | None" = None) -> Value | None:
         """A class attribute, its own or inherited. A model's field gives its default."""

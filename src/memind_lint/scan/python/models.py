@@ -165,8 +165,8 @@ def _declared(owner: Class, direction: Direction, evaluator: Evaluator) -> Itera
             elif "computed_field" in marks:
                 yield name, Later(value.annotation or tree.OPAQUE, owner.frame), binding
         elif binding.annotation is not None and not name.startswith("_") and name != "model_config":
-            annotation = Later(binding.annotation, owner.frame)
-            if last_name(value) != "Relationship" and foreign_name(evaluator.annotation(annotation)) not in _NOT_FIELDS:
+            annotation = owner.annotation(binding.annotation) if last_name(value) != "Relationship" else None
+            if annotation and foreign_name(annotation) not in _NOT_FIELDS:
                 yield name, annotation, binding
 
 

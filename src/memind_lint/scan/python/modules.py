@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from memind_lint.core.lazy import lazy
 from memind_lint.load.search import folders_above, is_within, project_root
@@ -31,7 +31,7 @@ class Modules:
         self._trees: dict[SourceFile, Tree | None] = {}
         self._found: dict[tuple[str, str], str | None] = {}
         self._listings: dict[str, frozenset[str]] = {}
-        self._roots: dict[str, list[str]] = {}
+        self._roots: dict[tuple[str, str], list[str]] = {}
 
     def tree(self, file: SourceFile) -> Tree | None:
         if file not in self._trees:
@@ -72,27 +72,28 @@ class Modules:
             return self._below(folder, parts)
         if not parts or parts[0] in _LIBRARIES:
             return None
-        found = [path for root in self._roots_for(folder, parts[0]) if (path := self._below(root, parts))]
+        if (folder, parts[0]) not in self._roots:
+            self._roots[folder, parts[0]] = self._roots_for(folder, parts[0])
+        found = [path for root in self._roots[folder, parts[0]] if (path := self._below(root, parts))]
         return next((path for path in found if path.endswith(".py")), found[0] if found else None)
 
-    def _roots_for(self, folder: str, top: str) -> Iterator[str]:
+    def _roots_for(self, folder: str, top: str) -> list[str]:
         """Where the interpreter might be started: above the importer, or beside a scanned package of that name."""
-        if folder not in self._roots:
-            limit = project_root(os.path.join(folder, "_"))
-            while self._is_package(limit) and os.path.dirname(limit) != limit:
-                limit = os.path.dirname(limit)
-            above = [one for one in folders_above(folder) if is_within(one, limit)]
-            self._roots[folder] = [*above, *(os.path.join(one, "src") for one in above if "src" in self._names(one))]
-        yield from (root for root in self._roots[folder] if not self._is_package(root))
-        yield from sorted(self._homes.get(top, ()), key=lambda root: distance(root, folder))
+        limit = project_root(os.path.join(folder, "_"))
+        while self._is_package(limit) and os.path.dirname(limit) != limit:
+            limit = os.path.dirname(limit)
+        above = [one for one in folders_above(folder) if is_within(one, limit)]
+        above += [os.path.join(one, "src") for one in above if "src" in self._names(one)]
+        homes = sorted(self._homes.get(top, ()), key=lambda root: distance(root, folder))
         # A script's own folder is on the path, even if it is a package too.
-        yield from (root for root in self._roots[folder] if self._is_package(root))
+        return [*(root for root in above if not self._is_package(root)), *homes, *filter(self._is_package, above)]
 
     @lazy
     def _homes(self) -> dict[str, list[str]]:
         """The folders that hold each top-level package among the scanned files."""
         homes: dict[str, list[str]] = {}
-        for folder in sorted({above for file in self.scanned for above in folders_above(os.path.dirname(file.path))}):
+        folders = {os.path.dirname(file.path) for file in self.scanned}
+        for folder in sorted({above for one in folders for above in folders_above(one)}):
             parent, name = os.path.split(folder)
             if (self._is_package(folder) or os.path.basename(parent) == "src") and not self._is_package(parent):
                 homes.setdefault(name, []).append(parent)
