@@ -32,6 +32,11 @@ FASTAPI_CASES = [
      ["/new/a"]),
     (A + "if os.getenv('X'):\n    router.prefix = '/new'\n" + B + INCLUDE, [".../b", "/old/a"]),
     (A + "router.prefix = os.environ.get('X') or os.sep + 'x'\n" + B + INCLUDE, [".../b", "/old/a"]),
+    ("class Mine(APIRouter):\n    def __init__(self, on=False):\n        super().__init__()\n        if on:\n"
+     "            self.prefix = '/new'\nrouter = Mine()\n" + A + INCLUDE, [".../a"]),
+    ("class Mine(APIRouter):\n    def move(self):\n        self.prefix = '/new'\nrouter = Mine()\nrouter.move()\n"
+     + A + INCLUDE, [".../a"]),
+    ("router.prefix: str = '/new'\n" + A + "app.include_router(router, prefix=router.prefix)\n", ["/new/new/a"]),
     ("router.prefix += '/more'\n" + A + INCLUDE, [".../a"]),
     ("def move(one):\n    one.prefix = '/new'\nmove(router)\n" + A + INCLUDE, [".../a"]),
     ("def add(to):\n    to.get('/a')(lambda: 1)\nadd(router)\nrouter.prefix = '/new'\n" + INCLUDE, [".../a"]),

@@ -36,14 +36,16 @@ class Registry:
             value = value.receiver
         if value in self._routers or not isinstance(value, Instance) or not (found := framework_of(value)):
             return self._routers.get(value)
-        if cls := class_of(value):
-            cls.initialisers(value)
+        cls = class_of(value)
+        steps = [step for frame in (cls.initialisers(value) if cls else ()) for step in frame.definition.steps]
         (framework, is_app), given = found, value.passed_on
         if is_app:
             prefix = self.prefix(given, "path", None) if framework is LITESTAR else ""
         else:
             assigned = cls and cls.initialised(value, framework.prefix[0])
             prefix = self._evaluator.text(assigned) if assigned else self.prefix(given, *framework.prefix)
+            if assigned and any(isinstance(one, tree.NewPrefix) and one.block[0] != tree.END for one in steps):
+                prefix = None  # it is assigned only in a branch
         router = self._routers[value] = Router(framework, prefix, is_app, given)
         router.made = value.arguments
         if given:
