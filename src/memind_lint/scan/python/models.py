@@ -62,19 +62,18 @@ _STYLE = re.compile("|".join(_STYLES)).findall
 def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[ModelField] | None:
     """None if it is not a model, or if a base, a serialiser or an alias cannot be worked out."""
     origins = [one for one in foreign_origins(cls) if one.last not in _ADD_NOTHING]
-    is_camel = any(_CAMEL_MODELS.get(one.last) == one.library for one in origins)
+    camels = [one for one in origins if _CAMEL_MODELS.get(one.last) == one.library]
     marks = (foreign_name(mark) for one in cls.lineage for mark in _decorators(one, evaluator))
     if (
         not all(isinstance(base, Foreign) for base in cls.outside_bases)
-        or not all(one.last in _MODELS or _CAMEL_MODELS.get(one.last) == one.library for one in origins)
+        or not all(one.last in _MODELS or one in camels for one in origins)
         or any(one.library == "marshmallow" for one in origins)
         or not (origins or any(mark in _DATACLASSES for mark in marks))
     ):
         return None
     generator = _generator(cls, direction, evaluator) if direction != "unaliased" else None
-    rename = _rename(generator, evaluator) if generator and not is_none(generator) else camel if is_camel else str
-    configured = {one: _configured_fields(one, evaluator) for one in cls.lineage}
-    if None in configured.values():
+    rename = _rename(generator, evaluator) if generator and not is_none(generator) else camel if camels else str
+    if (configured := _configured_fields(cls, evaluator)) is None:
         return None
     fields: dict[str, ModelField | None] = {}
     for owner in reversed(cls.lineage):
@@ -85,7 +84,7 @@ def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[Mo
             if _is_constant(annotation, binding.value, settings, owner, evaluator):
                 continue
             # Pydantic 1 ranks `Config.fields` below a class's own `Field`, and above one that it inherits.
-            stated = {one: table[name] for one, table in configured.items() if table and name in table}
+            stated = {one: table[name] for one, table in configured.items() if name in table}
             own = [stated.pop(owner)] if owner in stated else []
             settings = [*(given for one, given in stated.items() if owner in one.lineage), *settings, *own]
             alias = next((given for key in _ALIASES[direction] for one in settings if (given := one.get(key))), None)
@@ -116,27 +115,25 @@ def _is_constant(
     )
 
 
-def _configured_fields(cls: Class, evaluator: Evaluator) -> dict[object, Arguments] | None:
-    """Pydantic 1's nearest `Config.fields`, as the arguments of a `Field` for each. None if it cannot be worked out."""
+def _configured_fields(cls: Class, evaluator: Evaluator) -> dict[Class, dict[object, Arguments]] | None:
+    """Pydantic 1's `Config.fields` for each class in the lineage that has or inherits one, as `Field` would take it."""
+    stated: dict[Class, dict[object, Arguments]] = {}
     for one in cls.lineage:
-        config = evaluator.variable("Config", END, one.frame)
-        given = _keywords(one, evaluator).get("fields") or (
-            config.find("fields") if isinstance(config, Class) else None
-        )
-        if given:
-            break
-    else:
-        return {}
-    table = evaluator.force(given)
-    if not (isinstance(table, Table) and table.is_whole):
-        return None
-    found = {}
-    for name, entry in table.entries.items():
-        if not isinstance(named := evaluator.force(entry), Table):
-            named = Table(table.frame, table.at)
-            named.entries["alias"] = entry
-        found[name] = Arguments([], named)
-    return found if all(one.named.is_whole for one in found.values()) else None
+        config, given = evaluator.variable("Config", END, one.frame), _keywords(one, evaluator).get("fields")
+        if not (given := given or (config.find("fields") if isinstance(config, Class) else None)):
+            continue
+        if not (isinstance(table := evaluator.force(given), Table) and table.is_whole):
+            return None
+        stated[one] = {}
+        for name, entry in table.entries.items():
+            if not isinstance(named := evaluator.force(entry), Table):
+                named = Table(table.frame, table.at)
+                named.entries["alias"] = entry
+            if not named.is_whole:
+                return None
+            stated[one][name] = Arguments([], named)
+    nearest = {one: next(filter(stated.__contains__, one.lineage), None) for one in (cls.lineage if stated else ())}
+    return {one: stated[source] for one, source in nearest.items() if source}
 
 
 def _decorators(cls: Class, evaluator: Evaluator) -> list[Value]:

@@ -1,6 +1,7 @@
 """Follows what modules and factories do to routers: decorators, inclusions, loops, and calls of one another."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from memind_lint.scan.http import METHODS
@@ -53,6 +54,7 @@ class Routing:
         self._entered: set[Definition] = set()
         self._started: set[Instance] = set()
         self._defined: list[Function] = []
+        self._exits: dict[Definition, list[int]] = {}
         self._find_active([one for frame in self._modules for one in frame.tree.definitions])
         evaluator.on_call = self._enter
 
@@ -99,11 +101,19 @@ class Routing:
             elif isinstance(step, Definition):
                 self._define(step, frame)
             elif isinstance(step, tree.NewPrefix):
-                calls = (one for one in frame.definition.calls if last_name(one) in self._active_names)
-                self._verbs.change_prefix(step, frame, max((one.at for one in calls if one.at < step.at), default=0))
+                self._verbs.change_prefix(step, frame, self._last_exit(frame.body.definition, step.at))
             elif self._matters(step):
                 for turn in operators.turns(self._evaluator, step, frame):
                     self._run(step.steps, turn)
+
+    def _last_exit(self, definition: Definition, before: int) -> int:
+        """The offset of the last import, or call of a function that acts on routers."""
+        if definition not in self._exits:
+            bindings = (one for bound in definition.bindings.values() for one in bound)
+            imports = (one.at for one in bindings if isinstance(one.value, tree.Imported))
+            calls = (one.at for one in definition.calls if last_name(one) in self._active_names)
+            self._exits[definition] = sorted([0, *imports, *calls])
+        return self._exits[definition][bisect_left(self._exits[definition], before) - 1]
 
     def _matters(self, step: tree.Step) -> bool:
         if isinstance(step, tree.Call):

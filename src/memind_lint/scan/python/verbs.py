@@ -87,11 +87,9 @@ class Verbs:
             if verb != "mount" or registry.router(child):  # static files are mounted too
                 registry.include(child, mount, arguments)
 
-    def change_prefix(self, step: tree.NewPrefix, frame: Frame, last_call: int) -> None:
-        """`last_call` is where a function that acts on routers was last called before it."""
+    def change_prefix(self, step: tree.NewPrefix, frame: Frame, left: int) -> None:
+        """`left` is the last offset before it at which code from elsewhere may have run."""
         evaluator, body = self._evaluator, frame.body
-        bindings = (one for bound in body.definition.bindings.values() for one in bound if one.at < step.at)
-        left = max([last_call, *(one.at for one in bindings if isinstance(one.value, tree.Imported))])
         for owner in options(evaluator.evaluate(step.target.of, frame)):
             router = self._registry.router(owner)
             # An application has no prefix, though its `router` has. What an `__init__` assigns is known already.
