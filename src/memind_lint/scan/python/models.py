@@ -62,23 +62,31 @@ _STYLE = re.compile("|".join(_STYLES)).findall
 def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[ModelField] | None:
     """None if it is not a model, or if a base, a serialiser or an alias cannot be worked out."""
     origins = [one for one in foreign_origins(cls) if one.last not in _ADD_NOTHING]
-    is_camel = any(_CAMEL_MODELS.get(one.last) == one.library for one in origins)
+    camels = [one for one in origins if _CAMEL_MODELS.get(one.last) == one.library]
     marks = (foreign_name(mark) for one in cls.lineage for mark in _decorators(one, evaluator))
     if (
         not all(isinstance(base, Foreign) for base in cls.outside_bases)
-        or not all(one.last in _MODELS or _CAMEL_MODELS.get(one.last) == one.library for one in origins)
+        or not all(one.last in _MODELS or one in camels for one in origins)
         or any(one.library == "marshmallow" for one in origins)
         or not (origins or any(mark in _DATACLASSES for mark in marks))
     ):
         return None
     generator = _generator(cls, direction, evaluator) if direction != "unaliased" else None
-    rename = _rename(generator, evaluator) if generator and not is_none(generator) else camel if is_camel else str
+    rename = _rename(generator, evaluator) if generator and not is_none(generator) else camel if camels else str
+    if (configured := _configured_fields(cls, evaluator)) is None:
+        return None
     fields: dict[str, ModelField | None] = {}
     for owner in reversed(cls.lineage):
         for name, annotation, binding in _declared(owner, direction, evaluator):
             if name == "model_serializer":
                 return None
             settings = field_settings(annotation, binding.value, owner.frame, evaluator)
+            if _is_constant(annotation, binding.value, settings, owner, evaluator):
+                continue
+            # Pydantic 1 ranks `Config.fields` below a class's own `Field`, and above one that it inherits.
+            stated = {one: table[name] for one, table in configured.items() if name in table}
+            own = [stated.pop(owner)] if owner in stated else []
+            settings = [*(given for one, given in stated.items() if owner in one.lineage), *settings, *own]
             alias = next((given for key in _ALIASES[direction] for one in settings if (given := one.get(key))), None)
             wire_name = _alias_text(alias, evaluator) if alias else rename(name) if rename else None
             if wire_name is None:
@@ -88,6 +96,44 @@ def fields_of(cls: Class, direction: Direction, evaluator: Evaluator) -> list[Mo
             field = ModelField(name, wire_name, annotation, owner, binding.span, is_required)
             fields[name] = None if is_left_out else field
     return [field for field in fields.values() if field]
+
+
+def _is_constant(
+    annotation: Lazy, default: object, settings: list[Arguments], owner: Class, evaluator: Evaluator
+) -> bool:
+    """Pydantic takes `Final` with a default for a class variable. Dataclasses and msgspec do not."""
+    if default is None or owner.base_names.isdisjoint({*_MODELS, *_CAMEL_MODELS} - {"TypedDict", "Struct"}):
+        return False
+    declared = evaluator.annotation(annotation)
+    while isinstance(declared, Applied) and foreign_name(declared) == "Annotated":
+        declared = evaluator.annotation(declared.arguments[0])
+    if foreign_name(declared) != "Final":
+        return False
+    defaults = [one.get("default", 0) or one.get("default_factory") for one in settings]
+    return not (settings and isinstance(default, tree.Call)) or any(
+        one and evaluator.constant(one) is not ... for one in defaults
+    )
+
+
+def _configured_fields(cls: Class, evaluator: Evaluator) -> dict[Class, dict[object, Arguments]] | None:
+    """Pydantic 1's `Config.fields` for each class in the lineage that has or inherits one, as `Field` would take it."""
+    stated: dict[Class, dict[object, Arguments]] = {}
+    for one in cls.lineage:
+        config, given = evaluator.variable("Config", END, one.frame), _keywords(one, evaluator).get("fields")
+        if not (given := given or (config.find("fields") if isinstance(config, Class) else None)):
+            continue
+        if not (isinstance(table := evaluator.force(given), Table) and table.is_whole):
+            return None
+        stated[one] = {}
+        for name, entry in table.entries.items():
+            if not isinstance(named := evaluator.force(entry), Table):
+                named = Table(table.frame, table.at)
+                named.entries["alias"] = entry
+            if not named.is_whole:
+                return None
+            stated[one][name] = Arguments([], named)
+    nearest = {one: next(filter(stated.__contains__, one.lineage), None) for one in (cls.lineage if stated else ())}
+    return {one: stated[source] for one, source in nearest.items() if source}
 
 
 def _decorators(cls: Class, evaluator: Evaluator) -> list[Value]:
@@ -116,8 +162,8 @@ def _declared(owner: Class, direction: Direction, evaluator: Evaluator) -> Itera
             elif "computed_field" in marks:
                 yield name, Later(value.annotation or tree.OPAQUE, owner.frame), binding
         elif binding.annotation is not None and not name.startswith("_") and name != "model_config":
-            annotation = Later(binding.annotation, owner.frame)
-            if last_name(value) != "Relationship" and foreign_name(evaluator.annotation(annotation)) not in _NOT_FIELDS:
+            annotation = owner.annotation(binding.annotation) if last_name(value) != "Relationship" else None
+            if annotation and foreign_name(annotation) not in _NOT_FIELDS:
                 yield name, annotation, binding
 
 

@@ -1,6 +1,7 @@
 """Follows what modules and factories do to routers: decorators, inclusions, loops, and calls of one another."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from memind_lint.scan.http import METHODS
@@ -13,7 +14,7 @@ from memind_lint.scan.python.values import Arguments, Frame, Function, Instance,
 from memind_lint.scan.python.verbs import ROUTER_NAME, Verbs
 from memind_lint.scan.source_file import MARKER, SourceFile
 
-DECORATORS = {*METHODS, *frameworks.ROUTE_DECORATORS, *frameworks.EXCEPTION_DECORATORS}
+DECORATORS = {*METHODS, *frameworks.ROUTE_DECORATORS, *frameworks.EXCEPTION_DECORATORS, *frameworks.UNREAD_DECORATORS}
 _SURE_VERBS = {*frameworks.INCLUDES, *frameworks.ROUTE_ADDERS, *frameworks.EXCEPTION_ADDERS, *frameworks.UNREAD_ADDERS}
 _APPS = {app for framework in frameworks.FRAMEWORKS for app in framework.apps}
 _ROUTING_KEYWORDS = ("route_handlers", "exception_handlers")
@@ -25,6 +26,7 @@ _WORDS = (
     "litestar",
 )
 _DECORATOR = re.compile(rf"@[\w.()]*\b(?:{'|'.join(sorted(DECORATORS))})\s*\(").search
+_NEW_PREFIX = re.compile(r"""\.(?:url_)?prefix *(?:: *str *|\+)?=[^=]|setattr\([\w.]+, *.(?:url_)?prefix\b""").search
 _CALLED_DECORATOR = re.compile(rf"\.(?:{'|'.join(sorted(DECORATORS))})\([^()]*\)\(").search
 
 
@@ -35,6 +37,7 @@ def may_route(file: SourceFile) -> bool:
         any(word in text for word in _WORDS)
         or bool(_DECORATOR(text))
         or (")(" in text and bool(_CALLED_DECORATOR(text)))
+        or ("prefix" in text and bool(_NEW_PREFIX(text)))
         or (".mount(" in text and "app" in text)
     )
 
@@ -51,6 +54,7 @@ class Routing:
         self._entered: set[Definition] = set()
         self._started: set[Instance] = set()
         self._defined: list[Function] = []
+        self._exits: dict[Definition, list[int]] = {}
         self._find_active([one for frame in self._modules for one in frame.tree.definitions])
         evaluator.on_call = self._enter
 
@@ -61,7 +65,7 @@ class Routing:
         for definition in definitions:
             for call in definition.calls:
                 callers.setdefault(last_name(call), []).append(definition)
-            if any(map(_is_routing, definition.calls)):
+            if any(map(_is_routing, definition.calls)) or _sets_prefix(definition.steps):
                 pending.append(definition)
             if definition.outer and any(map(_is_route_decorator, definition.decorators)):
                 pending.append(definition.outer)
@@ -96,16 +100,27 @@ class Routing:
                 self._call(step, frame)
             elif isinstance(step, Definition):
                 self._define(step, frame)
+            elif isinstance(step, tree.NewPrefix):
+                self._verbs.change_prefix(step, frame, self._last_exit(frame.body.definition, step.at))
             elif self._matters(step):
                 for turn in operators.turns(self._evaluator, step, frame):
                     self._run(step.steps, turn)
+
+    def _last_exit(self, definition: Definition, before: int) -> int:
+        """The offset of the last import, or call of a function that acts on routers."""
+        if definition not in self._exits:
+            bindings = (one for bound in definition.bindings.values() for one in bound)
+            imports = (one.at for one in bindings if isinstance(one.value, tree.Imported))
+            calls = (one.at for one in definition.calls if last_name(one) in self._active_names)
+            self._exits[definition] = sorted([0, *imports, *calls])
+        return self._exits[definition][bisect_left(self._exits[definition], before) - 1]
 
     def _matters(self, step: tree.Step) -> bool:
         if isinstance(step, tree.Call):
             return _is_routing(step) or last_name(step) in self._active_names
         if isinstance(step, Definition):
             return step in self._active or any(map(_is_route_decorator, step.decorators))
-        return any(map(self._matters, step.steps))
+        return isinstance(step, tree.NewPrefix) or any(map(self._matters, step.steps))
 
     def _call(self, call: tree.Call, frame: Frame) -> None:
         if not self._matters(call):
@@ -144,6 +159,10 @@ class Routing:
             self._run(definition.steps, defined.frame)
         elif isinstance(defined, Function) and definition in self._active:
             self._defined.append(defined)
+
+
+def _sets_prefix(steps: list[tree.Step]) -> bool:
+    return any(type(one) is tree.NewPrefix or (type(one) is tree.Loop and _sets_prefix(one.steps)) for one in steps)
 
 
 def _is_route_decorator(decorator: tree.Expression) -> bool:

@@ -9,7 +9,7 @@ from memind_lint.scan.python.classes import Class, class_of, foreign_origins
 from memind_lint.scan.python.evaluator import Evaluator
 from memind_lint.scan.python.frameworks import BY_LIBRARY, FASTAPI, FLASK, LITESTAR
 from memind_lint.scan.python.registry import Registry
-from memind_lint.scan.python.routers import Mount, Route, Router
+from memind_lint.scan.python.routers import Change, Mount, Route, Router
 from memind_lint.scan.python.tree import last_name
 from memind_lint.scan.python.values import (
     Arguments,
@@ -82,10 +82,24 @@ class Verbs:
         prefix, given = registry.prefix(arguments, *include.prefix), arguments.get(*include.prefix)
         replaces = include.replaces_prefix and given is not None and not is_none(self._evaluator.force(given))
         prefix = prefix.rstrip("/") if prefix and verb == "mount" else prefix
-        mount = Mount(router, prefix, registry.is_hidden(arguments), replaces, arguments)
+        mount = Mount(router, prefix, registry.is_hidden(arguments), replaces, arguments, verb != "mount")
         for child in self._evaluator.each(arguments.get(*include.router)):
             if verb != "mount" or registry.router(child):  # static files are mounted too
                 registry.include(child, mount, arguments)
+
+    def change_prefix(self, step: tree.NewPrefix, frame: Frame, left: int) -> None:
+        """`left` is the last offset before it at which code from elsewhere may have run."""
+        evaluator, body = self._evaluator, frame.body
+        for owner in options(evaluator.evaluate(step.target.of, frame)):
+            router = self._registry.router(owner)
+            # An application has no prefix, though its `router` has. What an `__init__` assigns is known already.
+            if not router or step.target.name != router.framework.prefix[0]:
+                continue
+            if isinstance(owner, Instance) and (router.is_app or body in (owner.initialisers or ())):
+                continue
+            value = evaluator.evaluate(step.value, frame)
+            prefix = "" if is_none(value) else evaluator.text(value)
+            router.changes.append(Change(step, body, prefix, bool(router.made and left <= router.made.named.at)))
 
     def add_url_pattern(self, call: tree.Call, frame: Frame) -> None:
         """Django's `path("api/", api.urls)` and `path("api/", include("shop.urls"))`."""
@@ -103,21 +117,28 @@ class Verbs:
         verb, registry = last_name(decorator), self._registry
         callee = self._evaluator.evaluate(decorator.callee, frame)
         arguments = self._evaluator.arguments(decorator, frame)
-        if any(origin.library == "litestar" for origin in foreign_origins(callee)):
+        if verb in frameworks.UNREAD_DECORATORS:
+            routers = []
+        elif any(origin.library == "litestar" for origin in foreign_origins(callee)):
             owner = class_of(handler.receiver) if isinstance(handler, Function) and handler.receiver else None
             routers = list(filter(None, [registry.litestar_router(owner or handler)]))
         elif isinstance(decorator.callee, tree.Name):  # `get = router.get`, or a wrapper of the project's own
             bound = registry.router(callee.receiver) if isinstance(callee, Method) else None
             routers = [bound] if bound else []
-            if not routers and (self._evaluator.text(arguments.get("path", 0)) or "").startswith("/"):
-                registry.unread.add((frame.file.path, 0))
         else:
             routers = self._receivers(decorator, frame, may_guess=not _names_something_else(decorator))
+        if not routers and self._looks_like_route(verb, arguments, handler):
+            registry.unread.add((frame.file.path, 0))
         for router in routers:
             if verb in frameworks.EXCEPTION_DECORATORS:
                 registry.add_exception_handler(router.framework, handler, arguments.get("", 0))
             else:
                 self._add_route(router, verb, arguments, handler)
+
+    def _looks_like_route(self, verb: str, arguments: Arguments, handler: Value) -> bool:
+        """A resource class may have an empty path, or one that cannot be worked out."""
+        is_resource = isinstance(handler, Class) and verb in ("route", *frameworks.UNREAD_DECORATORS)
+        return is_resource or (self._evaluator.text(arguments.get("path", 0)) or "").startswith("/")
 
     def _add_route(self, router: Router, verb: str, arguments: Arguments, handler: Value) -> None:
         evaluator, framework, registry = self._evaluator, router.framework, self._registry
