@@ -1,6 +1,9 @@
 """What YAML aliases and merge keys repeat is reported once, where it is written, and is suppressed there."""
 
 import json
+import re
+from itertools import count
+from random import Random
 
 import pytest
 import yaml
@@ -8,6 +11,7 @@ from documents import HEAD
 from faults import CONFORMING, FAULTS, at, edited
 
 from memind_lint import lint
+from memind_lint.load.read import Reader
 
 IGNORE = "x-memind-lint-ignore: {naming/field-case: Kept for old clients}"
 USES = ["*user", "{<<: *user, title: Author}", "{allOf: [*user]}", "{<<: [{title: Author}, *user]}"]
@@ -80,6 +84,63 @@ def test_any_part_may_be_shared(project, first, second, rule):
     text = f"{HEAD}components:\n  schemas:\n    A: {first}\n    B: {second}\n"
     ((found_rule, line, pointer),) = found(project, text, rule)
     assert (found_rule, line, pointer.split("/")[3]) == (rule, 6, "A")
+
+
+@pytest.mark.parametrize(
+    "properties", ["&fields {<<: {a_b: {}}}", "{<<: &fields {a_b: {}}}", "{<<: [{title: {}}, &fields {a_b: {}}]}"]
+)
+@pytest.mark.parametrize("use", ["*fields", "{<<: *fields}"])
+def test_what_is_merged_inline_is_written_in_the_mapping_that_merges_it(project, properties, use):
+    def text(ignore):
+        schemas = f"    A: {{properties: {properties}, {ignore}}}\n    B: {{properties: {use}}}"
+        return f"{HEAD}components:\n  schemas:\n{schemas}"
+
+    assert found(project, text("")) == [("naming/field-case", 6, "/components/schemas/A/properties/a_b")]
+    assert found(project, text(IGNORE)) == []
+
+
+def test_alias_that_takes_the_place_of_its_own_anchor(project):
+    text = HEAD + "components:\n  schemas:\n    A: {items: &a {enum: [UP]}}\n    B: &b {items: *a}\n    A: *b\n"
+    assert [(rule, line) for rule, line, _ in found(project, text)] == [("naming/enum-case", 6)]
+
+
+def tangled_schemas(rng):
+    """Anchors, aliases, merges, overrides and repeated keys. Each faulty enum value is written once."""
+    anchors, numbers = {"schema": [], "fields": []}, count()
+
+    def mapping(kind, depth):
+        if anchors[kind] and rng.random() < 0.3:
+            return f"*{rng.choice(anchors[kind])} "
+        members = [member(kind, depth) for _ in range(rng.randint(1, 3) if depth else 0)]
+        written = "{" + ", ".join(members) + "}"
+        if rng.random() < 0.5:
+            anchors[kind].append(f"a{next(numbers)}")
+            return f"&{anchors[kind][-1]} {written}"
+        return written
+
+    def member(kind, depth):
+        if (draw := rng.random()) < 0.2:
+            return f"<<: {mapping(kind, depth - 1)}"
+        if draw < 0.3:
+            return f"<<: [{mapping(kind, depth - 1)}, {mapping(kind, depth - 1)}]"
+        if kind == "fields":
+            return f"{rng.choice('ab')}: {mapping('schema', depth - 1)}"
+        return f"enum: [V{next(numbers)}]" if draw < 0.7 else f"properties: {mapping('fields', depth - 1)}"
+
+    return "".join(f"    {rng.choice('ABCDE')}: {mapping('schema', 4)}\n" for _ in range(4))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_each_fault_in_a_tangle_is_reported_once_where_it_is_written(project, seed):
+    text = f"{HEAD}components:\n  schemas:\n{tangled_schemas(Random(seed))}"
+    folder = project({"openapi.yaml": text})
+    document = Reader().load(str(folder / "openapi.yaml")).value
+
+    findings = lint(select="naming/enum-case").findings
+
+    marked = [text.split("\n")[one.line - 1][one.column - 1 : one.end_column - 1] for one in findings]
+    assert sorted(marked) == sorted(set(re.findall(r"V[0-9]+", json.dumps(document))))
+    assert [at(one.pointer, document) for one in findings] == marked
 
 
 def test_shared_responses_name_every_operation_that_they_affect(project):

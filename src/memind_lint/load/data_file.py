@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from memind_lint.core.address import Address, File, Route, Span
+from memind_lint.core.lazy import lazy
 
 # Where the key starts and ends, and where the value does. In a list, the value's opening stands for the key.
 Entry = tuple[int, int, int, int]
@@ -30,6 +31,10 @@ class DataFile(File):
         self.repeated_keys.clear()
         offset = max(0, min(offset, len(self.text.rstrip()) - 1))
         self.syntax_error = (message, TextAddress(self, (), (offset, offset + 1)))
+
+    @lazy
+    def repeated_routes(self) -> set[Route]:
+        return {address.route for address in self.repeated_keys}
 
     def entries_at(self, routes: Sequence[Route]) -> list[Entry]:
         """Where each route is written. One that leads nowhere gives the entry of its last key that exists."""
