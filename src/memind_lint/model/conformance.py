@@ -92,6 +92,9 @@ class _Judge:
         if not demands.known:
             verdict.unsure = True
             return
+        if demands.nothing and not (value is None and schema.nullable):
+            verdict.faults.append((route, "is not allowed"))
+            return
         if value is None:
             if not schema.nullable:
                 verdict.faults.append((route, "is null, but its schema is not nullable"))
@@ -99,9 +102,6 @@ class _Judge:
             if schema.has("nullable", "x-nullable", "oneOf", "anyOf"):
                 verdict.unsure |= schema.has("oneOf")  # several variants may allow null
                 return  # these speak for whatever stands beside them
-        elif demands.nothing:
-            verdict.faults.append((route, "is not allowed"))
-            return
         elif demands.types is not None and not has_type(value, demands.types):
             wanted = joined(map(article, sorted(demands.types) or ["null"]), "or")
             is_quoted = type(value) is str and value.lstrip().startswith(("{", "["))
@@ -124,11 +124,8 @@ class _Judge:
             self.check_logic(value, layer, route, verdict)
             if kind is dict:
                 self.check_other_members(value, layer, route, verdict)
-            if (keyword := UNEVALUATED.get(kind, "")) in layer.parts:
-                keys, is_all = unevaluated(value, schema)
-                verdict.unsure |= not is_all
-                for key in keys:
-                    self.check(value[key], layer.parts[keyword].core, (*route, key), verdict)
+            if UNEVALUATED.get(kind, "") in layer.parts:
+                self.check_unevaluated(value, layer, route, verdict)
         for layer, keyword in demands.unions:
             self.check_union(value, layer, keyword, route, verdict)
 
@@ -170,6 +167,18 @@ class _Judge:
                 verdict.faults.append(((*route, name), "has a name that its schema does not allow"))
             if dependent := parts.get("dependentSchemas", {}).get(name):
                 _adopt(self.trial(value, dependent, route), verdict)
+
+    def check_unevaluated(self, value: Any, layer: Schema, route: Route, verdict: Verdict) -> None:
+        def accepts(schema: Schema, index: int | None) -> bool | None:
+            part, way = (value, route) if index is None else (value[index], (*route, index))
+            trial = self.trial(part, schema, way)
+            verdict.unsure |= trial.unsure
+            return False if trial.faults else None if trial.unsure else True
+
+        keys = unevaluated(value, layer, accepts)
+        verdict.unsure |= keys is None
+        for key in keys or ():
+            self.check(value[key], layer.parts[UNEVALUATED[type(value)]].core, (*route, key), verdict)
 
     def check_items(self, value: list[Any], schema: Schema, route: Route, verdict: Verdict) -> None:
         if not schema.has("prefixItems"):

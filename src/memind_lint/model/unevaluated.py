@@ -1,32 +1,59 @@
 """Which parts of a value `unevaluatedProperties` and `unevaluatedItems` apply to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from memind_lint.core.address import Key
 from memind_lint.model import assertions
+from memind_lint.model.flatten import UNION_KEYWORDS
 from memind_lint.model.schema import Schema
 
 UNEVALUATED: dict[type, str] = {dict: "unevaluatedProperties", list: "unevaluatedItems"}
-# What these evaluate depends on the value, or is all of it.
-_MAY_EVALUATE: dict[type, tuple[str, ...]] = {
-    dict: ("additionalProperties", "dependentSchemas", "if"),
-    list: ("items", "contains", "if"),
-}
+_ALL_THE_REST: dict[type, str] = {dict: "additionalProperties", list: "items"}
+
+# Whether a schema accepts the value, or its item at a position; None where that cannot be told.
+Accepts = Callable[[Schema, int | None], bool | None]
 
 
-def unevaluated(value: Any, schema: Schema) -> tuple[Sequence[Key], bool]:
-    """The keys of a mapping or a list that nothing in the schema can evaluate, and whether there can be no others."""
+def unevaluated(value: Any, start: Schema, accepts: Accepts) -> list[Key] | None:
+    """The keys of a mapping or a list that neither `start` nor what it applies looks at; None if that is unknown."""
     kind = type(value)
-    written = [layer.parts for layer in {layer for branch in schema.branches for layer in branch.layers}]
-    is_open = any(not parts.keys().isdisjoint(_MAY_EVALUATE[kind]) for parts in written)
-    if is_open or sum(UNEVALUATED[kind] in parts for parts in written) != 1:
-        return (), False
-    if kind is list:
-        return range(max(len(parts.get("prefixItems", ())) for parts in written), len(value)), not schema.unions
-    return [name for name in value if not any(_names(parts, name) for parts in written)], not schema.unions
+    keys: list[Key] = list(value if kind is dict else range(len(value)))
+    seen, pending = {start}, [start]
+    while pending and keys:
+        schema = pending.pop()
+        if schema.broken:
+            return None
+        if _ALL_THE_REST[kind] in schema.parts or (schema is not start and UNEVALUATED[kind] in schema.parts):
+            return []
+        keys = [key for key in keys if not _looks_at(schema, key, accepts)]
+        for site in _applied(value, schema, accepts):
+            if site.core not in seen:
+                seen.add(site.core)
+                pending.append(site.core)
+    return keys
 
 
-def _names(parts: Any, name: str) -> bool:
+def _looks_at(schema: Schema, key: Key, accepts: Accepts) -> bool:
+    parts = schema.parts
+    if isinstance(key, int):
+        is_contained = "contains" in parts and accepts(parts["contains"], key) is not False
+        return is_contained or key < len(parts.get("prefixItems", ()))
     patterns = parts.get("patternProperties", ())
-    return name in parts.get("properties", ()) or any(assertions.matches(one, name) is not False for one in patterns)
+    return key in parts.get("properties", ()) or any(assertions.matches(one, key) is not False for one in patterns)
+
+
+def _applied(value: Any, schema: Schema, accepts: Accepts) -> Iterator[Schema]:
+    """What it applies to this same value. Where in doubt, a schema counts."""
+    parts = schema.parts
+    yield from [schema.target] if schema.target else ()
+    yield from parts.get("allOf", ())
+    for options in (parts.get(keyword, ()) for keyword in UNION_KEYWORDS):
+        # That no variant fits is a fault already.
+        yield from [option for option in options if accepts(option, None) is not False] or options
+    if "if" in parts:
+        holds = accepts(parts["if"], None)
+        outcomes = {True: ("if", "then"), False: ("else",), None: ("if", "then", "else")}[holds]
+        yield from (parts[keyword] for keyword in outcomes if keyword in parts)
+    if type(value) is dict:
+        yield from (dependent for name, dependent in parts.get("dependentSchemas", {}).items() if name in value)
