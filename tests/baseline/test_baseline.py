@@ -314,7 +314,9 @@ def test_missing_baseline_is_an_error_and_an_empty_one_is_not(project):
     with pytest.raises(LintError, match="make it with --update-baseline"):
         lint(baseline=NAME)
     project({NAME: ""})
-    assert lint(baseline=NAME).findings
+    result = lint(baseline=NAME)
+    assert result.findings
+    assert any("is an empty file" in note for note in result.notes)
     update()
     assert misnamed() == [("openapi.json", "a_1")]
 

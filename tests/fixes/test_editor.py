@@ -35,6 +35,7 @@ def add_status(top):
     ("before", "after"),
     [
         ('{"r":{"200":1,"z":2}}', '{"r":{"200":1,"400":{"$ref":"#/x"},"z":2}}'),
+        ('{"r":{}}', '{"r":{"400":{"$ref":"#/x"}}}'),
         ('{"r": {}}', '{"r": {"400": {"$ref": "#/x"}}}'),
         (
             '{\n\t"r" : {\n\t\t"200" : 1\n\t}\n}',
@@ -69,6 +70,12 @@ def test_a_new_member_follows_its_neighbours(before, after):
 )
 def test_scalars(before, make, after):
     assert edited(before, make) == after
+
+
+@pytest.mark.parametrize("text", ['{"a": 1, "a": 2}', "a: 1\na: 2\n"])
+def test_a_repeated_key_is_not_renamed(text):
+    with pytest.raises(Refusal, match="written twice"):
+        edited(text, lambda top: rename(top.at("a"), "b"))
 
 
 @pytest.mark.parametrize("route", [("a", "k"), ("b", "k"), ("c", "k"), ("a", "new"), ("b", "new"), ("d",), ("e",)])

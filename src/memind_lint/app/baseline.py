@@ -51,6 +51,8 @@ def apply_baseline(result: Result, plan: Plan) -> None:
             plan.reader.opened.add(os.path.realpath(path))
         result.notes += _update_notes(path, updated, [found[position] for position in new], stale, plan)
         new = {}
+    elif os.path.isfile(path) and not os.path.getsize(path):
+        result.notes.append(f"The baseline {plan.reader.name(path)} is an empty file; fill it with --update-baseline.")
     elif stale:
         matches = "matches" if len(stale) == 1 else "match"
         advice = "repeat this run with --update-baseline"

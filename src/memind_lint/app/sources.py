@@ -143,7 +143,7 @@ def _count(code: Code, outcome: Outcome) -> None:
     skipped["source file(s) with a syntax error"] = len(code.faults)
     skipped["test or build path"] = len(code.files.passed_over)
     if unread := code.files.unread:
-        outcome.notes.append(f"Routes in other languages than Python and Java, as in {min(unread)}, are not read.")
+        outcome.notes.append(f"Routes in languages other than Python and Java, as in {min(unread)}, are not read.")
     prefixes = code.contract.scope.prefixes
     if not code.all_endpoints:
         outcome.notes.append("No route was found in the code, so only the rules for clients applied to it.")

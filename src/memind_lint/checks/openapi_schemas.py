@@ -21,11 +21,13 @@ def repeated_enum_value(schema: Schema) -> Problems:
     Generators write the constant twice, which does not compile, and the second is often a typo for another value.
     """
     values = schema.raw["enum"]
-    if len(set(map(str, values))) == len(values):
+    if set(map(type, values)) == {str} and len(set(values)) == len(values):
         return
     places: dict[object, list[int]] = {}
     for index, value in enumerate(values):
-        places.setdefault(value if type(value) is str else (json.dumps(value, sort_keys=True),), []).append(index)
+        # 1 is 1.0 in JSON too, but is not true.
+        key = value if type(value) in (str, int, float) else (json.dumps(value, sort_keys=True),)
+        places.setdefault(key, []).append(index)
     for first, *others in places.values():
         if others:
             times = f"{len(others) + 1} times; keep one" if others[1:] else "twice; remove one"

@@ -51,6 +51,8 @@ def _claims(edit: Edit) -> list[tuple[Route, str, object]]:
     depth, old = reach(file.value, route)
     if is_shared(file, route[:depth]):
         raise Refusal(THROUGH_ALIAS)
+    if edit.action in ("rename", "remove") and route in file.repeated_routes:
+        raise Refusal("the key is written twice")
     if depth < len(route) and edit.action == "put":
         return [(route, "value", edit.value), (route[:depth], "members", None)]
     if edit.action == "append" and type(old) is list:

@@ -141,7 +141,8 @@ class Layout:
         if not route or "#" in self.text[start : entry[3]]:
             yield start + 1, start + 1, style.inline(value)[1:-1]
         elif indent is None:
-            yield start, entry[3], style.inline(value)
+            is_minified = style.is_json and self.text[start - 1] == ":"
+            yield start, entry[3], style.inline(value, ",", ":") if is_minified else style.inline(value)
         elif self._is_flow(route[:-1]) or isinstance(value, list) or isinstance(route[-1], int):
             yield start, entry[3], style.spread(value, indent)
         else:
