@@ -19,6 +19,7 @@ class YamlFile(DataFile):
         self.homes: dict[int, Route] = {}  # where it stands, if it is anchored or merged
         self.merged: dict[int, list[dict[str, Any]]] = {}  # what `<<` brought into a mapping
         self._settled_homes: dict[tuple[int, Key], Route] = {}
+        self._writers: dict[int, dict[Key, Any]] = {}
         self._start = 0
         builder = Builder(self)
         try:
@@ -76,9 +77,15 @@ class YamlFile(DataFile):
 
     def _writer(self, holder: Any, key: Key) -> Any:
         """The mapping in which one of its keys is written: itself, or one that `<<` merged in."""
-        while id(holder) in self.merged and key in holder and key not in self.entries[id(holder)]:
-            holder = next(source for source in self.merged[id(holder)] if key in source)
-        return holder
+        return self._writers_in(holder).get(key, holder) if id(holder) in self.merged else holder
+
+    def _writers_in(self, mapping: Any) -> dict[Key, Any]:
+        if (writers := self._writers.get(id(mapping))) is None:
+            writers = self._writers[id(mapping)] = {}
+            for source in reversed(self.merged.get(id(mapping), ())):
+                writers.update(self._writers_in(source))
+            writers.update(dict.fromkeys(self.entries[id(mapping)], mapping))
+        return writers
 
 
 def _member(holder: Any, key: Key) -> Any:
