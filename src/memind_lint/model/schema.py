@@ -1,7 +1,7 @@
 """A schema: as it is written (`raw`), and flattened through `$ref` and `allOf` (all else)."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from memind_lint.contract.shapes import Shape
@@ -70,13 +70,13 @@ class Schema(Node):
         return self._options[keyword][0] if keyword in self.parts else []
 
     @lazy
-    def _options(self) -> dict[str, tuple[list["Schema"], Collection["Schema"]]]:
-        """By keyword: in order, and for looking one up."""
-        found: dict[str, tuple[list[Schema], Collection[Schema]]] = {}
+    def _options(self) -> dict[str, tuple[list["Schema"], set["Schema"]]]:
+        """By keyword: in order, and as a set, so that each of a union's variants need not go through all the others."""
+        found = {}
         for keyword in UNION_KEYWORDS:
             if keyword in self.parts:
                 distinct = {site.core: None for site in self.parts[keyword] if not site.core.is_null}
-                found[keyword] = list(distinct), distinct
+                found[keyword] = list(distinct), set(distinct)
         return found
 
     def get(self, keyword: str, default: Any = None) -> Any:
