@@ -3,10 +3,10 @@
 from memind_lint.api import Contract, Parameter, Problem, Problems, Schema, quote, rule
 from memind_lint.model.operation import is_spread
 
-_LIMITS = frozenset((
+_LIMITS = (
     "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "minItems", "maxItems",
     "minProperties", "maxProperties", "pattern", "format", "enum", "const",
-))  # fmt: skip
+)  # fmt: skip
 
 
 @rule("operation/parameter-limits", severity="warning")
@@ -28,11 +28,11 @@ def parameter_limits(parameter: Parameter, contract: Contract) -> Problems:
 
 
 def _is_limited(schema: Schema, depth: int = 3) -> bool:
-    if depth and schema.is_leaf and type(written := schema.raw.get("type")) is str:  # there is nothing to flatten
-        return written == "boolean" or not _LIMITS.isdisjoint(schema.raw)
-    for branch in schema.branches:
+    for branch in (schema,) if schema.is_leaf else schema.branches:
         if not depth or branch.has(*_LIMITS) or not branch.known or branch.types == {"boolean"}:
             continue
+        if branch.is_leaf:
+            return False
         inner = [branch.items] if branch.items else [field.schema for field in branch.fields.values()]
         if not inner or not all(_is_limited(part, depth - 1) for part in inner):
             return False

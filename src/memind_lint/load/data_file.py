@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any
 
 from memind_lint.core.address import Address, File, Route, Span
@@ -10,7 +9,6 @@ from memind_lint.core.lazy import lazy
 
 # Where the key starts and ends, and where the value does. In a list, the value's opening stands for the key.
 Entry = tuple[int, int, int, int]
-_route_of = attrgetter("route")
 
 
 class DataFile(File):
@@ -44,7 +42,7 @@ class DataFile(File):
         if self.syntax_error:
             return [address.span if type(address) is TextAddress else (0, 1) for address in addresses]
         text, spans = self.text, []
-        for address, entry in zip(addresses, self.entries_at(list(map(_route_of, addresses))), strict=True):
+        for address, entry in zip(addresses, self.entries_at([address.route for address in addresses]), strict=True):
             key_start, key_end, start, end = entry
             if type(address) is TextAddress:
                 spans.append(address.span)

@@ -2,6 +2,7 @@
 
 import marshal
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -93,3 +94,8 @@ def matches(pattern: str, text: str) -> bool | None:
     """Whether an ECMA-262 pattern matches; None if it cannot be compiled."""
     compiled = of({"pattern": pattern})
     return compiled.fault(text) is None if compiled else None
+
+
+def matching(patterns: Iterable[str], text: str) -> list[str]:
+    """Those that match it, or that cannot be compiled and so may."""
+    return [pattern for pattern in patterns if matches(pattern, text) is not False]

@@ -158,7 +158,7 @@ class _Judge:
         parts = layer.parts
         declared, patterns = parts.get("properties", ()), parts.get("patternProperties", {})
         for name, member in value.items():
-            applying = [rule for pattern, rule in patterns.items() if assertions.matches(pattern, name) is not False]
+            applying = [patterns[pattern] for pattern in assertions.matching(patterns, name)]
             if not applying and name not in declared and "additionalProperties" in parts:
                 applying = [parts["additionalProperties"]]
             for rule in applying:

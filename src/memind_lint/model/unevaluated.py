@@ -39,8 +39,7 @@ def _looks_at(schema: Schema, key: Key, accepts: Accepts) -> bool:
     if isinstance(key, int):
         is_contained = "contains" in parts and accepts(parts["contains"], key) is not False
         return is_contained or key < len(parts.get("prefixItems", ()))
-    patterns = parts.get("patternProperties", ())
-    return key in parts.get("properties", ()) or any(assertions.matches(one, key) is not False for one in patterns)
+    return key in parts.get("properties", ()) or bool(assertions.matching(parts.get("patternProperties", ()), key))
 
 
 def _applied(value: Any, schema: Schema, accepts: Accepts) -> Iterator[Schema]:

@@ -205,9 +205,6 @@ class Walk:
         """Give each reference its `core`, and report the chains that never arrive."""
         finished: set[Node] = set()
         for start in self.references:
-            if start.target and not start.target.target and len(start.raw) < 2:
-                start.core = start.target  # nearly always
-                continue
             chain: dict[Node, None] = {}
             node = start
             while node.target and node not in finished and node not in chain:

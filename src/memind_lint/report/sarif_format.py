@@ -8,7 +8,6 @@ from json.encoder import encode_basestring_ascii as string
 from typing import Any
 from urllib.parse import quote
 
-from memind_lint.core.address import pointer
 from memind_lint.core.finding import Finding
 from memind_lint.core.result import Result, RuleHelp
 from memind_lint.core.version import VERSION
@@ -83,7 +82,7 @@ def _results(result: Result, rule_members: dict[str, str]) -> Iterator[str]:
             f'"locations":[{{"physicalLocation":{{"artifactLocation":{{"uri":{uris[finding.path]}}},'
             f'"region":{{"startLine":{line},"startColumn":{finding.column},'
             f'"endLine":{line},"endColumn":{finding.end_column}}}}},'
-            f'"logicalLocations":[{{"fullyQualifiedName":{defused_json(string(pointer(finding.route)))}}}]}}],'
+            f'"logicalLocations":[{{"fullyQualifiedName":{defused_json(string(finding.pointer))}}}]}}],'
             f'"partialFingerprints":{{"memindLintPlace/v1":"{fingerprint}"}}}}'
         )
         separator = ",\n"
