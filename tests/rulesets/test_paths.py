@@ -6,10 +6,10 @@ import pytest
 from support import random_rules
 
 from memind_lint.core.errors import LintError
-from memind_lint.spectral.filters import PathError
-from memind_lint.spectral.paths import parse_path
-from memind_lint.spectral.patterns import Pattern, PatternError
-from memind_lint.spectral.walk import Selector
+from memind_lint.spectral.javascript.patterns import Pattern, PatternError
+from memind_lint.spectral.jsonpath.filters import PathError
+from memind_lint.spectral.jsonpath.paths import parse_path
+from memind_lint.spectral.jsonpath.walk import Selector
 
 DATA = {
     "paths": {
@@ -114,7 +114,7 @@ def test_a_damaged_path_or_pattern_is_run_or_refused(seed=3, rounds=3000):
 
 
 def test_a_pattern_that_would_never_finish_stops_the_run(check, monkeypatch):
-    monkeypatch.setattr("memind_lint.spectral.patterns._MOST_SECONDS", 0.05)
+    monkeypatch.setattr("memind_lint.spectral.javascript.patterns._MOST_SECONDS", 0.05)
     document = {"api.yaml": f"openapi: 3.0.3\ninfo: {{title: {'a' * 60}b, version: '1'}}\npaths: {{}}\n"}
     for rule in (
         {"given": "$.info.title", "then": {"function": "pattern", "functionOptions": {"match": "^(a|a)+$"}}},

@@ -60,7 +60,7 @@ def test_references_that_multiply_are_walked_once_or_refused(check, monkeypatch)
     twice = {f"S{index}": {"title": "S", "oneOf": [to(f"S{index + 1}")] * 2} for index in range(60)}
     files = with_schemas({**twice, "S60": {"type": "string"}})
     assert len(check(TITLED, files)) == 1
-    monkeypatch.setattr("memind_lint.spectral.walk._MOST_ROUTES", 10_000)
+    monkeypatch.setattr("memind_lint.spectral.jsonpath.walk._MOST_ROUTES", 10_000)
     for given in ("$..type^", "$..[?(@path == '')]"):
         with pytest.raises(LintError, match=r"rules.many.given: .* `resolved: false`"):
             check({"rules": {"many": {"given": given, "then": {"function": "truthy"}}}}, files)

@@ -11,8 +11,8 @@ from memind_lint.core.cached import cached_property
 from memind_lint.core.gaps import Gap, Unchecked
 from memind_lint.engine.rule import Rule
 from memind_lint.scan import gaps
-from memind_lint.scan.counterparts import Counterparts
-from memind_lint.scan.drift import Documented
+from memind_lint.scan.drift.counterparts import Counterparts
+from memind_lint.scan.drift.routes import Documented
 from memind_lint.scan.export.document import ExportedDocument
 from memind_lint.scan.export.value import Entry, Export, entries_of
 from memind_lint.scan.facts import Answer, Comparison, Endpoint, ExceptionHandler, Fact, Scan, Switch, Unparsed, Unread

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from memind_lint.scan.drift import Documented
+from memind_lint.scan.drift.routes import Documented
 from memind_lint.scan.facts import Answer, Endpoint
 from memind_lint.scan.results import Results
 

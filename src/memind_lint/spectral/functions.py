@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from memind_lint.core.address import KeyPath, unescaped
 from memind_lint.spectral.calls import Check, Context, Fault, Faults, Function
-from memind_lint.spectral.patterns import Pattern, compiled
-from memind_lint.spectral.values import (
+from memind_lint.spectral.javascript.patterns import Pattern, compiled
+from memind_lint.spectral.javascript.values import (
     CONTAINERS,
     NUMBERS,
     UNDEFINED,
@@ -166,8 +166,8 @@ def unreferenced(options: Any) -> Check:
 
 
 def schema(options: Any) -> Check:
-    from memind_lint.spectral.schema_faults import schema_faults
-    from memind_lint.spectral.validator import Validator
+    from memind_lint.spectral.json_schema.faults import schema_faults
+    from memind_lint.spectral.json_schema.validator import Validator
 
     validator = Validator(options.get("dialect"), options.get("allErrors", False))
 
@@ -179,8 +179,8 @@ def schema(options: Any) -> Check:
 
 def lost_references(options: Any) -> list[str]:
     """The references that lead nowhere in the options of `schema`. With one of them, it passes every value."""
-    from memind_lint.spectral.schema_faults import flaws_of
-    from memind_lint.spectral.validator import Validator, target_of
+    from memind_lint.spectral.json_schema.faults import flaws_of
+    from memind_lint.spectral.json_schema.validator import Validator, target_of
 
     root = options["schema"]
     _, references = flaws_of(Validator(options.get("dialect")), root, root)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote as url_quote
 
 from memind_lint.core.address import Key, pointer
-from memind_lint.spectral.values import as_index, as_text, printed
+from memind_lint.spectral.javascript.values import as_index, as_text, printed
 from memind_lint.spectral.view import Place
 
 _split = lru_cache(maxsize=1024)(re.compile(r"(#?\{\{[^}\n]{1,200}\}\})").split)

@@ -12,10 +12,10 @@ from memind_lint.core.words import quote, quoted
 from memind_lint.model.schema.json_types import has_type
 from memind_lint.model.validate.official_schemas import validator as official_validator
 from memind_lint.spectral.calls import Check, Context, Fault, Faults, Function
-from memind_lint.spectral.schema_faults import schema_faults
-from memind_lint.spectral.string_formats import has_format
-from memind_lint.spectral.validator import Validator, draft_of, json_key
-from memind_lint.spectral.values import CONTAINERS, UNDEFINED, as_number, as_text, member
+from memind_lint.spectral.javascript.values import CONTAINERS, UNDEFINED, as_number, as_text, member
+from memind_lint.spectral.json_schema.faults import schema_faults
+from memind_lint.spectral.json_schema.string_formats import has_format
+from memind_lint.spectral.json_schema.validator import Validator, draft_of, json_key
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
 _COMPONENTS = ("schemas", "responses", "parameters", "examples", "requestBodies", "headers", "links", "callbacks")

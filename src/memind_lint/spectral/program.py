@@ -9,13 +9,13 @@ from memind_lint.config.value import ConfigValue
 from memind_lint.core.address import KeyPath
 from memind_lint.core.words import quote, quoted, suggestion
 from memind_lint.spectral.calls import Check
-from memind_lint.spectral.filters import PathError
 from memind_lint.spectral.functions import CORE, lost_references
-from memind_lint.spectral.paths import Path, parse_path
-from memind_lint.spectral.patterns import PatternError
+from memind_lint.spectral.javascript.patterns import PatternError
+from memind_lint.spectral.javascript.values import CONTAINERS, UNDEFINED, member
+from memind_lint.spectral.jsonpath.filters import PathError
+from memind_lint.spectral.jsonpath.paths import Path, parse_path
+from memind_lint.spectral.jsonpath.walk import Match, Selector
 from memind_lint.spectral.ruleset import RuleSpec
-from memind_lint.spectral.values import CONTAINERS, UNDEFINED, member
-from memind_lint.spectral.walk import Match, Selector
 
 _FIELD_KEYS = re.compile(r"""\[(?:'([^']*)'|"([^"]*)"|([^\]]*))\]|([^.\[\]]+)""").finditer
 _MOST_PATHS = 1000  # that the aliases in one rule may come to

@@ -12,12 +12,12 @@ from memind_lint.core.words import names_in
 from memind_lint.load.data_file import DataFile
 from memind_lint.spectral.calls import Context, Fault
 from memind_lint.spectral.functions import PROPERTY, VALUE
+from memind_lint.spectral.javascript.values import CONTAINERS
+from memind_lint.spectral.jsonpath.walk import Match, TooManyRoutesError
 from memind_lint.spectral.messages import dotted, message_of
 from memind_lint.spectral.program import Program, Then
 from memind_lint.spectral.ruleset import RuleSpec
-from memind_lint.spectral.values import CONTAINERS
 from memind_lint.spectral.view import Place
-from memind_lint.spectral.walk import Match, TooManyRoutesError
 
 _DEEPEST_CALL = 200_000
 

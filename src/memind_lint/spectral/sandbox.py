@@ -15,10 +15,10 @@ from memind_lint.core.errors import LintError
 from memind_lint.load.data_file import DataFile
 from memind_lint.spectral.calls import Check, Context, Fault
 from memind_lint.spectral.functions import CORE, collated
+from memind_lint.spectral.javascript.values import CONTAINERS, UNDEFINED
+from memind_lint.spectral.jsonpath.walk import Match
 from memind_lint.spectral.program import Then
 from memind_lint.spectral.ruleset import RuleSpec
-from memind_lint.spectral.values import CONTAINERS, UNDEFINED
-from memind_lint.spectral.walk import Match
 
 _BATCH = 2000  # calls in one request; the sandbox answers for fewer if they take long
 # The limits grow with the characters of the document. The time is that of one call, and all may take several times it.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from memind_lint.core.address import Address, Key, KeyPath, unescaped
 from memind_lint.load.data_file import DataFile
 from memind_lint.model.build.references import Target, UnresolvedError
-from memind_lint.spectral.values import UNDEFINED, as_index
+from memind_lint.spectral.javascript.values import UNDEFINED, as_index
 
 Resolve = Callable[[str, DataFile, KeyPath], Target]
 

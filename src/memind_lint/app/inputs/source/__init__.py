@@ -13,7 +13,7 @@ from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.plan import Plan
 from memind_lint.core.gaps import Exemption
 from memind_lint.scan.code import Code
-from memind_lint.scan.drift import Documented
+from memind_lint.scan.drift.routes import Documented
 from memind_lint.scan.files import Files, NoCodeError, may_affect_code, may_hold_findings
 
 

@@ -17,7 +17,7 @@ from memind_lint.model.objects.document import Document
 from memind_lint.model.objects.operation import Operation
 from memind_lint.model.suppressions import suppressions_in
 from memind_lint.scan.code import Code
-from memind_lint.scan.drift import Operations, Served
+from memind_lint.scan.drift.routes import Operations, Served
 from memind_lint.scan.facts import Comparison, Endpoint, ExceptionHandler, Switch, Unparsed
 from memind_lint.scan.subjects import JsonAnswer, JudgedEndpoint
 

@@ -12,10 +12,10 @@ from memind_lint.diff.breaks import Break
 from memind_lint.engine.run import Hit
 from memind_lint.model.objects.document import Document
 from memind_lint.model.objects.operation import template
-from memind_lint.scan.advice import GENERATORS, TITLES
 from memind_lint.scan.code import Code
+from memind_lint.scan.drift.advice import GENERATORS, TITLES
+from memind_lint.scan.drift.related import related
 from memind_lint.scan.facts import Answer, Endpoint
-from memind_lint.scan.related import related
 
 # The rules on code that report what a rule on documents does, where their names differ.
 _OTHER_NAMES = {

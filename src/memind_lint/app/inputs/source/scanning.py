@@ -7,7 +7,7 @@ from memind_lint.app.plan import Plan
 from memind_lint.app.workers import spread
 from memind_lint.core.errors import LintError
 from memind_lint.scan.code import Code
-from memind_lint.scan.drift import Documented
+from memind_lint.scan.drift.routes import Documented
 from memind_lint.scan.files import Files
 from memind_lint.scan.languages import LANGUAGES
 

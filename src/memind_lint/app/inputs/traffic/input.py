@@ -56,7 +56,7 @@ class TrafficInput(Input):
             if exchange and (operation := exchange.route.operation):
                 finding.operations = Reach(self._labels[operation], operation.reach)
             if exchange and hit.subject is exchange and (handler := exchange.route.handler) and self._recording.code:
-                from memind_lint.scan.related import related
+                from memind_lint.scan.drift.related import related
 
                 finding.related = related(finding, handler, self._recording.code.framework_of(handler))
 

@@ -8,9 +8,9 @@ from typing import Any
 from memind_lint.core.address import KeyPath, pointer
 from memind_lint.core.words import nearest, quote
 from memind_lint.spectral.calls import Fault
-from memind_lint.spectral.patterns import PatternError, compiled
-from memind_lint.spectral.validator import JSON_TYPES, Breach, Validator, json_key, target_of
-from memind_lint.spectral.values import NUMBERS, UNDEFINED, member, printed, type_of
+from memind_lint.spectral.javascript.patterns import PatternError, compiled
+from memind_lint.spectral.javascript.values import NUMBERS, UNDEFINED, member, printed, type_of
+from memind_lint.spectral.json_schema.validator import JSON_TYPES, Breach, Validator, json_key, target_of
 
 _ONE_SCHEMA = (
     "items", "additionalItems", "additionalProperties", "contains", "not", "if", "then", "else", "propertyNames",

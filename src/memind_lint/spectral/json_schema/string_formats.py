@@ -8,8 +8,8 @@ from typing import Any
 
 import jsonschema_rs
 
-from memind_lint.spectral.patterns import PatternError, compiled
-from memind_lint.spectral.values import NUMBERS, is_integer
+from memind_lint.spectral.javascript.patterns import PatternError, compiled
+from memind_lint.spectral.javascript.values import NUMBERS, is_integer
 
 _TIME = r"(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d|23:59:60)(?:\.\d+)?(?:[zZ]|[-+]\d\d(?::?\d\d)?)?"
 _ATOM, _LABEL = r"[\w!#$%&'*+/=?^`{|}~-]++", r"(?!-)[a-zA-Z\d-]++(?<!-)"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from memind_lint.core.address import Key
 from memind_lint.core.words import quote
-from memind_lint.spectral.filters import Filter, Holder, PathError, Term, parse_filter
+from memind_lint.spectral.jsonpath.filters import Filter, Holder, PathError, Term, parse_filter
 
 _MOST_STEPS = 100
 _STRICT_NAME = r"""[$\w-]+|'[^']*'|"[^"]*\""""

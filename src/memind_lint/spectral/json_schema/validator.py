@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from memind_lint.core.address import KeyPath, unescaped
-from memind_lint.spectral.patterns import compiled
-from memind_lint.spectral.string_formats import has_format
-from memind_lint.spectral.values import NUMBERS, UNDEFINED, as_number, as_text, is_integer, member
+from memind_lint.spectral.javascript.patterns import compiled
+from memind_lint.spectral.javascript.values import NUMBERS, UNDEFINED, as_number, as_text, is_integer, member
+from memind_lint.spectral.json_schema.string_formats import has_format
 
 
 class Breach(NamedTuple):

@@ -6,9 +6,9 @@ from typing import Any
 
 from memind_lint.core.address import Key, KeyPath
 from memind_lint.core.errors import LintError
-from memind_lint.spectral.filters import THROWN, Holder, Term
-from memind_lint.spectral.paths import Path
-from memind_lint.spectral.values import UNDEFINED, as_index, is_truthy, member
+from memind_lint.spectral.javascript.values import UNDEFINED, as_index, is_truthy, member
+from memind_lint.spectral.jsonpath.filters import THROWN, Holder, Term
+from memind_lint.spectral.jsonpath.paths import Path
 
 Match = tuple[KeyPath, Any]
 Progress = frozenset[tuple[int, int]]  # the number of a path, and how many of its steps are behind

@@ -4,7 +4,7 @@ from typing import Any
 
 from memind_lint.core.address import Address
 from memind_lint.core.finding import Finding, Related
-from memind_lint.scan.advice import advice_for
+from memind_lint.scan.drift.advice import advice_for
 from memind_lint.scan.facts import Answer, Endpoint, WireParameter
 from memind_lint.scan.wire_type import SourceConstant, WireField
 

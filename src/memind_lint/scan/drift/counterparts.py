@@ -11,7 +11,7 @@ from memind_lint.model.objects.document import Document
 from memind_lint.model.objects.operation import Input, Operation, Response
 from memind_lint.model.schema.keywords import HIDDEN_BY
 from memind_lint.model.schema.schema import Field, Schema
-from memind_lint.scan.drift import Documented
+from memind_lint.scan.drift.routes import Documented
 from memind_lint.scan.export.document import ExportedDocument
 from memind_lint.scan.export.schemas import HIDDEN_KEY
 from memind_lint.scan.facts import Endpoint, Fact

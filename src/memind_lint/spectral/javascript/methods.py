@@ -5,8 +5,16 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from memind_lint.spectral.patterns import Pattern, PatternError, compiled
-from memind_lint.spectral.values import UNDEFINED, as_number, as_text, is_integer, is_truthy, member, strictly_equal
+from memind_lint.spectral.javascript.patterns import Pattern, PatternError, compiled
+from memind_lint.spectral.javascript.values import (
+    UNDEFINED,
+    as_number,
+    as_text,
+    is_integer,
+    is_truthy,
+    member,
+    strictly_equal,
+)
 
 Method = Callable[..., Any]
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from memind_lint.core.address import Key, KeyPath
 from memind_lint.core.words import quote, suggestion
-from memind_lint.spectral.methods import FUNCTIONS, METHODS
-from memind_lint.spectral.patterns import PatternError, compiled
-from memind_lint.spectral.values import (
+from memind_lint.spectral.javascript.methods import FUNCTIONS, METHODS
+from memind_lint.spectral.javascript.patterns import PatternError, compiled
+from memind_lint.spectral.javascript.values import (
     CONTAINERS,
     UNDEFINED,
     as_number,

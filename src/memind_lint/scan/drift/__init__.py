@@ -1,0 +1,1 @@
+"""Relates code to the documents that describe it."""

@@ -1,0 +1,1 @@
+"""JavaScript's values, methods and regular expressions, imitated in Python."""

@@ -1,0 +1,1 @@
+"""JSON Schema as Spectral runs and reports it."""

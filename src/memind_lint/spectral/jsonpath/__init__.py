@@ -1,0 +1,1 @@
+"""JSONPath as Spectral reads it."""
