@@ -76,6 +76,11 @@ def test_exit_code_follows_fail_on(command, arguments, status):
         ("faulty.yaml --ignore namng", "naming"),
         ("faulty.yaml --select naming --ignore naming", "rule"),
         ("faulty.yaml --format xml", "sarif"),
+        ("faulty.yaml --forma=json", 'there is no option "--forma"; did you mean "--format"?'),
+        ("faulty.yaml --format", "--format"),
+        ("faulty.yaml --report lint.json", "FORMAT=FILE"),
+        ("rules naming", 'the argument "naming" is not expected'),
+        ("explain", "RULE"),
         ("faulty.yaml --profile memind-v9", "memind-v1"),
         ("faulty.yaml --config absent.toml", "absent.toml"),
         ("faulty.yaml --output other", "other"),
@@ -87,6 +92,20 @@ def test_run_that_cannot_be_done_exits_with_2_and_prints_no_report(project, comm
     done = command(*arguments.split(), input="")
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "faulty.yaml --format json conforming.yaml --fail-on never ./-dash.yaml",
+        "--format json --fail-on never -- faulty.yaml conforming.yaml -dash.yaml",
+        "faulty.yaml --fail-on=never conforming.yaml --format=json -- -dash.yaml",
+    ],
+)
+def test_paths_stand_anywhere_among_the_options(project, command, folder, line):
+    project({"-dash.yaml": (folder / "faulty.yaml").read_text()})
+    report = json.loads(command(*line.split()).stdout)
+    assert {finding["file"] for finding in report["findings"]} == {"faulty.yaml", "-dash.yaml"}
 
 
 def test_output_takes_the_report_off_standard_output(command, folder):

@@ -89,7 +89,7 @@ def test_no_script_has_an_expression_in_it():
 
 
 def test_the_projects_own_modules_are_not_imported(project, job):
-    project({"api.yaml": CONFORMING, "click.py": "raise SystemExit(9)", "memind_lint.py": "raise SystemExit(9)"})
+    project({"api.yaml": CONFORMING, "argparse.py": "raise SystemExit(9)", "memind_lint.py": "raise SystemExit(9)"})
     assert job().status == 0
 
 

@@ -79,7 +79,7 @@ def test_names_are_not_styles_on_a_terminal(project, command):
 def test_a_pipe_does_without_rich(project, command):
     project({"api.yaml": MIGRATING})
     imports = command(env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert re.search(r"\| +click$", imports, re.MULTILINE)
+    assert re.search(r"\| +argparse$", imports, re.MULTILINE)
     assert not re.search(r"\| +rich\b", imports)
 
 

@@ -1,4 +1,4 @@
-"""The command line: arguments and exit codes, and nothing else. Each command is a module with a `command`."""
+"""The command line: arguments and exit codes, and nothing else. Each command's module has `declare` and `command`."""
 
 import os
 import sys
@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from memind_lint.app import collector
+from memind_lint.cli.arguments import Parser
 from memind_lint.cli.streams import prepare_streams
 from memind_lint.core.errors import LintError
 
@@ -48,20 +49,16 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
-    import click
-
     named = bool(arguments) and arguments[0] in COMMANDS
     name = arguments[0] if named else "check"
-    command: click.Command = import_module(f"{__name__}.{name}").command
-    program = f"memind-lint {name}" if named else "memind-lint"
+    module = import_module(f"{__name__}.{name}")
+    parser = Parser(f"memind-lint {name}" if named else "memind-lint", module.command.__doc__ or "")
+    module.declare(parser)
     try:
-        with command.make_context(program, list(arguments[named:]), help_option_names=["-h", "--help"]) as context:
-            return int(command.invoke(context) or 0)
-    except click.exceptions.Exit as finished:
-        return finished.exit_code
-    except click.ClickException as error:
-        error.show()
-        return _COULD_NOT_RUN
+        given = parser.read(arguments[named:])
+    except SystemExit:  # the help or the version is printed
+        return 0
+    return int(module.command(**given) or 0)
 
 
 def _refuse(cause: str) -> int:

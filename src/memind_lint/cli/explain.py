@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from textwrap import fill
 
-import click
-
 from memind_lint.app.options import Options
 from memind_lint.app.plan import Plan
+from memind_lint.cli.arguments import Parser
 from memind_lint.cli.output import show
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import quote, quoted
@@ -17,14 +16,15 @@ from memind_lint.report.escaping import printable
 _WIDTH = 100
 
 
-@click.command()
-@click.argument("rule")
-@click.option("--profile", metavar="NAME|FILE", help="Show the severity under this contract.")
-@click.option(
-    "--ruleset", "rulesets", multiple=True, metavar="FILE", help="A Spectral ruleset, in the place of the settings'."
-)
-@click.option("--config", metavar="FILE", help="The settings file, in the place of the nearest one.")
-def command(rule: str, profile: str | None, rulesets: tuple[str, ...], config: str | None) -> None:
+def declare(parser: Parser) -> None:
+    parser.usage = f"{parser.usage} RULE"
+    parser.add_argument("rule", metavar="RULE", help="Its id, such as naming/field-case.")
+    parser.value("--profile", "NAME|FILE", "Show the severity under this contract.")
+    parser.values("--ruleset", "FILE", "A Spectral ruleset, in the place of the settings'.", dest="rulesets")
+    parser.settings()
+
+
+def command(rule: str, profile: str | None, rulesets: list[str], config: str | None) -> None:
     """Say what a rule checks and why, with an example that fails and one that passes."""
     plan = Plan(Options(profile=profile, rulesets=rulesets, config=config))
     rules = plan.catalogue.rules

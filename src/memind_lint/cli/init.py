@@ -2,11 +2,10 @@
 
 import os
 
-import click
-
 from memind_lint.app.options import Options
 from memind_lint.app.plan import Plan
 from memind_lint.app.run import run_plans
+from memind_lint.cli.arguments import Parser
 from memind_lint.config.profile_loader import load_profile
 from memind_lint.config.settings import DEFAULT_PROFILE, FILE_NAME, settings_at
 from memind_lint.contract.contract import Contract
@@ -23,13 +22,15 @@ from memind_lint.report.escaping import printable
 _DRAFT_NAME = "api-profile.yaml"
 
 
-@click.command()
-@click.option("--infer", metavar="PATH", help="Also draft a profile from what most of this document or folder does.")
-@click.option(
-    "--profile",
-    metavar="NAME|FILE",
-    help=f"The contract to write into the settings. With --infer, the file to draft. Default: {_DRAFT_NAME}.",
-)
+def declare(parser: Parser) -> None:
+    parser.value("--infer", "PATH", "Also draft a profile from what most of this document or folder does.")
+    parser.value(
+        "--profile",
+        "NAME|FILE",
+        f"The contract to write into the settings. With --infer, the file to draft. Default: {_DRAFT_NAME}.",
+    )
+
+
 def command(infer: str | None, profile: str | None) -> None:
     """Find the documents and sources below the current folder, and write memind-lint.toml. No file is overwritten."""
     here, reader = os.path.realpath(os.getcwd()), Reader()
@@ -107,4 +108,4 @@ def _relative(path: str, folder: str) -> str:
 
 
 def _say(text: str) -> None:
-    click.echo(printable(text))
+    print(printable(text))

@@ -1,11 +1,15 @@
 """`memind-lint lsp`"""
 
-import click
+from argparse import SUPPRESS
+
+from memind_lint.cli.arguments import Parser
 
 
-@click.command()
-@click.option("--stdio", is_flag=True, hidden=True, help="Some editors pass this. It is the only transport.")
-@click.option("--clientProcessId", "client", metavar="PID", default="", help="End when this process does.")
+def declare(parser: Parser) -> None:
+    parser.flag("--stdio", SUPPRESS)  # some editors pass this; it is the only transport
+    parser.value("--clientProcessId", "PID", "End when this process does.", dest="client", default="")
+
+
 def command(stdio: bool, client: str) -> int:
     """Serve an editor over standard input and output, by the Language Server Protocol.
 

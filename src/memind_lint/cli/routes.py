@@ -5,13 +5,12 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-import click
-
 from memind_lint.app.discovery import Discovery
 from memind_lint.app.inputs.source import scan
 from memind_lint.app.kinds import SOURCE
 from memind_lint.app.options import Options
 from memind_lint.app.plan import Plan
+from memind_lint.cli.arguments import Parser
 from memind_lint.cli.output import show
 from memind_lint.core.words import counted
 from memind_lint.report.escaping import printable
@@ -20,12 +19,14 @@ from memind_lint.scan.export.value import Export, entries_of
 from memind_lint.scan.facts import Endpoint, Fact, Unparsed, Unread
 
 
-@click.command()
-@click.option("--source", "sources", multiple=True, metavar="PATH", help="Python or Java to scan. Repeatable.")
-@click.option("--profile", metavar="NAME|FILE", help="The contract whose prefixes say which routes are checked.")
-@click.option("--config", metavar="FILE", help="The settings file, in the place of the nearest one.")
-@click.option("--format", type=click.Choice(["text", "json", "openapi"]), default="text", help="Default: text.")
-def command(sources: tuple[str, ...], profile: str | None, config: str | None, format: str) -> int:
+def declare(parser: Parser) -> None:
+    parser.values("--source", "PATH", "Python or Java to scan.", dest="sources")
+    parser.value("--profile", "NAME|FILE", "The contract whose prefixes say which routes are checked.")
+    parser.settings()
+    parser.choice("--format", "FORMAT", ["text", "json", "openapi"])
+
+
+def command(sources: list[str], profile: str | None, config: str | None, format: str) -> int:
     """List the endpoints found in code, as the scanner understood them.
 
     Without --source, the settings' sources are scanned, or else the current folder. Exits with 1 if a file that had
@@ -35,10 +36,10 @@ def command(sources: tuple[str, ...], profile: str | None, config: str | None, f
     scanned = _scan_projects(options) or _scan_projects(options._replace(sources=["."]))
     endpoints = [endpoint for code in scanned for endpoint in code.all_endpoints]
     if format == "json":
-        click.echo(json.dumps(list(map(_record, endpoints)), indent=2))
+        print(json.dumps(list(map(_record, endpoints)), indent=2))
     elif format == "openapi":
         handlers = [handler for code in scanned for handler in code.exception_handlers]
-        click.echo(json.dumps(Export(entries_of(endpoints), handlers, scanned[0].results).value, indent=2))
+        print(json.dumps(Export(entries_of(endpoints), handlers, scanned[0].results).value, indent=2))
     else:
         show(_table(endpoints, scanned))
     for code in scanned:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-import click
-
 from memind_lint.app.options import Options
 from memind_lint.app.plan import Plan
+from memind_lint.cli.arguments import Parser
 from memind_lint.cli.output import show
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import counted, quote
@@ -14,10 +13,12 @@ from memind_lint.examples.harness import failure_of
 from memind_lint.report.escaping import printable
 
 
-@click.command()
-@click.argument("names", nargs=-1, metavar="[RULE]...")
-@click.option("--config", metavar="FILE", help="The settings file, in the place of the nearest one.")
-def command(names: tuple[str, ...], config: str | None) -> int:
+def declare(parser: Parser) -> None:
+    parser.operands("names", "RULE", "A rule or a group of your own.")
+    parser.settings()
+
+
+def command(names: list[str], config: str | None) -> int:
     """Run the examples of your own rules: all of them, or these rules and groups.
 
     Exit codes: 0 all hold, 1 one does not, 2 there is none to run or a rule is faulty.
