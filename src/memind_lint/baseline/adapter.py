@@ -3,8 +3,6 @@
 import json
 import re
 from collections.abc import Collection, Iterable
-from functools import reduce
-from operator import getitem
 from typing import Any
 from zlib import crc32
 
@@ -16,6 +14,7 @@ from memind_lint.core.gaps import Gap
 from memind_lint.engine.rule import Rule
 from memind_lint.engine.run import Hit
 from memind_lint.load.data_file import DataFile
+from memind_lint.model.node import value_under
 
 Container = dict[str, Any] | list[Any]
 
@@ -71,7 +70,7 @@ def is_known_by_place(hit: Hit) -> bool:
 def _written_at(address: Address) -> Any:
     value: Any = address.file.value if isinstance(address.file, DataFile) else _NOTHING
     try:
-        return reduce(getitem, address.route, value)
+        return value_under(value, address.route)
     except (LookupError, TypeError):
         return _NOTHING
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import quote
 from memind_lint.load.data_file import DataFile
+from memind_lint.load.read import decoded
 
 VERSION = 2
 DEFAULT_NAME = ".memind-lint-baseline.json"
@@ -97,7 +98,7 @@ def _is_texts(value: Any) -> bool:
 
 def is_baseline(content: bytes) -> bool:
     """Whether a file is meant to be one, also if it is damaged or of a later format."""
-    text = content.decode(json.detect_encoding(content), "replace")
+    text = decoded(content)
     return text.lstrip().startswith(("{", "<<<<<<<")) and bool(_MARKED(text))
 
 

@@ -1,9 +1,10 @@
 """How a baseline names files."""
 
 import os
-from functools import cache
+from functools import cache, partial
 
 from memind_lint.load.workspace.documents import DOCUMENT_EXTENSIONS
+from memind_lint.load.workspace.paths import relative_name
 
 
 class RelativePaths:
@@ -11,13 +12,7 @@ class RelativePaths:
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
-        self.of = cache(self._of)
-
-    def _of(self, path: str) -> str:
-        try:
-            return os.path.relpath(path, self._folder).replace(os.sep, "/")
-        except ValueError:  # on another drive
-            return path.replace(os.sep, "/")
+        self.of = cache(partial(relative_name, folder=folder))
 
     def path(self, name: str) -> str:
         return os.path.normpath(os.path.join(self._folder, name))

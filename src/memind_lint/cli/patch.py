@@ -19,7 +19,7 @@ def show_patch(patch: bytes, result: Result) -> int:
         sys.stdout.buffer.write(patch)
     sys.stdout.flush()
     unread = [finding for finding in result.findings if finding.rule == "openapi/syntax"]
-    remarks = [f"{one.file}:{one.line}:{one.column}: {one.message}" for one in unread]
+    remarks = [f"{one.place}: {one.message}" for one in unread]
     remarks += [*result.notes, f"After the patch: {verdict(result)}" if patch else verdict(result)]
     print("\n".join(map(printable, remarks)), file=sys.stderr)
     return int(bool(patch or unread))

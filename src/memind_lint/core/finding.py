@@ -89,8 +89,12 @@ class Finding:
         """The JSON pointer within `file`."""
         return pointer(self.route)
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
     def __repr__(self) -> str:
-        return f"<Finding {self.file}:{self.line}:{self.column} {self.rule}: {self.message}>"
+        return f"<Finding {self.place} {self.rule}: {self.message}>"
 
 
 def most_severe(*severities: Severity) -> Severity:

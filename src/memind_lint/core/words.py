@@ -2,10 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 _LONGEST_QUOTE = 80
 _LONGEST_PATH = 300
+# A suggestion compares its word against every choice, so thousands of them would take minutes.
+MOST_SUGGESTIONS = 20
 
 
 def quote(value: object) -> str:
@@ -29,13 +32,16 @@ def joined(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
+def first_few(items: Iterable[Any], most: int, spell: Callable[[Any], str] = str, last: str = "and") -> str:
+    """`a, b and 12 more`."""
+    every = list(items)
+    rest = [f"{len(every) - most:,} more"] if len(every) > most else []
+    return joined([*map(spell, every[:most]), *rest], last)
+
+
 def quoted(values: Iterable[object], last: str = "and", most: int = 8) -> str:
     """`"a", "b" and "c"`, with a long list cut short."""
-    every = list(values)
-    shown = [quote(value) for value in every[:most]]
-    if len(every) > most:
-        shown.append(f"{len(every) - most} more")
-    return joined(shown, last)
+    return first_few(values, most, quote, last)
 
 
 def counted(number: int, noun: str) -> str:

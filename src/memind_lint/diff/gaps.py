@@ -8,6 +8,7 @@ PART = "part(s) that could not be compared"
 CHANGE = "change(s) that could not be judged"
 COMPARISON = "comparison(s) that could not be made"
 UNRESOLVED = "openapi/unresolved-ref"
+BY_HAND = "review the change by hand"
 
 
 def unreadable(what: str, place: Node, *, before: bool, now: bool, is_fine: bool = False) -> Gap:
@@ -15,7 +16,7 @@ def unreadable(what: str, place: Node, *, before: bool, now: bool, is_fine: bool
     kind = Unknown if is_fine else Unchecked
     if not now:
         cause = "the earlier version is invalid or has an unresolved reference there"
-        return kind(place.address, PART, f"{what} could not be compared, since {cause}; review the change by hand")
+        return kind(place.address, PART, f"{what} could not be compared, since {cause}; {BY_HAND}")
     unread = (place.raw if key in (EVERYTHING, "$ref") else place.raw.get(key) for key in place.unknown)
     is_unresolved = any(type(value) is dict and "$ref" in value for value in unread)
     cause = "a reference here leads nowhere" if is_unresolved else "this is invalid"
@@ -24,8 +25,7 @@ def unreadable(what: str, place: Node, *, before: bool, now: bool, is_fine: bool
 
 
 def too_complex(address: Address, cause: str) -> Gap:
-    message = f"This could not be compared in full, since {cause}; simplify it, or review the change by hand"
-    return Unchecked(address, PART, message)
+    return Unchecked(address, PART, f"This could not be compared in full, since {cause}; simplify it, or {BY_HAND}")
 
 
 def unjudged(address: Address, change: str, *values: object) -> Gap:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from memind_lint.core.words import counted, joined, quote, quoted
+from memind_lint.core.words import counted, first_few, joined, quote, quoted
 from memind_lint.diff.breaks import Break
 from memind_lint.diff.change import NARROWER, WIDER, Change
 from memind_lint.diff.normal.keywords import Unquoted
@@ -157,10 +157,9 @@ def _clause(changes: Sequence[Change]) -> str:
     change = changes[0]
     noun = change.kind or change.topic
     names = [one.name for one in changes if one.name is not None or one.topic == "value"]
-    shown = [_value(name) for name in names[:8]] + ([f"{len(names) - 8} more"] if len(names) > 8 else [])
     clause = _template(change).format(
         noun=noun if len(names) < 2 else f"{noun}es" if noun.endswith("s") else f"{noun}s",
-        names=joined(shown) if shown else "",
+        names=first_few(names, 8, _value) if names else "",
         name=_value(change.name) if change.topic == "overlap" else _plain(str(change.name)),
         before=_value(change.before),
         after=_value(change.after),

@@ -1,11 +1,11 @@
 """A pending file as a unified diff. Hunks come from the splices, since comparing two long files takes minutes."""
 
-import os
 import re
 from collections.abc import Iterator
 
 from memind_lint.edit.pending import PendingFile
 from memind_lint.edit.splices import Splice, spliced
+from memind_lint.load.workspace.paths import relative_name
 
 _CONTEXT = 3
 _LINES = re.compile(r"[^\n]*\n|[^\n]+").findall
@@ -15,7 +15,7 @@ Block = tuple[int, int, list[str]]  # the first old line that changes and the fi
 
 def unified(draft: PendingFile, folder: str) -> Iterator[str]:
     """The lines of the diff, with the file's name relative to `folder`."""
-    name = os.path.relpath(draft.path, folder).replace(os.sep, "/")
+    name = relative_name(draft.path, folder)
     mark = "\ufeff" if draft.encoding == "utf-8-sig" else ""
     text = mark + draft.original
     old = _LINES(text)

@@ -33,8 +33,9 @@ class Subjects(Protocol):
 class Listed:
     """Subjects that are at hand already, each offered to the rules that take its type."""
 
-    def __init__(self, items: Iterable[Any], labels: Sequence[str] = ()) -> None:
-        self.labels = labels
+    labels = ()
+
+    def __init__(self, items: Iterable[Any]) -> None:
         self._items = list(items)
 
     def subjects(self, rule: Rule) -> list[Any]:

@@ -79,6 +79,11 @@ def read_stream(stream: BinaryIO, name: str) -> bytes:
     return content
 
 
+def decoded(content: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or UTF-32, for a search in which a faulty byte does not matter."""
+    return content.decode(json.detect_encoding(content), "replace")
+
+
 def parse(path: str, name: str, content: bytes) -> DataFile:
     """Parse JSON as JSON and anything else as YAML."""
     encoding = json.detect_encoding(content)

@@ -41,10 +41,6 @@ def _gaps(result: Result) -> list[Finding]:
     return [finding for finding in result.findings if finding.rule in UNCHECKED_RULES]
 
 
-def _place(finding: Finding) -> str:
-    return f"{finding.file}:{finding.line}:{finding.column}"
-
-
 def _said(change: ListedChange) -> str:
     return change.message + (f" ({change.allowance})" if change.allowance else "")
 
@@ -73,7 +69,7 @@ def as_text(result: Result) -> Iterator[str]:
         yield "\n"
     if gaps := _gaps(result):
         yield f"{_NOT_COMPARED}\n"
-        yield from (f"  {printable(_place(gap))}: {printable(gap.message)}\n" for gap in gaps)
+        yield from (f"  {printable(gap.place)}: {printable(gap.message)}\n" for gap in gaps)
         yield "\n"
     yield _total(result) + "\n"
 
@@ -100,7 +96,7 @@ def as_markdown(result: Result) -> Iterator[str]:
     yield from release_notes(result)
     if gaps := _gaps(result):
         yield f"\n### {_NOT_COMPARED}\n\n"
-        yield from (f"- {markup.code(_place(gap))} {markup.text(gap.message)}\n" for gap in gaps)
+        yield from (f"- {markup.code(gap.place)} {markup.text(gap.message)}\n" for gap in gaps)
 
 
 def as_json(result: Result) -> Iterator[str]:

@@ -6,7 +6,7 @@ from itertools import islice
 from memind_lint.core.finding import SEVERITIES
 from memind_lint.core.reach import Reach
 from memind_lint.core.result import Result, Setup
-from memind_lint.core.words import counted, joined
+from memind_lint.core.words import counted, first_few, joined
 from memind_lint.report.escaping import printable
 
 # The rules whose findings stand where a whole input or operation was not checked.
@@ -39,8 +39,9 @@ def in_one_line(result: Result, *more: str) -> str:
 
 
 def setups_used(setups: list[Setup]) -> str:
-    shown = [f"{one.settings or 'no settings'} with the profile {one.profile}" for one in setups[:_MOST_SETUPS]]
-    return joined([*shown, f"{len(setups) - _MOST_SETUPS:,} more"] if len(setups) > _MOST_SETUPS else shown)
+    return first_few(
+        (f"{one.settings or 'no settings'} with the profile {one.profile}" for one in setups), _MOST_SETUPS
+    )
 
 
 def _listed(counts: Counter[str]) -> str:

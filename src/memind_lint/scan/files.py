@@ -1,6 +1,5 @@
 """The code that a run is given, and the files beyond it that its imports lead to."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -12,7 +11,7 @@ from typing import Any
 from memind_lint.core.address import File
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import joined
-from memind_lint.load.read import Reader
+from memind_lint.load.read import Reader, decoded
 from memind_lint.load.workspace.paths import folders_above, is_within
 from memind_lint.load.workspace.search import files_below
 from memind_lint.scan.facts import Unread
@@ -43,11 +42,7 @@ def may_hold_findings(path: str, reader: Reader) -> bool:
     language = language_of(path)
     if not language or language.has_routes or not reader.exists(path):
         return True
-    return bool(language.module("signs").can_matter(_decoded(reader.peek(path))))
-
-
-def _decoded(content: bytes) -> str:
-    return content.decode(json.detect_encoding(content), "replace")
+    return bool(language.module("signs").can_matter(decoded(reader.peek(path))))
 
 
 class NoCodeError(LintError):
@@ -126,7 +121,7 @@ class Files:
 
     def open(self, path: str) -> SourceFile:
         if path not in self.opened:
-            text = _decoded(self.reader.content(path))
+            text = decoded(self.reader.content(path))
             # Each language reads every kind of line break alike, and no line or column moves.
             text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
             self.opened[path] = SourceFile(path, self.reader.name(path), text)

@@ -12,7 +12,7 @@ from memind_lint.app.run import check_plan, combine
 from memind_lint.core.errors import LintError
 from memind_lint.core.finding import Finding
 from memind_lint.core.result import Result
-from memind_lint.core.words import counted, joined
+from memind_lint.core.words import counted, first_few, joined
 from memind_lint.edit.edits import Refusal
 from memind_lint.edit.patch import unified
 from memind_lint.edit.pending import PendingFile, write_together
@@ -117,6 +117,4 @@ class _FixRun:
         for finding, reason in sorted(self._skipped, key=lambda pair: (pair[0].file, pair[0].line, pair[0].column)):
             by_cause.setdefault((reason, finding.rule), []).append(finding)
         for (reason, rule), findings in by_cause.items():
-            places = [f"{finding.file}:{finding.line}:{finding.column}" for finding in findings[:_MOST_PLACES]]
-            places += [f"{len(findings) - _MOST_PLACES:,} more"] if len(findings) > _MOST_PLACES else []
-            yield f"Not fixed, since {reason}: {rule} at {joined(places)}."
+            yield f"Not fixed, since {reason}: {rule} at {first_few((one.place for one in findings), _MOST_PLACES)}."

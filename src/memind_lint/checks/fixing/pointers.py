@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 from memind_lint.checks.fixing import FixContext
 from memind_lint.core.address import Address, File, KeyPath, pointer
 from memind_lint.edit.edits import Edit, Refusal, put
+from memind_lint.load.workspace.paths import relative_name
 from memind_lint.model.node import Node
 
 
@@ -15,7 +16,7 @@ def reference(target: Address, file: File) -> str:
     fragment = f"#{_escaped(target.route)}" if target.route else ""
     if target.file is file:
         return fragment or "#"
-    relative = os.path.relpath(target.file.path, os.path.dirname(file.path)).replace(os.sep, "/")
+    relative = relative_name(target.file.path, os.path.dirname(file.path))
     return quote(relative if relative.startswith("../") else f"./{relative}") + fragment
 
 

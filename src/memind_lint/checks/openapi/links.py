@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from memind_lint.api import Address, Document, Problem, Problems, quote, rule
-from memind_lint.api.internal import HTTP_TOKEN, PLACEHOLDER, Node, closure, parameters_of, suggestion
+from memind_lint.api.internal import HTTP_TOKEN, MOST_SUGGESTIONS, PLACEHOLDER, Node, closure, parameters_of, suggestion
 
-_MOST_SUGGESTIONS = 20  # each compares against every operation
 _LOOKS_LIKE_EXPRESSION = ("$request.", "$response.")
 _EXPRESSION = (
     rf"\$(?:url|method|statusCode|(request|response)\.(?:(header)\.({HTTP_TOKEN})|(query|path)\.(.+)"
@@ -22,7 +21,7 @@ def link_target(document: Document) -> Problems:
     An `operationRef` into another document is not followed.
     """
     lost = [link for link, target in _targets(document) if target is None and document.knows_every_operation]
-    ids = [one.text("operationId") for one in document.nodes("operation")] if len(lost) <= _MOST_SUGGESTIONS else []
+    ids = [one.text("operationId") for one in document.nodes("operation")] if len(lost) <= MOST_SUGGESTIONS else []
     for link in lost:
         if name := link.text("operationId"):
             advice = suggestion(name, ids, 0.75) or "; name one that exists"

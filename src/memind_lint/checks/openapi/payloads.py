@@ -1,10 +1,9 @@
 """How a request or a response says what it carries, where one part of that must agree with another."""
 
 from memind_lint.api import Document, Operation, Problem, Problems, Schema, quote, rule
-from memind_lint.api.internal import Node, essence, suggestion
+from memind_lint.api.internal import MOST_SUGGESTIONS, Node, essence, suggestion
 
 _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
-_MOST_SUGGESTIONS = 20  # each compares against every property
 
 
 @rule("openapi/conflicting-parameters", applies=lambda document: document.version in ((2, 0), (3, 2)))
@@ -77,7 +76,7 @@ def encoding_target(document: Document) -> Problems:
         fields = sorted({name for branch in branches for name in branch.fields})
         strays = [name for name in media.parts.get("encoding", ()) if fields and name not in fields]
         for name in strays:
-            advice = suggestion(name, fields if len(strays) <= _MOST_SUGGESTIONS else (), 0.75)
+            advice = suggestion(name, fields if len(strays) <= MOST_SUGGESTIONS else (), 0.75)
             message = f"The schema has no property {quote(name)} to encode{advice or '; declare it, or remove this'}"
             yield Problem(media.parts["encoding"][name], message, about=media)
         is_list = "itemSchema" in media.raw or any("array" in one.types or not one.types for one in branches)

@@ -2,6 +2,7 @@
 
 from memind_lint.api import Contract, Document, Parameter, Problem, Problems, Schema, quote, rule
 from memind_lint.api.internal import (
+    MOST_SUGGESTIONS,
     article,
     enclosing_branches,
     fold,
@@ -14,7 +15,6 @@ from memind_lint.api.internal import (
     suggestion,
 )
 
-_MOST_SUGGESTIONS = 20  # each compares against every property
 _OTHER_MEMBERS = ("additionalProperties", "patternProperties", "if", "dependentSchemas")
 
 
@@ -102,7 +102,7 @@ def undeclared_required(schema: Schema, contract: Contract) -> Problems:
         for index, name in enumerate(required)
         if fold(name) not in excused and not any(name in view.fields for view in views)
     ]
-    optional = declared.keys() - required if len(missing) <= _MOST_SUGGESTIONS else ()
+    optional = declared.keys() - required if len(missing) <= MOST_SUGGESTIONS else ()
     for index, name in missing:
         advice = suggestion(name, optional, 0.75) or "; declare it or remove it"
         yield Problem(schema.value_at("required", index), f"{quote(name)} is required, but is not a property{advice}")

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from memind_lint.api import Address, Document, Problem, Problems, quote, quoted, rule
-from memind_lint.api.internal import Node, suggestion
-
-_MOST_SUGGESTIONS = 20  # each compares against every scope
+from memind_lint.api.internal import MOST_SUGGESTIONS, Node, suggestion
 
 
 @rule("openapi/undefined-security")
@@ -46,7 +44,7 @@ def undefined_scope(document: Document) -> Problems:
             continue
         for index, scope in enumerate(scopes):
             if scope not in offers[scheme]:
-                if (scheme, scope) not in advice and len(advice) < _MOST_SUGGESTIONS:
+                if (scheme, scope) not in advice and len(advice) < MOST_SUGGESTIONS:
                     advice[scheme, scope] = suggestion(scope, sorted(offers[scheme]), 0.9)
                 ending = advice.get((scheme, scope)) or "; add it to the scopes of a flow, or correct it"
                 message = f"Scheme {quote(address.route[-1])} has no scope {quote(scope)}{ending}"

@@ -106,7 +106,7 @@ class History:
             shared = Counter(path for key in operations for path in holders.get(key, ()))
             for path in dict.fromkeys([*holders.get(_stem(now), ()), *shared]):
                 share = shared[path] / max(1, min(len(gone[path].all_operations), len(operations)))
-                has_stem, has_title = _stem(path) == _stem(now), _title(gone[path]) == _title(document)
+                has_stem, has_title = _stem(path) == _stem(now), gone[path].title == document.title
                 if has_stem or has_title or share >= 0.5:
                     same_ending = sum(map(str.__eq__, *(reversed(_stem(one).split(os.sep)) for one in (path, now))))
                     likeness[document, path] = (has_stem, shared[path], has_title, share, same_ending)
@@ -119,8 +119,3 @@ def _stem(path: str) -> str:
 
 def _operations(document: Document) -> dict[tuple[str, str], None]:
     return dict.fromkeys((operation.method, template(operation.path)) for operation in document.all_operations)
-
-
-def _title(document: Document) -> object:
-    info = document.raw.get("info")
-    return info.get("title") if isinstance(info, dict) else None

@@ -8,6 +8,7 @@ from contextlib import suppress
 from memind_lint.core.errors import LintError
 from memind_lint.load.limits import MAX_BYTES, too_large
 from memind_lint.load.workspace.git import start_git
+from memind_lint.load.workspace.paths import relative_name
 
 SUBMODULE = b"160000"
 
@@ -59,7 +60,7 @@ class Repository:
 
     def pins(self, folder: str) -> bool:
         """Whether the index has a submodule at a folder."""
-        name = os.path.relpath(folder, self.root).replace(os.sep, "/")
+        name = relative_name(folder, self.root)
         listed = self.ask("--literal-pathspecs", "ls-files", "--stage", "-z", "--", name) or b""
         return listed.startswith(SUBMODULE) and listed.partition(b"\t")[2].startswith(os.fsencode(name) + b"\0")
 

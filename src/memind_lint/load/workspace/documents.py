@@ -1,12 +1,11 @@
 """Tells root OpenAPI documents from other JSON and YAML files, without parsing them."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator
 
 from memind_lint.core.errors import LintError
-from memind_lint.load.read import Reader
+from memind_lint.load.read import Reader, decoded
 from memind_lint.load.workspace.paths import work_tree
 from memind_lint.load.workspace.search import files_below
 
@@ -62,7 +61,7 @@ def _exports(paths: list[str], tree: str) -> Iterator[str]:
     named = {path for path in paths if re.fullmatch(_EXPORT_NAME, os.path.basename(path).lower())}
     named &= tracked_files(tree) if named else set()
     earlier = contents_at("HEAD", tree, paths)
-    return (path for path in paths if path in named or is_meant_as_document(_decoded(earlier.get(path, b"")), path))
+    return (path for path in paths if path in named or is_meant_as_document(decoded(earlier.get(path, b"")), path))
 
 
 def is_root_document(path: str, reader: Reader) -> bool:
@@ -72,13 +71,9 @@ def is_root_document(path: str, reader: Reader) -> bool:
 
 def _text_of(path: str, reader: Reader) -> str:
     try:
-        return _decoded(reader.peek(path))
+        return decoded(reader.peek(path))
     except LintError:
-        return _decoded(_opening(path))
-
-
-def _decoded(content: bytes) -> str:
-    return content.decode(json.detect_encoding(content), "replace")
+        return decoded(_opening(path))
 
 
 def _opening(path: str) -> bytes:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 from memind_lint.load.workspace.gitignore import matches_gitignore
-from memind_lint.load.workspace.paths import folders_above, is_within, work_tree
+from memind_lint.load.workspace.paths import folders_above, is_within, relative_name, work_tree
 from memind_lint.load.workspace.search import is_installed
 
 
@@ -39,7 +39,7 @@ def _ignored(paths: list[str], tree: str) -> list[str]:
     from memind_lint.load.workspace.git import start_git
 
     # The "./" keeps a name that opens with a colon from being read as a pathspec's magic.
-    names = {os.fsencode("./" + os.path.relpath(path, tree).replace(os.sep, "/")): path for path in paths}
+    names = {os.fsencode("./" + relative_name(path, tree)): path for path in paths}
     with suppress(OSError):
         process = start_git(tree, "check-ignore", "-z", "--stdin")
         output, _ = process.communicate(b"\0".join(names) + b"\0")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 
 def work_tree(folder: str) -> str | None:
@@ -18,6 +19,13 @@ def folders_above(folder: str) -> Iterator[str]:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def relative_name(path: str, folder: str) -> str:
+    """A path as seen from a folder, with forward slashes. One on another drive stays absolute."""
+    with suppress(ValueError):
+        path = os.path.relpath(path, folder)
+    return path.replace(os.sep, "/")
 
 
 def project_root(path: str, here: str) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from io import BytesIO
 
 from memind_lint.load.workspace.git import git_records, start_git
+from memind_lint.load.workspace.paths import relative_name
 
 
 def tracked_files(tree: str) -> set[str]:
@@ -27,7 +28,7 @@ def left_out(tree: str) -> set[str]:
 def contents_at(ref: str, tree: str, paths: Sequence[str]) -> dict[str, bytes]:
     """The content of each of these files that a commit has."""
     paths = [path for path in paths if f"{ref}{path}".isprintable()]
-    names = "".join(f"{ref}:{os.path.relpath(path, tree).replace(os.sep, '/')}\n" for path in paths)
+    names = "".join(f"{ref}:{relative_name(path, tree)}\n" for path in paths)
     found = {}
     with suppress(OSError):
         process = start_git(tree, "cat-file", "--batch=%(objectsize)")

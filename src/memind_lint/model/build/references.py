@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin
 
 from memind_lint.core.address import KeyPath, pointer, unescaped
-from memind_lint.core.words import nearest, quote
+from memind_lint.core.words import MOST_SUGGESTIONS, nearest, quote
 from memind_lint.load.data_file import DataFile
 from memind_lint.load.read import Reader
 from memind_lint.load.workspace.paths import is_within, project_root
@@ -20,7 +20,6 @@ _DATA_KEYS = ("example", "examples", "default", "enum", "const")
 _NAME_MAPS = (("properties",), ("schemas",), ("$defs",), ("responses",))
 _SECTIONS = {("components",), ("definitions",), *(("components", section) for section in COMPONENT_KINDS)}
 _MOST_HOPS = 20  # references that one pointer may pass through
-_MOST_SUGGESTIONS = 20  # each compares against every neighbour, so thousands of them would take minutes
 
 
 class UnresolvedError(Exception):
@@ -119,7 +118,7 @@ class Resolver:
 
     def _no_such_key(self, key: str, holder: Any, route: KeyPath) -> str:
         self._suggestions += 1
-        may_suggest = isinstance(holder, dict) and self._suggestions <= _MOST_SUGGESTIONS
+        may_suggest = isinstance(holder, dict) and self._suggestions <= MOST_SUGGESTIONS
         fault = f"has no target: {quote(pointer(route)) if route else 'the file'} has no {quote(key)}"
         if meant := nearest(key, holder, 0.75) if may_suggest else None:
             self.suggested.add(meant)

@@ -79,6 +79,11 @@ class ResolvedDocument:
         return self.root.at(key) if key in self.raw else self.address
 
     @property
+    def title(self) -> str:
+        title = self.root.mapping("info").get("title")
+        return title.strip() if isinstance(title, str) else ""
+
+    @property
     def files(self) -> list[DataFile]:
         return list(self.resolver.files.values())
 

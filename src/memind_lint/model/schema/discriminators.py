@@ -59,11 +59,9 @@ def tags_of(branch: Schema, chosen: tuple[Schema, ...]) -> list[Tag]:
     """Each way in which discriminators select a branch. `chosen` holds the options taken, the last first."""
     values: dict[str, list[str]] = {}
     for layer in branch.layers:
-        if "discriminator" in layer.raw:
-            written = layer.raw["discriminator"]
-            name = written.get("propertyName") if isinstance(written, dict) else written  # a string in Swagger 2.0
-            if isinstance(name, str) and name not in values and (found := _values(layer, name, branch, chosen)):
-                values[name] = found
+        name = layer.discriminator[0] if "discriminator" in layer.raw and layer.discriminator else None
+        if name is not None and name not in values and (found := _values(layer, name, branch, chosen)):
+            values[name] = found
     return list(product(*([(name, value) for value in values[name]] for name in sorted(values)))) if values else [()]
 
 

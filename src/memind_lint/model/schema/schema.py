@@ -236,6 +236,14 @@ class Schema(LayeredSchema):
         written = (part.parts.get("properties", NOTHING) for part in (self, *self.parts.get("allOf", ())))
         return any(not names.keys().isdisjoint(shape.members) for names in written) and shape.has_members(self)
 
+    @property
+    def discriminator(self) -> tuple[str, Address] | None:
+        """The property that this object's own `discriminator` names, with the address of that name."""
+        name, address = self.raw.get("discriminator"), self.value_at("discriminator")
+        if isinstance(name, dict):  # in Swagger 2.0 it is just the name
+            name, address = name.get("propertyName"), address.value_at("propertyName")
+        return (name, address) if isinstance(name, str) else None
+
     @cached_property
     def tags_by_target(self) -> dict["Schema", list[str]]:
         """The values that the discriminator's `mapping` gives to each schema."""

@@ -84,7 +84,7 @@ def _start_here(conformance: Conformance) -> Iterator[str]:
     for number, task in enumerate(tasks, 1):
         first, *others = task.findings
         gain = f"**{counted(task.operations, 'operation')}**: " if task.operations else ""
-        place = f"in {code(task.component)}, at {_place(first)}" if task.component else f"at {_place(first)}"
+        place = f"in {code(task.component)}, at {code(first.place)}" if task.component else f"at {code(first.place)}"
         more = f", and {len(others):,} more like it" if others else ""
         yield f"{number}. {gain}{code(first.rule)} {place}{more}. {text(first.message)}\n"
     yield "\n"
@@ -130,8 +130,4 @@ def entry(finding: Finding) -> str:
     """A finding's place, its message and what it affects."""
     operations = finding.operations
     reach = code(affected(operations)) if len(operations) == 1 else counted(len(operations), "operation")
-    return f"{_place(finding)} {text(finding.message)}" + (f" ({reach})" if operations.bits else "")
-
-
-def _place(finding: Finding) -> str:
-    return code(f"{finding.file}:{finding.line}:{finding.column}")
+    return f"{code(finding.place)} {text(finding.message)}" + (f" ({reach})" if operations.bits else "")

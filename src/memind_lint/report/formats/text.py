@@ -57,7 +57,7 @@ def _frame(finding: Finding, url: str) -> Iterator[Styled]:
     yield f"{finding.severity}[{finding.rule}]", colour
     yield f": {printable(fault)}\n", "bold"
     yield f"{margin}--> ", _GUTTER
-    yield f"{printable(finding.file)}:{finding.line}:{finding.column}\n", ""
+    yield printable(finding.place) + "\n", ""
     yield f"{margin} |\n{finding.line} | ", _GUTTER
     yield f"{before}{marked}{after}\n", ""
     yield f"{margin} | ", _GUTTER

@@ -15,7 +15,7 @@ from memind_lint.core.errors import LintError
 from memind_lint.core.gaps import Gap, Unchecked, Unknown
 from memind_lint.core.words import quote
 from memind_lint.diff.comparison import Versions
-from memind_lint.diff.gaps import COMPARISON
+from memind_lint.diff.gaps import BY_HAND, COMPARISON
 from memind_lint.diff.git.history import History
 from memind_lint.diff.git.repository import Repository, UnavailableError
 from memind_lint.diff.git.snapshot import Snapshot
@@ -23,8 +23,6 @@ from memind_lint.load.read import Reader
 from memind_lint.load.workspace.documents import is_root_document
 from memind_lint.load.workspace.paths import is_within, work_tree
 from memind_lint.model.objects.document import Document
-
-_BY_HAND = "review the change by hand"
 
 
 def open_version(path: str, name: str, reader: Reader, plan: Plan, later_path: str) -> Document:
@@ -128,7 +126,7 @@ class Pairing:
                 self.notes.append(f"{document.file.name} was compared with {snapshot.name(path)} at {snapshot.ref}.")
             elif not path and (folder := snapshot.unread_submodule_around(now)):
                 cause = f"at {snapshot.ref} it lay in the submodule {snapshot.name(folder)}, which is not at hand"
-                self._note(document.address, f"This document was not compared, since {cause}; {_BY_HAND}")
+                self._note(document.address, f"This document was not compared, since {cause}; {BY_HAND}")
             elif not path:
                 self.new.append(document)
 
@@ -153,7 +151,7 @@ class Pairing:
         former = FormerInputs(snapshot, plan)
         if former.fault and plan.owns(plan.reader.folder):
             cause = f"the settings at {snapshot.ref} cannot be read ({former.fault.partition('; ')[0]})"
-            message = f"Documents that are no longer listed were not looked for, since {cause}; {_BY_HAND}"
+            message = f"Documents that are no longer listed were not looked for, since {cause}; {BY_HAND}"
             self._note(self._whole(plan.settings.path or plan.reader.absolute(FILE_NAME)), message)
         snapshot.enter_submodules(former.touches)
 
@@ -185,7 +183,7 @@ class Pairing:
                 kind = Unknown if os.path.isdir(folder) and not is_listed else Unchecked
                 message = (
                     f"Deleted documents were not looked for in the submodule {snapshot.name(folder)}, since the commit "
-                    f"that {snapshot.ref} pins is not at hand; fetch it, or {_BY_HAND}"
+                    f"that {snapshot.ref} pins is not at hand; fetch it, or {BY_HAND}"
                 )
                 place = self._whole(os.path.join(snapshot.repository.root, ".gitmodules"))
                 self.gaps.append(kind(place, "submodule(s) whose earlier files are not at hand", message))
@@ -207,7 +205,7 @@ class Pairing:
 
     def _note_unreadable(self, path: str, address: Address, what: str) -> None:
         name = f"{self._snapshot.name(path)} at {self._snapshot.ref}"
-        self._note(address, f"{what}, since {name} cannot be read ({self._earlier[path]}); {_BY_HAND}")
+        self._note(address, f"{what}, since {name} cannot be read ({self._earlier[path]}); {BY_HAND}")
 
     def _note(self, address: Address, message: str) -> None:
         self.gaps.append(Unchecked(address, COMPARISON, message))

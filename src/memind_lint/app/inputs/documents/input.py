@@ -98,7 +98,7 @@ class DocumentInput(Input):
             prefixes[prefix] = prefixes.get(prefix, 0) | operation.reach
         unseen = reach_of(node for kind in _PASSED_OVER_IF_BROKEN for node in document.nodes(kind) if node.broken)
         rules = dict(_covered(document, self.policy.rules, unseen))
-        return Coverage(document.file.name, document.labels, prefixes, rules, {}, unseen, _title(document))
+        return Coverage(document.file.name, document.labels, prefixes, rules, {}, unseen, document.title)
 
     def baseline_adapter(self) -> "BaselineAdapter":
         from memind_lint.app.inputs.documents.baseline import DocumentAdapter
@@ -110,12 +110,6 @@ class DocumentInput(Input):
 
         is_configured = bool(self._plan.settings.path or self._plan.options.profile)
         return FixContext(self._document, self.policy.severities, is_configured)
-
-
-def _title(document: Document) -> str:
-    info = document.raw.get("info")
-    title = info.get("title") if isinstance(info, dict) else None
-    return title.strip() if isinstance(title, str) else ""
 
 
 def _covered(document: Document, rules: Iterable[Rule], unseen: int) -> Iterator[tuple[str, int]]:

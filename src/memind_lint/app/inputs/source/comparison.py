@@ -21,7 +21,7 @@ from memind_lint.core.reach import Reach
 from memind_lint.diff.breaks import Break
 from memind_lint.diff.change import Change
 from memind_lint.diff.comparison import compare_documents
-from memind_lint.diff.gaps import COMPARISON, PART
+from memind_lint.diff.gaps import BY_HAND, COMPARISON, PART
 from memind_lint.diff.git.snapshot import Snapshot
 from memind_lint.engine.rule import Rule
 from memind_lint.load.workspace.paths import is_within, work_tree
@@ -34,7 +34,6 @@ from memind_lint.scan.versions import RoutePairing
 if TYPE_CHECKING:
     from memind_lint.baseline.adapter import BaselineAdapter
 
-_BY_HAND = "review the change by hand"
 _NOT_COMPARED = " could not be compared, since "
 
 
@@ -57,10 +56,10 @@ class CodeChanges:
             gap for gap in gaps if not (gap.noun == PART and type(gap) is Unknown and gap.address.file in same)
         ]
         for endpoint, cause in pairing.doubts:
-            message = f"{endpoint.label} at {ref} was not compared, since {cause}; {_BY_HAND}"
+            message = f"{endpoint.label} at {ref} was not compared, since {cause}; {BY_HAND}"
             self._gaps.append(Unchecked(self._today(endpoint.address), COMPARISON, message))
         for fault in earlier.faults:
-            message = f"What this file held at {ref} was not compared, since it did not parse; {_BY_HAND}"
+            message = f"What this file held at {ref} was not compared, since it did not parse; {BY_HAND}"
             self._gaps.append(Unchecked(self._today(fault.address), COMPARISON, message))
         arguments = TypeArguments(self._old.export, self._new.export)
         for found in self.changes.breaks:
@@ -116,7 +115,7 @@ class CodeChanges:
             gap.address = self._new.in_code(gap.address)
             return gap
         kind = Unknown if "both versions" in cause else type(gap)
-        message = f"{what}{_NOT_COMPARED}it could not be worked out from the code in one version or both; {_BY_HAND}"
+        message = f"{what}{_NOT_COMPARED}it could not be worked out from the code in one version or both; {BY_HAND}"
         return kind(self._new.in_code(gap.address), PART, message, gap.reach)
 
     def subjects(self, rule: Rule) -> list[Break]:

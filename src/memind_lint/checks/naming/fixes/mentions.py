@@ -80,12 +80,10 @@ class Mentions:
             self._read_discriminator(member, view)
 
     def _read_discriminator(self, member: Schema, view: View) -> None:
-        written = member.raw["discriminator"]
-        keys = ("discriminator", "propertyName") if type(written) is dict else ("discriminator",)  # Swagger 2.0
-        name = written.get("propertyName") if type(written) is dict else written
-        if type(name) is not str or name not in view.fields:
+        if not member.discriminator or member.discriminator[0] not in view.fields:
             return
-        self._note(view, True, name, member.value_at(*keys))
+        name, address = member.discriminator
+        self._note(view, True, name, address)
         tags = view.fields[name]
         mapped = [str(route[1]) for route in member.mapped if route[0] == "mapping"]
         for tag in mapped:

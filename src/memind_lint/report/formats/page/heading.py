@@ -6,7 +6,7 @@ from typing import Any
 
 from memind_lint.core.gaps import Exemption
 from memind_lint.core.result import Result
-from memind_lint.core.words import counted, joined
+from memind_lint.core.words import counted, first_few, joined
 from memind_lint.report.conformance import Clause, Conformance
 from memind_lint.report.escaping import printable
 from memind_lint.report.summary import UNCHECKED_RULES, setups_used
@@ -32,8 +32,7 @@ def heading(result: Result, conformance: Conformance) -> dict[str, Any]:
 
 def _few(names: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(names))
-    rest = [f"{len(distinct) - _MOST_NAMES:,} more"] if len(distinct) > _MOST_NAMES else []
-    return printable(joined([*distinct[:_MOST_NAMES], *rest])) if distinct else ""
+    return printable(first_few(distinct, _MOST_NAMES)) if distinct else ""
 
 
 def _verdict(result: Result, conformance: Conformance, has_gaps: bool) -> dict[str, str]:
