@@ -13,8 +13,8 @@ from memind_lint.edit.style import Style
 from memind_lint.load.data_file import DataFile, Entry
 from memind_lint.load.json_file import JsonFile
 
-_GAP = r"(?:\s|#[^\r\n]*+)*+"
-_PROPERTIES = re.compile(rf"(?:[&!][^\s,\[\]{{}}]*+{_GAP})*+")  # a YAML anchor or tag
+_GAP = r"(?>\s|#[^\r\n]*+)*+"
+_PROPERTIES = re.compile(rf"(?>[&!][^\s,\[\]{{}}]*+{_GAP})*+")  # a YAML anchor or tag
 _TAG = re.compile(r"(?<!\S)!\S*[ \t]*")
 _COMMA = re.compile(rf"{_GAP}(,)[ \t]*+")
 _REST_OF_LINE = re.compile(r"[ \t]*+(,)?[ \t]*+(#[^\r\n]*+)?(?=[\r\n]|\Z)")

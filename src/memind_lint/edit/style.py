@@ -26,7 +26,7 @@ class Style:
         if self.is_json:
             nested = re.search(r"(?m)^([ \t]*)\S*[{\[][ \t]*\n\1([ \t]+)", self._sample)
         else:
-            nested = re.search(r"(?m)^( *)[^\s#-][^\n#]*: *(?:#.*)?\n(?: *(?:#.*)?\n)*+\1( +)[^\s#-]", self._sample)
+            nested = re.search(r"(?m)^( *)[^\s#-][^\n#]*: *(?:#.*)?\n(?> *(?:#.*)?\n)*+\1( +)[^\s#-]", self._sample)
         return nested[2] if nested else "  "
 
     @cached_property

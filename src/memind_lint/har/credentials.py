@@ -26,10 +26,10 @@ _TOKEN = re.compile(r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]++\.[\w-]*+|(?<=\bBearer )(?
 _USER = re.compile(r"(?<=://)[^/?#@\s\"]++@")
 _PARAMETER = re.compile(r"((?:^|(?<=[?&;#]))([\w.%\[\]-]++)=)([^&;#\s\"\\]++)")
 _IN_PROSE = re.compile(r"((?<=\s)([\w.-]++)=)([^&;,\s\"'\\]++)")
-_MEMBER = re.compile(r"""((?<![\w-])["']?([\w-]++)["']?\s*+:\s*+["'])((?<=")(?:[^"\\]|\\.)*+|(?:[^'\\]|\\.)*+)""")
-_FORM_PART = re.compile(r'(; name="([^"\r\n]*+)"[^\r\n]{0,300}+(?:\r?\n[^\r\n]++){0,4}+\r?\n\r?\n)([^\r\n]*+)')
+_MEMBER = re.compile(r"""((?<![\w-])["']?([\w-]++)["']?\s*+:\s*+["'])((?<=")(?>[^"\\]|\\.)*+|(?>[^'\\]|\\.)*+)""")
+_FORM_PART = re.compile(r'(; name="([^"\r\n]*+)"[^\r\n]{0,300}+(?>\r?\n[^\r\n]++){0,4}+\r?\n\r?\n)([^\r\n]*+)')
 _ELEMENT = re.compile(r"(<(?:\w++:)?([\w-]++)(?:\s[^<>]{0,300}+)?>)([^<>]++)(?=</)")
-_PATH = re.compile(r"(?:/[\w.~%=+-]++){2,}+")
+_PATH = re.compile(r"(?>/[\w.~%=+-]++){2,}+")
 _BEFORE_A_TOKEN = re.compile("(?i)reset|invit|verif|confirm|activat|magic|unsubscribe").search
 # One member names a field and another holds its value, as in a list of headers or in a validation error.
 _NAMING, _HOLDING = ("name", "key", "field", "loc"), ("value", "input", "rejectedValue")

@@ -8,7 +8,7 @@ from typing import Any
 from memind_lint.core.address import KeyPath
 from memind_lint.load.data_file import Entry
 
-STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+STRING = r'"[^"\\]*+(?>\\.[^"\\]*+)*+"'
 _INDENT = r",?+\n?+ *+"  # a run of one character is matched several times as fast as a class
 next_member: Any = re.compile(rf'{_INDENT}[^"}}]*+"({STRING[1:-1]})"[^:]*+:[ \t\r\n]*+').match
 next_item: Any = re.compile(rf"{_INDENT}[, \t\r\n]*+").match

@@ -31,7 +31,7 @@ _NOT_IN_JAVA = (
 _LANGUAGES = {".kt": "Kotlin", ".groovy": "Groovy", ".scala": "Scala"}
 UNREAD_EXTENSIONS = tuple(_LANGUAGES)
 _STRING_OR_COMMENT = re.compile(
-    r'''"""[\s\S]*?(?:"""|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)'|(//.*|/\*[\s\S]*?(?:\*/|\Z))'''
+    r'''"""[\s\S]*?(?:"""|\Z)|"(?>[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)'|(//.*|/\*[\s\S]*?(?:\*/|\Z))'''
 )
 _SUPERTYPES = re.compile(r"(?:\bimplements |\bclass \w+ *(?:\([^()]*\))? *:)([\w\s.,<>()]*)").findall
 _FIRST_TYPE = re.compile(r"(?<![.:\w])(class|object|interface)\s+(\w+)").search

@@ -8,7 +8,7 @@ from memind_lint.api.traffic import HIDDEN, REDACTED, Exchange
 
 # These are answered whether or not a route exists.
 _SHOW_NO_ROUTE = (401, 403, 404, 405)
-_IS_NAME = re.compile(r"[a-z_$@]{1,20}+(?:[A-Z][a-z]{1,19}+|[-_][a-z]{1,20}+){0,5}+[0-9]{0,2}").fullmatch
+_IS_NAME = re.compile(r"[a-z_$@]{1,20}+(?>[A-Z][a-z]{1,19}+|[-_][a-z]{1,20}+){0,5}+[0-9]{0,2}").fullmatch
 
 
 def _has_document(exchange: Exchange) -> object:

@@ -11,10 +11,10 @@ from memind_lint.load.workspace.search import files_below
 
 DOCUMENT_EXTENSIONS = (".json", ".yaml", ".yml")
 _VERSION_KEYS = ("openapi", "swagger")
-_JSON_TOKEN = r""""([^"\\]*+(?:\\.[^"\\]*+)*+)"(\s*+:)?|(\w++)(\s*+:)|([{\[])|([}\]])"""
+_JSON_TOKEN = r""""([^"\\]*+(?>\\.[^"\\]*+)*+)"(\s*+:)?|(\w++)(\s*+:)|([{\[])|([}\]])"""
 _IS_VERSION = re.compile(r"""\s*+["']?[0-9]""").match
 
-_BLANK = r"(?:\s++|#.*+|&\S++)*+"  # with comments and anchors
+_BLANK = r"(?>\s++|#.*+|&\S++)*+"  # with comments and anchors
 # How each member's value opens in a document, and not in settings that happen to have the same key.
 _OPENINGS = {
     "openapi": rf"""(?i)(?![ \t]*+(?:#.*+)?[\r\n]{_BLANK}(?<=[ \t])["']?[\w.-]++["']?:)"""

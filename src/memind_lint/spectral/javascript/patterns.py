@@ -16,7 +16,7 @@ _CLASSES |= {letter.upper(): f"[^{members[1:]}" for letter, members in _CLASSES.
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "v": "\v", "0": "\0"}
 _ESCAPE = r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|c[A-Za-z]|[pPu]\{[\w=]+\}|k<\w+>|[1-9][0-9]?|.)"
 _REPEAT = r"(?:[*+?]|\{[0-9]+(?:,[0-9]*)?\})\??"
-_TOKENS = re.compile(rf"{_ESCAPE}|\[(?:\\.|[^\]\\])*+\]|\(\?(?:<[=!]|<\w+>|.)|({_REPEAT})|.", re.DOTALL).finditer
+_TOKENS = re.compile(rf"{_ESCAPE}|\[(?>\\.|[^\]\\])*+\]|\(\?(?:<[=!]|<\w+>|.)|({_REPEAT})|.", re.DOTALL).finditer
 _MEMBERS = re.compile(rf"({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.DOTALL).findall
 
 

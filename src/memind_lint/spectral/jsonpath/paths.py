@@ -14,10 +14,10 @@ from memind_lint.spectral.jsonpath.filters import Filter, Holder, PathError, Ter
 
 _MOST_STEPS = 100
 _STRICT_NAME = r"""[$\w-]+|'[^']*'|"[^"]*\""""
-_STRICT_UNION = re.compile(rf"(?:(?:{_STRICT_NAME}),?)*+", re.ASCII).fullmatch
+_STRICT_UNION = re.compile(rf"(?>(?:{_STRICT_NAME}),?)*+", re.ASCII).fullmatch
 _STRICT_WORD = re.compile(r"[$\w-]+|\*", re.ASCII).fullmatch
 _WORD = re.compile(r"(?:[^.\[\]~^@]|@(?![a-z]+\(\)))+").match
-_BRACKETS = re.compile(r"""\[((?:'[^']*'|"[^"]*"|[^\]])*+)\]""").match
+_BRACKETS = re.compile(r"""\[((?>'[^']*'|"[^"]*"|[^\]])*+)\]""").match
 _SLICE = re.compile(r"(-?[0-9]{1,9})?:(-?[0-9]{1,9})?(?::([0-9]{1,9})?)?|\(@\.length-([0-9]{1,9})\)").fullmatch
 _TYPE_TEST = re.compile(r"@[a-z]+\(\)").match
 
