@@ -21,10 +21,9 @@ from memind_lint.model.objects.inline_shapes import undeclared_shapes
 from memind_lint.model.objects.operation import PLACEHOLDER, Operation, is_spread
 from memind_lint.model.objects.path_items import parameters_of
 from memind_lint.model.objects.spelling import has_api_name, is_own_field
-from memind_lint.model.objects.subjects import PathEntry, Server
+from memind_lint.model.objects.subjects import Discriminator, Link, PathEntry, ReferenceWithSiblings, Server, links_of
 from memind_lint.model.schema.composition import enclosing_branches, may_be_date_time, outermost
 from memind_lint.model.schema.contradictions import RANGE_KEYWORDS, applies, crossed_limits, has_mistyped_enum
-from memind_lint.model.schema.discriminators import Subtypes
 from memind_lint.model.schema.flatten import UNION_KEYWORDS
 from memind_lint.model.schema.json_types import has_type, json_key, json_type
 from memind_lint.model.schema.keywords import KEYWORD_TYPES

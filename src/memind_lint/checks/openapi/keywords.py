@@ -9,6 +9,7 @@ from memind_lint.api.internal import (
     RANGE_KEYWORDS,
     Node,
     Pattern,
+    ReferenceWithSiblings,
     applies,
     article,
     crossed_limits,
@@ -78,23 +79,22 @@ def _is_idle(keyword: str, schema: Schema) -> bool:
 
 
 @rule("openapi/ignored-beside-ref", severity="warning")
-def ignored_beside_ref(document: Document) -> Problems:
+def ignored_beside_ref(reference: ReferenceWithSiblings) -> Problems:
     """No constraint or default stands beside a `$ref` that hides it.
 
     Before 3.1 a schema's other keywords are ignored there. So are those of a parameter, header, request body or
     response in every version. Prose, flags such as `nullable`, and what the target says too are left alone.
     """
-    for site in document.references_ignoring_siblings:
-        written = site.as_written
-        keys = [key for key in written if key in _LOST_BESIDE_REF.get(site.kind, ())]
-        if not keys or site.target is None or site.target.core.broken:
-            continue
-        if lost := [key for key in keys if not _is_said_by(site.target.core, key, written[key])]:
-            advice = 'put the "$ref" under "allOf"'
-            if site.kind != "schema":
-                advice = f"write the {site.kind} in full here, or change the target"
-            message = f'{quoted(lost)} {"are" if lost[1:] else "is"} ignored beside "$ref"; {advice}'
-            yield Problem(site.at(lost[0]), message, tuple(lost), about=site, known_as=site.route)
+    site, written = reference.node, reference.node.as_written
+    keys = [key for key in written if key in _LOST_BESIDE_REF.get(site.kind, ())]
+    if not keys or site.target is None or site.target.core.broken:
+        return
+    if lost := [key for key in keys if not _is_said_by(site.target.core, key, written[key])]:
+        advice = 'put the "$ref" under "allOf"'
+        if site.kind != "schema":
+            advice = f"write the {site.kind} in full here, or change the target"
+        message = f'{quoted(lost)} {"are" if lost[1:] else "is"} ignored beside "$ref"; {advice}'
+        yield Problem(site.at(lost[0]), message, tuple(lost), about=site, known_as=site.route)
 
 
 def _is_said_by(target: Node, key: str, value: Any) -> bool:

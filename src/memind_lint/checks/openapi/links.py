@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator
 
 from memind_lint.api import Address, Document, Problem, Problems, quote, rule
-from memind_lint.api.internal import HTTP_TOKEN, MOST_SUGGESTIONS, PLACEHOLDER, Node, closure, parameters_of, suggestion
+from memind_lint.api.internal import (
+    HTTP_TOKEN,
+    MOST_SUGGESTIONS,
+    PLACEHOLDER,
+    Link,
+    Node,
+    closure,
+    links_of,
+    parameters_of,
+    suggestion,
+)
 
 _LOOKS_LIKE_EXPRESSION = ("$request.", "$response.")
 _EXPRESSION = (
@@ -20,7 +30,7 @@ def link_target(document: Document) -> Problems:
     Clients and test generators that follow links stop at one that does not.
     An `operationRef` into another document is not followed.
     """
-    lost = [link for link, target in _targets(document) if target is None and document.knows_every_operation]
+    lost = [link.node for link in links_of(document) if link.target is None and document.knows_every_operation]
     ids = [one.text("operationId") for one in document.nodes("operation")] if len(lost) <= MOST_SUGGESTIONS else []
     for link in lost:
         if name := link.text("operationId"):
@@ -32,30 +42,20 @@ def link_target(document: Document) -> Problems:
             yield Problem(link.value_at("operationRef"), message, about=link)
 
 
-@rule("openapi/link-parameter", severity="warning", applies=lambda document: document.nodes("link"))
-def link_parameter(document: Document) -> Problems:
+@rule("openapi/link-parameter", severity="warning")
+def link_parameter(link: Link) -> Problems:
     """A link passes only parameters that its operation takes.
 
     Any other value is dropped, and the operation goes without it. A field of the body belongs under `requestBody`.
     """
-    for link, target in _targets(document):
-        if target and link.mapping("parameters") and (parameters := parameters_of(target)) is not None:
-            names = [spelt for one in parameters for spelt in _spellings(one.text("in"), one.text("name"))]
-            for key in link.mapping("parameters"):
-                if key not in names and f"header.{key.lower().removeprefix('header.')}" not in names:
-                    advice = suggestion(key, names, 0.75) or "; remove it, or declare it there"
-                    message = f"The linked operation takes no parameter {quote(key)}{advice}"
-                    yield Problem(link.at("parameters", key), message, about=link)
-
-
-def _targets(document: Document) -> Iterator[tuple[Node, Node | None]]:
-    """Each link that names an operation of this document, with that operation if it exists."""
-    by_id = {operation.text("operationId"): operation for operation in document.nodes("operation")}
-    for link in document.nodes("link"):
-        if name := link.text("operationId"):
-            yield link, by_id.get(name)
-        elif (reference := link.text("operationRef")).startswith("#"):
-            yield link, document.node_at(reference, "operation", link)
+    passed = link.node.mapping("parameters")
+    if link.target and passed and (parameters := parameters_of(link.target)) is not None:
+        names = [spelt for one in parameters for spelt in _spellings(one.text("in"), one.text("name"))]
+        for key in passed:
+            if key not in names and f"header.{key.lower().removeprefix('header.')}" not in names:
+                advice = suggestion(key, names, 0.75) or "; remove it, or declare it there"
+                message = f"The linked operation takes no parameter {quote(key)}{advice}"
+                yield Problem(link.node.at("parameters", key), message, about=link.node)
 
 
 def _spellings(location: str, name: str) -> tuple[str, str]:

@@ -37,7 +37,7 @@ def repeated_tag(document: Document) -> Problems:
             yield Problem(site.core.value_at("name"), f"Tag {quote(name)} is declared twice; merge the two")
 
 
-@rule("openapi/tag-parent", applies=lambda document: document.version >= (3, 2))
+@rule("openapi/tag-parent", versions="3.2")
 def tag_parent(document: Document) -> Problems:
     """A tag's parent is a declared tag, and no tag is its own ancestor.
 

@@ -6,31 +6,30 @@ from memind_lint.api.internal import MOST_SUGGESTIONS, Node, essence, suggestion
 _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 
 
-@rule("openapi/conflicting-parameters", applies=lambda document: document.version in ((2, 0), (3, 2)))
-def conflicting_parameters(document: Document) -> Problems:
+@rule("openapi/conflicting-parameters", versions=("2", "3.2"), everywhere=True)
+def conflicting_parameters(operation: Operation) -> Problems:
     """An operation describes its body, and its query, in one way.
 
     In Swagger 2.0 it has one body parameter or else form parameters, and a file needs a form's media type.
     In 3.2 it has one `querystring` parameter or else `query` parameters. Those of its path count.
     """
-    whole, part = ("body", "formData") if document.version < (3, 0) else ("querystring", "query")
-    for operation in document.all_operations:
-        sites = {site.core: site for site in operation.parameter_sites}
-        wholes = [sites[one] for one in operation.parameters if one.location == whole]
-        parts = [sites[one] for one in operation.parameters if one.location == part]
-        for other in wholes[1:] + parts if wholes else ():
-            first = wholes[0]
-            is_one_list = other.parent is first.parent
-            # Within one list, `openapi/structure` and `openapi/repeated-parameter` report most of these.
-            if not is_one_list or not (other.core.location == "body" or (first.parent and first.parent.is_invalid)):
-                rival = f"the {other.core.location} parameter {quote(other.core.name)}"
-                message = f"The {whole} parameter {quote(first.core.name)} cannot be used with {rival}; keep one kind"
-                yield Problem(first, message, about=operation)
-                break
-        files = [site for site in parts if site.core.raw.get("type") == "file"]
-        if files and not wholes and not _may_take_form(operation):
-            message = f'A file is sent in a form; list {quote(_FORMS[0])} under the operation\'s "consumes"'
-            yield Problem(operation.where("consumes"), message, about=operation)
+    whole, part = ("querystring", "query") if "openapi" in operation.root.raw else ("body", "formData")
+    sites = {site.core: site for site in operation.parameter_sites}
+    wholes = [sites[one] for one in operation.parameters if one.location == whole]
+    parts = [sites[one] for one in operation.parameters if one.location == part]
+    for other in wholes[1:] + parts if wholes else ():
+        first = wholes[0]
+        is_one_list = other.parent is first.parent
+        # Within one list, `openapi/structure` and `openapi/repeated-parameter` report most of these.
+        if not is_one_list or not (other.core.location == "body" or (first.parent and first.parent.is_invalid)):
+            rival = f"the {other.core.location} parameter {quote(other.core.name)}"
+            message = f"The {whole} parameter {quote(first.core.name)} cannot be used with {rival}; keep one kind"
+            yield Problem(first, message)
+            break
+    files = [site for site in parts if site.core.raw.get("type") == "file"]
+    if files and not wholes and not _may_take_form(operation):
+        message = f'A file is sent in a form; list {quote(_FORMS[0])} under the operation\'s "consumes"'
+        yield Problem(operation.where("consumes"), message)
 
 
 def _may_take_form(operation: Operation) -> bool:
@@ -38,7 +37,7 @@ def _may_take_form(operation: Operation) -> bool:
     return not is_known or any(essence(name) in _FORMS for name in operation.media_types("consumes"))
 
 
-@rule("openapi/example-media-type", applies=lambda document: document.version < (3, 0))
+@rule("openapi/example-media-type", versions="2")
 def example_media_type(document: Document) -> Problems:
     """In Swagger 2.0, a response's example is of a media type that the operation produces.
 
@@ -85,7 +84,7 @@ def encoding_target(document: Document) -> Problems:
             yield Problem(media.at(key), message, about=media)
 
 
-@rule("openapi/query-only-field", severity="warning", applies=lambda document: document.version == (3, 0))
+@rule("openapi/query-only-field", severity="warning", versions="3.0")
 def query_only_field(document: Document) -> Problems:
     """In 3.0, only query parameters set `allowEmptyValue` and `allowReserved`.
 

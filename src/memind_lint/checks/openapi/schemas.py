@@ -128,7 +128,7 @@ def _takes_other_members(schema: Schema) -> bool:
     return is_open or schema.has("patternProperties", "if", "dependentSchemas")
 
 
-@rule("openapi/array-items", severity="warning", applies=lambda document: document.version < (3, 1))
+@rule("openapi/array-items", severity="warning", versions=("2", "3.0"))
 def array_items(document: Document) -> Problems:
     """An array says what its items are.
 

@@ -62,7 +62,7 @@ def _offered(scheme: Node) -> set[str]:
     }
 
 
-@rule("openapi/unexpected-scopes", applies=lambda document: document.version < (3, 1))
+@rule("openapi/unexpected-scopes", versions=("2", "3.0"))
 def unexpected_scopes(document: Document) -> Problems:
     """Only OAuth 2.0 and OpenID Connect schemes are required with scopes.
 

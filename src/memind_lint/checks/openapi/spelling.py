@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from memind_lint.api import Address, Document, Problem, Problems, quote, quoted, rule
+from memind_lint.api import Address, Document, Problem, Problems, Server, quote, quoted, rule
 from memind_lint.api.internal import HTTP_TOKEN, PLACEHOLDER, Node, essence
 
 _NOT_IN_URL = frozenset(' \t\r\n"<>\\')
@@ -66,18 +66,17 @@ def _is_email(text: str) -> bool:
 
 
 @rule("openapi/server-url")
-def server_url(document: Document) -> Problems:
+def server_url(server: Server) -> Problems:
     """A server's address has no query and no fragment.
 
     Each path is appended to it, and would become part of those. In 3.2 an address also uses each variable only once.
     """
-    for server in document.nodes("server"):
-        names, rest = PLACEHOLDER.findall(url := server.text("url")), PLACEHOLDER.sub("", url)
-        if "?" in rest or "#" in rest:
-            advice = 'query; declare that with "in: query"' if "?" in rest else "fragment; remove it"
-            yield Problem(server.value_at("url"), f"The address holds a {advice}")
-        elif document.version >= (3, 2) and len(set(names)) < len(names):
-            yield Problem(server.value_at("url"), "The address uses one variable twice; give each its own name")
+    names, rest = PLACEHOLDER.findall(server.url), PLACEHOLDER.sub("", server.url)
+    if "?" in rest or "#" in rest:
+        advice = 'query; declare that with "in: query"' if "?" in rest else "fragment; remove it"
+        yield Problem(server.address.value_at("url"), f"The address holds a {advice}")
+    elif server.openapi_version >= (3, 2) and len(set(names)) < len(names):
+        yield Problem(server.address.value_at("url"), "The address uses one variable twice; give each its own name")
 
 
 @rule("openapi/media-type")
@@ -105,7 +104,7 @@ def _not_media_types(places: dict[str, Address], holder: Node) -> Problems:
         yield Problem(places[wrong[0]], message, tuple(wrong), about=holder)
 
 
-@rule("openapi/header-name", applies=lambda document: document.version < (3, 2))
+@rule("openapi/header-name", versions=("2", "3.0", "3.1"))
 def header_name(document: Document) -> Problems:
     """A header's name is one that HTTP can carry.
 
@@ -121,7 +120,7 @@ def header_name(document: Document) -> Problems:
             yield Problem(node, message, about=node)
 
 
-@rule("openapi/component-name", applies=lambda document: document.version == (3, 0))
+@rule("openapi/component-name", versions="3.0")
 def component_name(document: Document) -> Problems:
     """In 3.0, a component's name has only ASCII letters, digits, `.`, `-` and `_`.
 

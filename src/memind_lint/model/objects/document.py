@@ -104,7 +104,10 @@ class Document(ResolvedDocument):
             Field: lambda: fields_of(self.schemas_with("properties", everywhere=True)) if everywhere else self.fields,
             Example: lambda: (example for example in self.examples if everywhere or example.holder.in_scope),
             parts.PathEntry: lambda: (parts.PathEntry(*entry) for entry in self._by_path.items()),
-            parts.Server: lambda: map(parts.Server, self.nodes("server")),
+            parts.Server: lambda: (parts.Server(node, self.version) for node in self.nodes("server")),
+            parts.Discriminator: lambda: parts.discriminators_of(self),
+            parts.Link: lambda: parts.links_of(self),
+            parts.ReferenceWithSiblings: lambda: map(parts.ReferenceWithSiblings, self._walk.ignoring_siblings),
             parts.ApiPath: lambda: (
                 parts.ApiPath(*one) for one in self._by_path.items() if everywhere or one[0].in_scope
             ),

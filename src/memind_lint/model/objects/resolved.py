@@ -146,11 +146,6 @@ class ResolvedDocument:
     def references(self) -> list[Node]:
         return self._walk.references
 
-    @property
-    def references_ignoring_siblings(self) -> list[Node]:
-        """The references beside which something is written that this version of OpenAPI does not read."""
-        return self._walk.ignoring_siblings
-
     def node_at(self, fragment: str, kind: str, holder: Node) -> Node | None:
         """The object of a kind that `#/…` points at, in the holder's file or in the root."""
         for file in (holder.file, self.file):

@@ -1,11 +1,17 @@
 """The smaller parts of a document that rules take as subjects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from memind_lint.core.address import Address
+from memind_lint.core.cached import cached_property
 from memind_lint.model.build.scope import PathItem
 from memind_lint.model.node import Node
 from memind_lint.model.objects.operation import PLACEHOLDER, Operation, Response
+from memind_lint.model.objects.resolved import ResolvedDocument
+from memind_lint.model.schema.discriminators import Subtypes
+from memind_lint.model.schema.flatten import UNION_KEYWORDS
+from memind_lint.model.schema.schema import Schema
 
 
 class Part:
@@ -77,6 +83,10 @@ class Tag(Part):
 class Server(Part):
     """A server object of the document, a path or an operation."""
 
+    def __init__(self, node: Node, version: tuple[int, int]) -> None:
+        super().__init__(node)
+        self.openapi_version = version
+
     @property
     def url(self) -> str:
         return self.node.text("url")
@@ -97,6 +107,56 @@ class SecurityScheme(Part):
     def __init__(self, name: str, site: Node) -> None:
         super().__init__(site.core)
         self.name, self.site = name, site
+
+
+class Discriminator(Part):
+    """A schema's `discriminator`. Its address is that of the property's name."""
+
+    node: Schema
+
+    def __init__(self, schema: Schema, name: str, address: Address, subtypes: Subtypes, version: tuple[int, int]):
+        super().__init__(schema)
+        self.name, self.address, self.openapi_version = name, address, version
+        self._subtypes = subtypes
+
+    @cached_property
+    def variants(self) -> list[Schema]:
+        """The union's options, else the subtypes, else the schema itself; but none that is the default or is bare."""
+        schema = self.node
+        options = [option for keyword in UNION_KEYWORDS for option in schema.options(keyword)]
+        default = schema.mapped.get(("defaultMapping",))
+        return [
+            variant
+            for variant in options or self._subtypes.of(schema) or [schema]
+            if any(branch.fields for branch in variant.branches) and not (default and variant is default.core)
+        ]
+
+
+class Link(Part):
+    """A link that names an operation of its document. `target` is None if there is no such operation."""
+
+    def __init__(self, node: Node, target: Node | None) -> None:
+        super().__init__(node)
+        self.target = target
+
+
+class ReferenceWithSiblings(Part):
+    """A reference beside which something is written that the document's version of OpenAPI does not read."""
+
+
+def discriminators_of(document: ResolvedDocument) -> list[Discriminator]:
+    subtypes, schemas = Subtypes(document.schemas), document.schemas_with("discriminator", everywhere=True)
+    return [Discriminator(one, *one.discriminator, subtypes, document.version) for one in schemas if one.discriminator]
+
+
+def links_of(document: ResolvedDocument) -> Iterator[Link]:
+    links = document.nodes("link")
+    by_id = {one.text("operationId"): one for one in document.nodes("operation")} if links else {}
+    for link in links:
+        if name := link.text("operationId"):
+            yield Link(link, by_id.get(name))
+        elif (reference := link.text("operationRef")).startswith("#"):
+            yield Link(link, document.node_at(reference, "operation", link))
 
 
 def requests_of(operations: Iterable[Operation]) -> list[Request]:

@@ -1,4 +1,4 @@
-"""Faults that loading finds."""
+"""A document parses, follows the official schema and resolves. The model finds these faults as it is built."""
 
 from memind_lint.api import Problem, Problems, quote, rule
 from memind_lint.api.internal import ReferenceFault, RepeatedKey, StructureFault, SyntaxFault
