@@ -27,7 +27,7 @@ from memind_lint.model.schema.contradictions import RANGE_KEYWORDS, applies, cro
 from memind_lint.model.schema.flatten import UNION_KEYWORDS
 from memind_lint.model.schema.json_types import has_type, json_key, json_type
 from memind_lint.model.schema.keywords import KEYWORD_TYPES
-from memind_lint.model.validate.assertions import is_date_time, is_in_utc
+from memind_lint.model.validate.assertions import is_date_time
 from memind_lint.model.validate.official_schemas import HTTP_TOKEN
 from memind_lint.model.validate.patterns import Pattern, read_pattern
 from memind_lint.model.validate.rejection import rejection

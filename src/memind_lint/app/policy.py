@@ -37,7 +37,7 @@ class Policy:
         self._levels: Mapping[str, str] = profile.get("rules", {})
         if catalogue.rulesets:
             self._levels = catalogue.rulesets.levels_with(self._levels)
-        self._settings, self._team = settings, team
+        self._settings, self._team, self._profile = settings, team, profile
         self._select, self._ignore = _names(options.select), _names(options.ignore)
         _refuse_unknown(settings, profile, catalogue)
         # A team's rule may read any key, and `[contract]` is not written for a profile on the command line.
@@ -109,6 +109,8 @@ class Policy:
     def _level_of(self, rule: Rule) -> str:
         """A group's severity does not wake the rules that the profile has switched off."""
         levels, severity = self._levels, self._settings.severity
+        if rule.needs_key and not self._profile.get(rule.needs_key):
+            return "off"
         if rule.enabled == "by id":
             return severity.get(rule.id, levels.get(rule.id, "off"))
         level = (

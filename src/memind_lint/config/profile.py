@@ -10,7 +10,7 @@ from memind_lint.core.words import quote, suggestion
 
 _NOT_VALUES = ("$schema", "extends", "replace", "rule-paths")
 # Tables whose keys no schema can know, so that only the base can show a misspelling.
-_OPEN_TABLES = ("error-codes", "shapes", "members", "open-enums")
+_OPEN_TABLES = ("error-codes", "shapes", "members", "open-enums", "alternatives")
 
 
 class CarriedRules(NamedTuple):
@@ -25,6 +25,10 @@ class Profile(dict[str, Any]):
 
     layers: tuple[ConfigValue, ...] = ()
     carried: tuple[CarriedRules, ...] = ()
+
+    def is_own(self, *route: str) -> bool:
+        """Whether the team wrote this, and not a built-in base."""
+        return any(layer.has(route) for layer in self.layers)
 
     def mistake(self, route: KeyPath, message: str) -> LintError:
         """An error located in the last layer that wrote the route, or else in the layer that came nearest to it."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from memind_lint.contract.casing import Casing, casing, fold, folded, is_identifier
 from memind_lint.contract.error_table import ErrorTable, is_integer, is_listed
+from memind_lint.contract.http import Http
 from memind_lint.contract.paging import Paging
 from memind_lint.contract.scope import Scope
 from memind_lint.contract.shapes import build_shapes
@@ -44,11 +45,18 @@ class Contract:
         names.update(styles.get("allowed-names", ()))
         self.field_case = _style(styles.get("fields"), names)
         self.parameter_case = _style(styles.get("parameters"), names, of_parameters=True)
+        self._case_by_location = {
+            location: _style(styles[key], names, of_parameters=True)
+            for location in ("path", "query")
+            if (key := f"{location}-parameters") in styles
+        }
         self.enum_case = _style(styles.get("enums"), {*values, *styles.get("allowed-values", ())})
         naming = profile.get("naming", {})
         self.bare_identifier: str | None = naming.get("bare-identifier")
         self.list_names = self._names(naming.get("list-name"), naming.get("list-suffix"))
         self.timestamp_names = self._names(naming.get("timestamp-name"), naming.get("timestamp-suffix"))
+        self.allows_offsets: bool = profile.get("timestamps") == "offset"
+        self.http = Http(profile)
 
         self.success = self.shapes.get("success")
         self.error = self.shapes.get("error")
@@ -69,7 +77,7 @@ class Contract:
         self.version_checks: list[str] = profile.get("version-checks", [])
 
         envelope_names = [*(self.success.members if self.success else ()), *self.business_codes]
-        self.pagination = Paging(profile.get("pagination", {}), self.page, envelope_names)
+        self.pagination = Paging(profile.get("pagination", {}), self.shapes, envelope_names)
         self._async: Mapping[str, Any] = profile.get("async", {})
         self._async_ids = folded(self._async.get("operation-ids", ()))
         self.async_extension: str | None = self._async.get("extension")
@@ -86,12 +94,24 @@ class Contract:
         members = [member for shape in self.shapes.values() for member in shape.members.values()]
         paging, open_enums = self.profile.get("pagination", {}), self.profile.get("open-enums", {})
         names = {member.name for member in members}
-        names.update(paging[key] for key in ("page-parameter", "size-parameter") if key in paging)
+        for style in (paging, *paging.get("alternatives", {}).values()):
+            written = [style[key] for key in ("page-parameter", "size-parameter") if key in style]
+            names.update(written, *(re.findall(r"[^][]+", name) for name in written))  # `page[size]` is two names too
         lists = [*(member.values for member in members), *open_enums.values(), self.profile.get("error-codes", ())]
         return names, [value for values in lists for value in values if isinstance(value, str)]
 
     def _names(self, whole: str | None, last_word: str | None) -> "NamePattern":
         return NamePattern(whole, (self.field_case or casing("camelCase")).suffix(last_word) if last_word else None)
+
+    def case_in(self, location: str) -> Casing | None:
+        """The style of the parameters in the `path`, the `query` or elsewhere."""
+        return self._case_by_location.get(location, self.parameter_case)
+
+    def zone_fault(self, date_time: str) -> str | None:
+        """What is wrong with the zone of an ISO 8601 time, as the end of a sentence about it."""
+        if self.allows_offsets:
+            return None if re.search("[Zz+-]", date_time[10:]) else "has no offset"
+        return None if date_time.endswith(("Z", "z", "+00:00", "+0000", "+00")) else "is not in UTC"
 
     @property
     def payload_key(self) -> str | None:
@@ -133,10 +153,31 @@ class Contract:
         own = [name for name in others if len(others) > 1 and not re.fullmatch(_ENVELOPE_WORDS, fold(name))]
         return len(own) < (2 if any(map(is_identifier, own)) else 3)
 
+    def is_like_error(self, wire: Wire) -> bool:
+        """Whether a body resembles an error where it might also be a result.
+
+        One member of several that each will do is too little, and so is all that a success has too, as `{code, msg}`.
+        """
+        error = self.error
+        if not error or error.payload in wire.fields:
+            return bool(error)
+        return error.has_most(wire) and not (self.success and not error.payload and self._is_bare_success(wire))
+
+    def _is_bare_success(self, wire: Wire) -> bool:
+        success = self.success
+        return bool(success and success.has_members(wire) and wire.fields.keys() <= success.members.keys())
+
+    def is_success_envelope(self, wire: Wire) -> bool:
+        """Whether a body is meant to be the success envelope, with its payload or, where it may, without."""
+        success = self.success
+        if not (success and success.resembles(wire)):
+            return False
+        return not success.payload or self.is_wrapped(wire) or self._is_bare_success(wire)
+
     def is_error_envelope(self, wire: Wire) -> bool:
         """Whether a body is an error. Resembling one is not enough: a job's record may have an `error` field."""
         error, fields = self.error, wire.fields
-        if not error or not error.resembles(wire) or self.payload_key in fields or not wire.knows("properties"):
+        if not error or not self.is_like_error(wire) or self.payload_key in fields or not wire.knows("properties"):
             return False
         payload = error.members.get(error.payload or "")
         if payload and payload.name not in fields:

@@ -19,7 +19,7 @@ def _member(member: Member, version: tuple[int, int], prefix: str) -> dict[str, 
     by_type: dict[str, dict[str, Any]] = {
         "any": {},
         "date-time": {"type": "string", "format": "date-time"},
-        "array": {"type": "array", "items": {}},
+        "array": {"type": "array", "items": _member(member.items, version, prefix) if member.items else {}},
     }
     schema = by_type.get(member.type, {"type": member.type})
     limits = {"enum": list(member.values) or None, "minimum": member.minimum, "maximum": member.maximum}

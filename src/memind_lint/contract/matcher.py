@@ -1,6 +1,7 @@
 """The one shape matcher: what is wrong with a schema or a type that should have a shape, and where to say so."""
 
 from collections.abc import Callable, Collection, Iterable
+from copy import copy
 from functools import lru_cache
 
 from memind_lint.contract.casing import folded
@@ -74,12 +75,36 @@ def _member_problems(wire: Wire, shape: Shape, leave: Collection[str], label: st
     fields = wire.fields
     if any(gaps := _gaps(wire, shape)):
         yield _lacking(wire, shape, *gaps, label)
+    if shape.any_of and fields.keys().isdisjoint(shape.any_of) and wire.knows("properties"):
+        message = f"{_owner(wire, label)} lacks {quoted(shape.any_of, 'or')}; {shape.title} requires one of them"
+        yield Problem(wire, message, tuple(shape.any_of), values=())
+    if shape.named_list:
+        yield from _named_list_problems(wire, shape, shape.named_list, label)
     for name in shape.forbidden:
         if name in fields:
             yield Problem(fields[name], f"{quote(name)} does not belong in {shape.title}; remove it")
     for name, member in shape.members.items():
         if name in fields and not (member.shape and member.shape.key in leave):
             yield from field_problems(fields[name], member, leave)
+
+
+def _named_list_problems(wire: Wire, shape: Shape, member: Member, label: str | None) -> Problems:
+    others = [one.schema for name, one in wire.fields.items() if name not in shape.members]
+    if name := shape.list_in(wire):
+        named = copy(member)
+        named.name = name
+        yield from field_problems(wire.fields[name], named)
+    elif wire.knows("properties") and not member.optional and not any(_may_be_list(one) for one in others):
+        message = f"{_owner(wire, label)} lacks a list; {shape.title} requires {shape.outline}"
+        yield Problem(wire, message, (member.name,), values=())
+
+
+def _may_be_list(wire: Wire) -> bool:
+    return wire.is_unreadable or "array" in wire.types or not (wire.types or wire.knows("type"))
+
+
+def _owner(wire: Wire, label: str | None) -> str:
+    return quote(name) if (name := wire.name or label) else "The schema"
 
 
 def field_problems(field: WireProperty, member: Member, leave: Collection[str] = ()) -> Problems:
@@ -89,6 +114,8 @@ def field_problems(field: WireProperty, member: Member, leave: Collection[str] =
         message = f"{quote(member.name)} may be null; the contract always has it, so take null out"
         yield Problem(field, message, values=("null",))
     branches = [branch for branch in field.schema.branches if not branch.is_unreadable]
+    if member.nullable and member.type != "any":
+        branches = [branch for branch in branches if not branch.excludes_all_but_null]
     demands = [_unmet_demand(branch, member) for branch in branches]
     is_seen = len(branches) == len(field.schema.branches) and all(one.knows("enum", "const") for one in branches)
     if not any(demands) and is_seen:
@@ -96,8 +123,16 @@ def field_problems(field: WireProperty, member: Member, leave: Collection[str] =
     if unmet := next(filter(None, demands), None):
         yield Problem(field, f"{quote(member.name)} must {unmet}", values=type_traits(field.schema))
     for branch, demand in zip(branches, demands, strict=False):
-        if member.shape and not demand:
+        if member.items and "array" in branch.types:
+            if member.items.shape and not demand:
+                for item in _items(branch):
+                    yield from member_problems(item, member.items.shape, leave, f"{member.name}[]")
+        elif member.shape and not demand:
             yield from member_problems(branch, member.shape, leave, member.name)
+
+
+def _items(wire: Wire) -> list[Wire]:
+    return [branch for element in wire.elements for branch in element.branches if not branch.is_unreadable]
 
 
 def _gaps(wire: Wire, shape: Shape) -> tuple[list[str], list[str]]:
@@ -118,20 +153,26 @@ def _lacking(wire: Wire, shape: Shape, missing: list[str], optional: list[str], 
     home = base or (named[-1] if named and wire.fields else wire)
     faults = [f"lacks {quoted(missing)}"] if missing else []
     faults += [f"does not require {quoted(optional)}"] if optional else []
-    owner = quote(name) if (name := home.name or label) else "The schema"
-    message = f"{owner} {joined(faults)}; {shape.title} requires {shape.outline}"
+    message = f"{_owner(home, label)} {joined(faults)}; {shape.title} requires {shape.outline}"
     return Problem(home, message, (*missing, *optional), values=tuple(("absent", name) for name in missing))
 
 
 def _unmet_demand(wire: Wire, member: Member) -> str | None:
+    if (items := member.items) and "array" in wire.types and wire.types <= {"array", member.type}:
+        is_unsaid = not wire.elements and wire.knows("items")
+        is_wrong = is_unsaid or any(_unmet_demand(item, items) for item in _items(wire))
+        return f"have items that are each {_wanted(items)}" if is_wrong else None
     is_empty_shape = member.shape and wire.name and not wire.types  # what it lacks is said once, where it is named
     if not (is_empty_shape or _has_type(wire, member) or _may_have_type(wire, member)):
-        wanted = "date-time string" if member.type == "date-time" else member.type
-        outline = f" {member.shape.outline}" if member.shape else ""
-        return f"be {article(wanted)}{outline}"
+        return f"be {_wanted(member)}{', or a list of them' * member.or_list}"
     bounds = (("minimum", member.minimum, wire.minimum), ("maximum", member.maximum, wire.maximum))
     wrong = [f"a {name} of {wanted}" for name, wanted, actual in bounds if wanted is not None and actual != wanted]
     return f"have {joined(wrong)}" if wrong and wire.knows(*BOUNDS) else None
+
+
+def _wanted(member: Member) -> str:
+    kind = article("date-time string" if member.type == "date-time" else member.type)
+    return f"{kind} {member.shape.outline}" if member.shape else kind
 
 
 def _unmet_values(branches: list[Wire], member: Member) -> str | None:

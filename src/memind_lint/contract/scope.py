@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memind_lint.core.address import Address
 
 PATH_PREFIX = "versioning/path-prefix"
+STAGE = "(?:p[0-9]+)?(?:alpha|beta)[0-9]*"  # what follows the number in `v2alpha`, `v1beta1` and `v1p1beta1`
 
 
 class Placement:
@@ -44,9 +45,7 @@ class Scope:
     ) -> None:
         self.prefixes = prefixes
         self.is_enforced = is_enforced
-        self._prefix = _any_of(
-            re.escape(prefix.rstrip("/")).replace(r"\{n\}", "[0-9]+") + "(?=/|$)" for prefix in prefixes
-        )
+        self._prefix = _any_of(map(_prefix_pattern, prefixes))
         self._excluded = _any_of(_glob(pattern) + r"\Z" for pattern in excluded)
         self._exempt = _any_of(_glob(pattern) + r"/?\Z" for pattern in exempt)
 
@@ -68,6 +67,10 @@ class Scope:
                 return match[0]
         return None
 
+    def spelt(self, number: str) -> list[str]:
+        """The prefixes as a message shows them."""
+        return [prefix.replace("{n}", number).replace("{stage}", "") for prefix in self.prefixes]
+
     def excludes(self, path: str, bases: Iterable[str] = ()) -> bool:
         """Whether the settings leave this path out."""
         return any(self._excluded.match(base + path) for base in ("", *bases))
@@ -79,6 +82,11 @@ class Scope:
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(patterns) or "(?!)")
+
+
+def _prefix_pattern(prefix: str) -> str:
+    pattern = re.escape(prefix.rstrip("/")).replace(r"\{n\}", "[0-9]+").replace(r"\{stage\}", f"(?:{STAGE})?")
+    return pattern + ("(?=[/:]|$)" if "{stage}" in prefix else "(?=/|$)")  # `/v1:search` is a custom method
 
 
 def _glob(pattern: str) -> str:

@@ -38,6 +38,9 @@ class Wire(Protocol):
         """Whether null is named beside the type."""
 
     @property
+    def excludes_all_but_null(self) -> bool: ...
+
+    @property
     def format(self) -> str | None: ...
 
     @property
@@ -52,6 +55,10 @@ class Wire(Protocol):
 
     @property
     def fields(self) -> Mapping[str, "WireProperty"]: ...
+
+    @property
+    def elements(self) -> Sequence["Wire"]:
+        """What an array is said or seen to hold."""
 
     @property
     def branches(self) -> Sequence["Wire"]:

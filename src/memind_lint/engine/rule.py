@@ -32,6 +32,7 @@ class Rule(NamedTuple):
     reports_gaps: bool = False
     counts_under: str = ""
     follows: "Rule | None" = None
+    needs_key: str = ""
     documentation_url: str = ""
     versions: tuple[str, ...] = ()  # of OpenAPI, such as "3" or "3.1"; none stands for all
 
@@ -94,6 +95,7 @@ def rule(
     reports_gaps: bool = False,
     clause: str = "",
     follows: Rule | None = None,
+    needs_key: str = "",
     documentation_url: str = "",
     versions: str | Iterable[str] = (),
 ) -> Callable[[Check], Rule]:
@@ -117,6 +119,7 @@ def rule(
     `reports_gaps` keeps the rule on beside a `--select`, since it reports what the selected rules could not look at.
     `clause` names the group under which reports count the rule, if that is not its own.
     `follows` is the rule on documents whose level, on or off, this one has unless it is given its own.
+    `needs_key` keeps the rule off under a profile without this key.
     """
 
     def make(check: Check) -> Rule:
@@ -139,6 +142,7 @@ def rule(
             reports_gaps=reports_gaps,
             counts_under=clause or (follows.clause if follows else ""),
             follows=follows,
+            needs_key=needs_key,
             documentation_url=documentation_url,
             versions=tuple(map(str, [versions] if isinstance(versions, (str, int, float)) else versions)),
         )

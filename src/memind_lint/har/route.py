@@ -24,6 +24,7 @@ class Route:
         self.label = operation.label if operation else self.key.replace("{}", "{id}")
         self.handler: Any = None  # the endpoint in code
         self.belongs_in_document = False
+        self.headers: set[str] = set()  # the names, in lower case, of all that it was seen to answer with
 
 
 def guessed_template(path: str, ids: Collection[object]) -> str:

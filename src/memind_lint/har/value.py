@@ -22,15 +22,16 @@ class Value:
 
     def __init__(self, raw: Any, address: Address, shape: Shape | None = None, member: Member | None = None) -> None:
         self.raw, self.address, self.shape, self.member = raw, address, shape, member
-        self.declares_null = self.is_unreadable = raw is None  # null has nothing further to judge
+        self.declares_null = self.excludes_all_but_null = raw is None
+        self.is_unreadable = raw is None  # null has nothing further to judge
         # The form of a time is left to the rule on timestamps.
         self.format = "date-time" if type(raw) is str else None
         self.enum = [raw] if type(raw) is str else None
         self.judged: dict[object, list[Problem]] = {}
 
     def knows(self, *keywords: str) -> bool:
-        """One value does not show which others are allowed."""
-        return "enum" not in keywords
+        """One value does not show which others are allowed, nor an empty list what it may hold."""
+        return "enum" not in keywords and "items" not in keywords
 
     @property
     def types(self) -> frozenset[str]:
@@ -46,14 +47,22 @@ class Value:
         return (self,)
 
     @cached_property
+    def elements(self) -> list["Value"]:
+        items = self.member.items if self.member else None
+        held = enumerate(self.raw) if type(self.raw) is list else ()
+        return [Value(raw, self.address.value_at(at), items.shape if items else None, items) for at, raw in held]
+
+    @cached_property
     def fields(self) -> dict[str, "Value"]:
         if type(self.raw) is not dict:
             return {}
         members = self.shape.members if self.shape else {}
-        left_out = {name: None for name, member in members.items() if member.omissible}
+        named = self.shape.named_list if self.shape else None
+        members = {**members, named.name: named} if named else members
+        left_out = {name: None for name, member in members.items() if member.omissible and not member.always_sent}
         fields = {}
         for name, raw in (left_out | self.raw).items():
-            member = members.get(name)
+            member = members.get(name) or (named if type(raw) is list else None)
             fields[name] = Value(raw, self.address.value_at(name), member.shape if member else None, member)
         return fields
 
@@ -66,12 +75,17 @@ class Value:
     def expected_members(self) -> list["Value"]:
         """The values, at any depth, that stand for a member of the shape."""
         own = [field for field in self.fields.values() if field.member] if self.shape else []
+        own += self.elements if self.member and self.member.items else []
         return [one for field in own for one in (field, *field.expected_members())]
 
     def problems(self, shape: Shape, subject: str) -> Problems:
         """What keeps the value from having a shape. A problem is `on_value` where all of the value is wrong."""
         value = self if self.shape is shape else Value(self.raw, self.address, shape)
-        if not shape.resembles(value):
+        # Members that may be left out do not make any object the shape.
+        is_other = self.raw and not (
+            shape.list_in(value) or shape.members.keys() & Value(self.raw, self.address).fields
+        )
+        if is_other or not shape.resembles(value):
             value = Value({} if self.raw is None else self.raw, self.address)
             yield from (Problem(self, one.message) for one in shape_problems(value, shape, self.address, subject))
             return
@@ -81,12 +95,14 @@ class Value:
             message = message.replace(" may be null; ", " is null; ", 1).replace("take null out", "send a value", 1)
             yield Problem(problem.address._replace(on_value=not problem.parts), message, problem.parts)
         for field in value.expected_members():
-            if field.member and field.raw is not None and (demand := _unmet_demand(field.raw, field.member)):
+            if field.member and (demand := _unmet_demand(field.raw, field.member)):
                 yield Problem(field, f"{quote(field.member.name)} must be {demand}")
 
 
 def _unmet_demand(raw: Any, member: Member) -> str | None:
     """What a member asks of a value beyond its type."""
+    if raw is None:
+        return "sent, and not null" if member.always_sent and not (member.nullable or member.optional) else None
     if member.values and raw not in member.values:
         return quoted(member.values, "or")
     if type(raw) not in (int, float):

@@ -1,10 +1,11 @@
 """What the bodies in code amount to under a contract. A type that cannot be found goes by the contract's names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from memind_lint.contract.contract import Contract
 from memind_lint.contract.matcher import member_problems
+from memind_lint.contract.paging import Paging
 from memind_lint.contract.shapes import Shape, build_shapes
 from memind_lint.core.address import Address
 from memind_lint.core.problem import Problem
@@ -24,6 +25,7 @@ class ShapeFault(NamedTuple):
 class Results:
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
+        self._styles: dict[Endpoint, Paging] = {}
         self._names = {shape.name for shape in contract.shapes.values()}
         self._shapes = build_shapes(
             {
@@ -47,9 +49,7 @@ class Results:
         shape = self.contract.success
         if not shape or self.contract.is_error_envelope(wire):
             return False
-        return is_named(wire, shape) or (
-            shape.resembles(wire) and (not shape.payload or self.contract.is_wrapped(wire))
-        )
+        return is_named(wire, shape) or self.contract.is_success_envelope(wire)
 
     def is_error_envelope(self, wire: WireType, must_be: bool) -> bool:
         """Whether a body is meant to be the error envelope. Where an error `must_be` answered, a likeness is enough."""
@@ -58,7 +58,9 @@ class Results:
             return False
         if is_named(wire, shape) or self.contract.is_error_envelope(wire):
             return True
-        return shape.resembles(wire) and (must_be or wire.fields.keys() <= shape.members.keys())
+        if must_be:
+            return shape.resembles(wire)
+        return self.contract.is_like_error(wire) and wire.fields.keys() <= shape.members.keys()
 
     def payloads(self, answer: Answer) -> Iterator[WireType]:
         """What a success carries, within its envelope."""
@@ -72,8 +74,19 @@ class Results:
                 elif branch.arguments and not branch.known:
                     yield from branch.arguments[0].branches
 
+    def pages(self, answer: Answer, endpoint: Endpoint) -> Iterable[WireType]:
+        """What a success carries where a page would stand."""
+        if endpoint.is_paginated and self.paging_of(endpoint).is_beside_payload and answer.may_succeed:
+            return filter(self.is_success_envelope, answer.body.branches)
+        return self.payloads(answer)
+
+    def paging_of(self, endpoint: Endpoint) -> Paging:
+        """The contract's style of paging that an endpoint is held to."""
+        return self._styles.get(endpoint, self.contract.pagination)
+
     def is_paginated(self, endpoint: Endpoint) -> bool:
-        paging, page, handler = self.contract.pagination, self.contract.page, endpoint.handler
+        """Also settles its style."""
+        paging, handler = self.contract.pagination, endpoint.handler
         successes = [one for one in handler.answers if one.may_succeed or one.status == 204]
         bodies = [branch for answer in successes for branch in answer.body.branches]
         payloads = [payload for answer in successes for payload in self.payloads(answer)]
@@ -84,15 +97,19 @@ class Results:
             for name, field in branch.fields.items()
             if field.schema.known or field.schema is ANYTHING
         }
+
+        def inputs() -> Collection[str]:
+            query: Mapping[str, WireField] = handler.located("query")
+            return paging.inputs(query, fields, (one for one in payloads or bodies if one.known))
+
+        self._styles[endpoint] = paging.style_of(inputs, [*payloads, *bodies])
         return paging.is_paginated(
             "get" if endpoint.method == ANY_METHOD else endpoint.method,
             success_statuses=[str(answer.status) for answer in successes],
             answers_json=endpoint.answers_json,
-            inputs=lambda: paging.inputs(
-                handler.located("query"), fields, (one for one in payloads or bodies if one.known)
-            ),
+            inputs=inputs,
             results=[*payloads, *bodies],
-            names_page=any(page and not one.known and is_named(one, page) for one in payloads),
+            names_page=any(not one.known and is_named(one, page) for page in paging.shapes for one in payloads),
         )
 
     def is_async(self, endpoint: Endpoint) -> bool:
@@ -118,12 +135,12 @@ class Results:
                 yield branch, contract.error
             elif contract.success and not must_fail and self.is_success_envelope(branch):
                 yield branch, contract.success
-        for payload in self.payloads(answer) if endpoint else ():
+        for payload in self.pages(answer, endpoint) if endpoint else ():
             if endpoint and (shape := self.payload_shape(payload, answer, endpoint)):
                 yield payload, shape
 
     def payload_shape(self, payload: WireType, answer: Answer, endpoint: Endpoint) -> Shape | None:
-        page, accepted = self.contract.page, self.contract.accepted
+        page, accepted = self.paging_of(endpoint).shape, self.contract.accepted
         for shape, is_due in ((page, endpoint.is_paginated and answer.status != 202), (accepted, endpoint.is_async)):
             if shape and (is_named(payload, shape) or (is_due and shape.resembles(payload))):
                 return shape
@@ -165,9 +182,12 @@ def _owners(wire: WireType, shape: Shape, passed: Iterable[WireType] = ()) -> It
     for part in reversed(wire.named_parts):
         yield part.address, part
         yield from ((field.address, part) for field in part.fields.values())
-    for name, member in shape.members.items():
-        if member.shape and name in wire.fields and wire not in passed:
-            for branch in wire.fields[name].schema.branches:
+    named = {shape.list_in(wire) or "": shape.named_list} if shape.named_list else {}
+    for name, member in (shape.members | named).items():
+        inner = member.items.shape if member.items else member.shape
+        if inner and name in wire.fields and wire not in passed:
+            held = (one for branch in wire.fields[name].schema.branches for one in branch.elements or [branch])
+            for branch in (branch for one in held for branch in one.branches):
                 if branch.is_map and wire.name:  # as in `meta: dict`, which is mended where the field is declared
                     yield branch.address, wire
-                yield from _owners(branch, member.shape, [*passed, wire])
+                yield from _owners(branch, inner, [*passed, wire])

@@ -112,6 +112,14 @@ class WireType:
     def declares_null(self) -> bool:
         return any(one is NULL or (not one.name and one.declares_null) for one in self.arguments if self._variants)
 
+    @property
+    def excludes_all_but_null(self) -> bool:
+        return self is NULL
+
+    @property
+    def elements(self) -> Sequence["WireType"]:
+        return (self.arguments or [UNKNOWN]) if self._json_type == "array" else ()
+
     @cached_property
     def types(self) -> frozenset[str]:
         return frozenset(branch._json_type for branch in self.branches if branch._json_type)

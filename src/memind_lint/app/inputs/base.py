@@ -82,4 +82,4 @@ def reach_of(subjects: Iterable[Any]) -> int:
 
 
 def quoted_prefixes(policy: Policy) -> str:
-    return quoted((prefix.replace("{n}", "<n>") for prefix in policy.contract.scope.prefixes), "or")
+    return quoted(policy.contract.scope.spelt("<n>"), "or")

@@ -22,6 +22,7 @@ def accepted_body(operation: Operation, contract: Contract) -> Problems:
 
     The operation's id is what lets a client follow the work, or retry without doing it twice.
     A value that differs only in casing, such as `ACCEPTED`, is left to `naming/enum-case`.
+    A profile may allow a 202 with a header in the place of a body.
     """
     shape = contract.accepted
     if not (shape and operation.has_body_rules):
@@ -30,6 +31,8 @@ def accepted_body(operation: Operation, contract: Contract) -> Problems:
     if response is None:
         if "200" not in operation.responses and operation.responses_known:
             yield Problem(operation.where("responses"), f"The async operation has no 202; add one with {shape.outline}")
+    elif response.is_bodiless:
+        return
     elif response.known and not response.schemas and all(body.is_json and body.known for body in response.bodies):
         yield Problem(response, f"The 202 response has no schema; describe {shape.title} {shape.outline}")
     else:

@@ -2,7 +2,7 @@
 
 from memind_lint.checks.errors.fixes import components_of, lacks_json, may_be_success
 from memind_lint.checks.fixing import Fix, FixContext
-from memind_lint.edit.edits import Edit, put
+from memind_lint.edit.edits import Edit, put, rename
 from memind_lint.engine.run import Hit
 from memind_lint.model.objects.operation import Response
 
@@ -36,6 +36,15 @@ def _not_for_envelope(context: FixContext) -> set[object]:
             if not response.is_error or may_be_success(response) or is_contradicted:
                 found.add(response.node)
     return found
+
+
+def rename_media_type(hit: Hit, context: FixContext) -> Fix | None:
+    """Unsafe, since it says that the server sends or takes another type than the document said."""
+    place = hit.problem.address
+    if place.route[-2:-1] != ("content",) or len(hit.problem.values or ()) > 1:
+        return None
+    wanted = context.contract.http.media_type(hit.problem.parts[0])
+    return Fix("unsafe", f'Change to "{wanted}"', lambda: [rename(place, wanted)])
 
 
 def declare_shape(hit: Hit, context: FixContext) -> Fix | None:

@@ -8,6 +8,7 @@ from memind_lint.api import (
     Contract,
     Document,
     Field,
+    Operation,
     Problem,
     Problems,
     Response,
@@ -33,6 +34,7 @@ def success(response: Response, contract: Contract) -> Problems:
         and response.is_success
         and response.status != "204"
         and not response.operation.node.serves_oauth
+        and not (contract.http.bodiless and response.is_bodiless)
     ):
         key = contract.payload_key
         yield from branch_problems(
@@ -141,8 +143,40 @@ def request_id_header(response: Response, contract: Contract) -> Problems:
     The server echoes the request id there, and generated clients expose only the headers that are documented.
     """
     header = contract.request_id_header
-    if header and response.node.knows("headers") and header not in response.headers:
+    if header and response.lacks_header(header):
         yield Problem(response, f'The response does not document the {quote(header)} header; add it under "headers"')
+
+
+@rule("envelope/media-type", fix="rename_media_type", needs_key="media-types")
+def media_type(operation: Operation, contract: Contract) -> Problems:
+    """A JSON body has the media type that the profile lists under `media-types`.
+
+    Clients choose a parser by it: `application/problem+json` tells a problem from a proxy's own error. Other media
+    types may stand beside it. Downloads, forms and OAuth's bodies are not judged. memind-v1 asks for none.
+    """
+    sent = [("request", "consumes", [one for one in operation.request_bodies if one.is_json])]
+    for response in operation.responses.values():
+        role = "success" if response.is_success else "error" if response.is_error else ""
+        if operation.statuses != ["default"]:  # a lone one may be either
+            sent.append((role, "produces", response.json_bodies))
+    for role, key, bodies in () if operation.node.serves_oauth else sent:
+        offered = [one.media_type for one in bodies]
+        if all(one.known for one in bodies) and (fault := contract.http.media_type_fault(role, offered)):
+            # Swagger 2.0 lists the media types apart from the bodies.
+            lists = [one.at(key) for one in (operation.node, operation.root) if one.raw.get(key)]
+            yield Problem(lists[0] if lists else bodies[0], fault, (role,), values=tuple(offered))
+
+
+@rule("envelope/bodiless", needs_key="bodiless")
+def bodiless(operation: Operation, contract: Contract) -> Problems:
+    """A 201 or 202 without a body has the header that the profile lists under `bodiless`.
+
+    `Location` is then all that leads a client to what was created, or to the accepted work. memind-v1 lists no status.
+    """
+    for response in operation.successes if operation.has_body_rules else ():
+        is_judged = response.is_bodiless and response.node.knows("headers")
+        if is_judged and (fault := contract.http.bodiless_fault(response.status, response.headers)):
+            yield Problem(response, fault, values=())
 
 
 @rule("envelope/common-schemas", fix="declare_shape", applies=lambda document: document.responses)
@@ -167,7 +201,7 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
     `additionalProperties: true` says no more than `type: object`; a map with typed values is concrete, and so is a
     component that is called empty.
     """
-    key, page = contract.payload_key, contract.page
+    key = contract.payload_key
     if not (key and response.is_success) or response.status == "204":
         return
     for body in response.json_bodies:
@@ -180,11 +214,22 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
                 if body.examples_known and not (is_empty or body.shows_null(key)):
                     advice = f'give it one, or show "{key}": null in the example'
                     yield Problem(_place(data, body), f"{quote(key)} has no concrete schema; {advice}")
-            elif page and (items := data.schema.fields.get(page.payload or "")) and response.operation.is_paginated:
+            elif items := _page_list(data, response):
                 is_untyped = items.schema.items is None or items.schema.items.is_erased
                 if is_untyped and items.schema.knows("items") and items.schema.types == {"array"}:
                     message = f"The page's {quote(items.name)} have no concrete schema; give them one"
                     yield Problem(_place(items, body), message)
+
+
+def _page_list(data: Field, response: Response) -> Field | None:
+    """The list of a paginated operation's page. Where the contract says what it holds, the page's rule judges that."""
+    paging = response.operation.paging if response.operation.is_paginated else None
+    if not (paging and paging.shape):
+        return None
+    member = paging.shape.named_list or paging.shape.members.get(paging.shape.payload or "")
+    if member and member.items:
+        return None
+    return data if paging.is_beside_payload else data.schema.fields.get(paging.shape.list_in(data.schema) or "")
 
 
 def _place(field: Field, body: Body) -> Address:

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from memind_lint.checks.fixing import FixContext
 from memind_lint.contract.casing import fold
+from memind_lint.contract.paging import Paging
 from memind_lint.edit.edits import Edit, put
 from memind_lint.model.objects.operation import Input
 from memind_lint.model.schema.schema import Schema
 
 
-def numbering(page: Input, context: FixContext) -> list[Edit] | None:
-    first, schema = context.contract.pagination.first_page, page.schema
+def numbering(page: Input, paging: Paging) -> list[Edit] | None:
+    first, schema = paging.first_page, page.schema
     if first is None:
         return []
     if not _is_adjustable(page) or any(value < first for value in _shown(page)):
@@ -21,9 +21,9 @@ def numbering(page: Input, context: FixContext) -> list[Edit] | None:
     return edits + ([] if schema.get("default") == first else _setting(schema, "default", first))
 
 
-def capping(size: Input, context: FixContext) -> list[Edit] | None:
+def capping(size: Input, paging: Paging) -> list[Edit] | None:
     """The edits that keep a page size within the contract's limit, or None if that takes judgement."""
-    most, schema = context.contract.pagination.max_size, size.schema
+    most, schema = paging.max_size, size.schema
     if not most or schema.at_most(most):
         return []
     if not _is_adjustable(size) or any(value > most for value in (*_shown(size), schema.minimum or 0)):

@@ -44,7 +44,7 @@ def parameter_case(parameter: Parameter, contract: Contract) -> Problems:
     Swagger 2.0's form fields count as parameters. The name of an object that is spread over the query is never sent,
     so its fields are judged instead. In `filter[ownerId]` or `tagId[]`, each word is judged and the brackets stay.
     """
-    style, name = contract.parameter_case, parameter.name
+    style, name = contract.case_in(parameter.location), parameter.name
     if style and not style.fits(name) and has_api_name(parameter):
         yield Problem(parameter, f"Parameter {style.complaint(name)}")
 
@@ -115,7 +115,8 @@ def _collection_before(parameter: Parameter) -> str | None:
 
 
 def _bare_identifier(named: Field | Parameter, kind: str, owner: str | None, contract: Contract) -> Problem:
-    style = (kind == "Parameter" and contract.parameter_case) or contract.field_case or casing("camelCase")
+    style = contract.case_in(named.location) if isinstance(named, Parameter) else None
+    style = style or contract.field_case or casing("camelCase")
     resource = _DECORATION.sub("", owner or "")
     example = (resource and style.respell(f"{resource}_{named.name}")) or style.respell(f"item_{named.name}")
     message = f"{kind} {quote(named.name)} does not say what it identifies; name the resource, as in {quote(example)}"

@@ -72,7 +72,7 @@ def success_response(operation: Operation) -> Problems:
     ):
         yield Problem(operation.where("responses"), "The operation documents no 2xx response; add one")
     for response in operation.successes if operation.has_body_rules else ():
-        if response.status in ("204", "205") or not response.known:
+        if response.status in ("204", "205") or not response.known or response.is_bodiless:
             continue
         if not response.bodies:
             if operation.contract.success or (operation.method == "get" and response.status != "202"):
@@ -94,7 +94,7 @@ def success_example(operation: Operation) -> Problems:
         return
     bare = []
     for response in operation.successes:
-        for body in response.json_bodies if response.status != "204" else ():
+        for body in response.json_bodies if response.status != "204" and not response.is_bodiless else ():
             if not (body.known and body.examples_known):
                 return
             if body.schema:

@@ -15,10 +15,7 @@ def parameter_limits(parameter: Parameter, contract: Contract) -> Problems:
 
     A bound, length, pattern, format or enum tells clients what the server accepts. Booleans need none.
     """
-    paging = contract.pagination
-    has_own_rule = (paging.first_page is not None and parameter.name == paging.page_parameter) or (
-        paging.max_size is not None and parameter.name == paging.size_parameter
-    )
+    has_own_rule = parameter.name in contract.pagination.bounded
     if parameter.location not in ("query", "path", "querystring") or (has_own_rule and parameter.location == "query"):
         return
     for named in parameter.schema.fields.values() if is_spread(parameter) else [parameter]:

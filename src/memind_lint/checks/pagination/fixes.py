@@ -6,19 +6,20 @@ from memind_lint.contract.casing import fold
 from memind_lint.edit.edits import ADDS_FINDING, Edit
 from memind_lint.engine.run import Hit
 from memind_lint.model.objects.operation import Input, Operation
+from memind_lint.model.objects.parameter import Parameter
 
 
 def cap_page_size(hit: Hit, context: FixContext) -> Fix | None:
     """Unsafe, since requests for larger pages stop being valid."""
-    paging = context.contract.pagination
-    edits = capping(hit.subject.paging_inputs[paging.size_parameter], context)
+    paging = hit.subject.paging
+    edits = capping(hit.subject.paging_inputs[paging.size_parameter], paging)
     return Fix("unsafe", f"Set a maximum of {paging.max_size}", lambda: edits) if edits else None
 
 
 def follow_paging(hit: Hit, context: FixContext) -> Fix | None:
     """Unsafe, since even a default says what the server does. A parameter that the operation lacks is never made up."""
     operation: Operation = hit.subject
-    paging, inputs = context.contract.pagination, operation.paging_inputs
+    paging, inputs = operation.paging, operation.paging_inputs
     if not {paging.page_parameter, paging.size_parameter, "minimum", "default"}.issuperset(hit.problem.parts):
         return None  # one of two parameters has to go
     limits: list[Edit] = []
@@ -32,11 +33,14 @@ def follow_paging(hit: Hit, context: FixContext) -> Fix | None:
         # An offset or a cursor is not a page number under another name.
         if len(names) != 1 or (is_page and not any(word in fold(names[0]) for word in (fold(wanted), "current"))):
             return None
-        bounds = (numbering if is_page else capping)(inputs[names[0]], context)
+        one = inputs[names[0]]
+        if names != [wanted] and "[" in wanted + names[0] and not isinstance(one, Parameter):
+            return None  # a field would have to move into an object, or out of one
+        bounds = (numbering if is_page else capping)(one, paging)
         if bounds is None:
             return None
         limits += bounds
-        renames += [(inputs[names[0]], wanted)] if names != [wanted] else []
+        renames += [(one, wanted)] if names != [wanted] else []
 
     def edits() -> list[Edit]:
         from memind_lint.checks.naming.fixes.renaming import rename_input

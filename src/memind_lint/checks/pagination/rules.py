@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from memind_lint.api import Address, Contract, Operation, Problem, Problems, Response, quote, quoted, rule
-from memind_lint.api.internal import BOUNDS, Paging, examples_along, fold
+from memind_lint.api.internal import BOUNDS, Paging, branch_problems, examples_along, fold
 
 Correction = tuple[Address | None, tuple[str, ...], str]  # where, if anywhere; what it concerns; and what to do
 
@@ -23,11 +23,26 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
 
     A record with an identifier, or with three or more other fields
     and no figure for pages, is not a page. A figure may be typed `number`, as TypeScript generators do.
+
+    Where a profile pages by a header such as `Link`, the response documents that header.
     """
-    if contract.page:
-        for response in operation.successes:
-            if response.status not in ("202", "204"):
-                yield from response.payload_problems(contract.page, response.address)
+    paging = operation.paging
+    for response in operation.successes:
+        if response.status in ("202", "204"):
+            continue
+        if paging.header and response.json_bodies and response.lacks_header(paging.header):
+            message = f'The page does not document the {quote(paging.header)} header; add it under "headers"'
+            yield Problem(response, message, (paging.header,), values=())
+        if not paging.shape:
+            continue
+        if paging.is_beside_payload:
+            pages = [one for one in response.branches() if not contract.is_error_envelope(one)]
+            yield from branch_problems(pages, paging.shape, response.address, "the body")
+        else:
+            pages = response.payloads
+            yield from response.payload_problems(paging.shape, response.address)
+        for page in pages if paging.shape.named_list else ():
+            yield from paging.naming_problems(page, operation.path)
 
 
 def _bare_lists(operation: Operation) -> list[Response]:
@@ -39,7 +54,8 @@ def _bare_lists(operation: Operation) -> list[Response]:
     return [
         response
         for response in enveloped
-        if any(paging.is_bare_list(one) and not (one.items and one.items.enum) for one in response.payloads)
+        for one in response.payloads
+        if paging.is_bare_list(one, operation.path) and not (one.items and one.items.enum)
     ]
 
 
@@ -49,9 +65,9 @@ def bare_list(operation: Operation, contract: Contract) -> Problems:
 
     A list grows, and paging cannot be added later without breaking its clients. A list of an enum's values cannot grow.
     """
-    if (page := contract.page) and not operation.is_paginated:
-        for response in _bare_lists(operation):
-            yield Problem(response, f"The result is a bare list; return {page.title} {page.outline}")
+    if not operation.is_paginated and (advice := contract.pagination.advice):
+        for response in dict.fromkeys(_bare_lists(operation)):
+            yield Problem(response, f"The result is a bare list; {advice}")
 
 
 @rule("pagination/example", applies=lambda response: response.operation.is_paginated)
@@ -61,10 +77,10 @@ def example(response: Response, contract: Contract) -> Problems:
     `totalPages` is `totalItems / pageSize` rounded up, and the two flags follow from the page number.
     Readers learn the rules of paging from the example.
     """
-    paging = contract.pagination
+    paging = response.operation.paging
     if not (paging.figures and response.is_success):
         return
-    wrapper = [contract.payload_key] if contract.payload_key else []
+    wrapper = [contract.payload_key] if contract.payload_key and not paging.is_beside_payload else []
     routes = {figure: [*wrapper, *route.split(".")] for figure, route in paging.figures.items()}
     steps = zip(*(route[:-1] for route in routes.values()), strict=False)
     shared = [keys[0] for keys in takewhile(lambda keys: len(set(keys)) == 1, steps)]  # down to what holds them all
@@ -85,14 +101,15 @@ def example(response: Response, contract: Contract) -> Problems:
     replaces=("naming/parameter-case", "naming/field-case", "operation/parameter-limits", "openapi/invalid-default"),
     applies=lambda operation: operation.is_paginated,
 )
-def parameters(operation: Operation, contract: Contract) -> Problems:
+def parameters(operation: Operation) -> Problems:
     """A paginated operation takes the contract's paging parameters.
 
     In memind-v1 these are `page`, from 1 and by default 1, and `pageSize`.
     One spelling lets clients share their paging code. They may stand in the query or in the request body.
     A spelling such as `page_size` is reported here, and not by the naming rules as well.
+    Where a profile has several styles, an operation is held to the one that it comes nearest to.
     """
-    paging = contract.pagination
+    paging = operation.paging
     if changes := [*_spelling_changes(operation, paging), *_numbering_changes(operation, paging)]:
         place = next((address for address, _, _ in changes if address), operation.where("parameters"))
         message = f"Paging does not follow the contract; {', and '.join(advice for _, _, advice in changes)}"
@@ -117,9 +134,9 @@ def _spelling_changes(operation: Operation, paging: Paging) -> Iterator[Correcti
         others = [name for name in inputs if name != wanted and fold(name) in spellings]
         if wanted in inputs:
             # Beside the right name, a `limit` or a `size` may well mean something else.
-            signals = [name for name in others if fold(name) in paging.signals]
+            signals = [name for name in others if fold(name) in paging.signals and name not in paging.parameters]
             yield from ((inputs[name].address, (name,), f"remove {quote(name)}") for name in signals)
-        elif not operation.inputs_known:
+        elif not operation.inputs_known or any(name.endswith("[*]") for name in inputs):
             continue  # it may be among those that cannot be told
         elif wanted and others:
             name = min(others, key=lambda other: (fold(other) not in paging.signals, fold(other) == "size"))
@@ -136,18 +153,19 @@ def _numbering_changes(operation: Operation, paging: Paging) -> Iterator[Correct
         written = {"minimum": page.schema.minimum, "default": page.schema.get("default")}
         known = {"minimum": page.schema.knows(*BOUNDS), "default": page.schema.knows("default")}
         if wrong := tuple(keyword for keyword, actual in written.items() if actual != first and known[keyword]):
-            yield page.schema.where(wrong[0]), wrong, f"give {quote(page.name)} a {' and '.join(wrong)} of {first}"
+            advice = f"give {quote(paging.page_parameter)} a {' and '.join(wrong)} of {first}"
+            yield page.schema.where(wrong[0]), wrong, advice
 
 
 @rule("pagination/page-size-limit", fix="cap_page_size", applies=lambda operation: operation.is_paginated)
-def page_size_limit(operation: Operation, contract: Contract) -> Problems:
+def page_size_limit(operation: Operation) -> Problems:
     """Paginated endpoints cap their page size.
 
     In memind-v1 the cap is 100 or less.
     Without a documented maximum, generated clients send sizes that the server rejects.
     """
-    paging = contract.pagination
+    paging = operation.paging
     size = operation.paging_inputs.get(paging.size_parameter or "")
     if size and paging.max_size and size.schema.knows(*BOUNDS) and not size.schema.at_most(paging.max_size):
-        message = f"{quote(size.name)} must have a maximum of {paging.max_size} or less"
+        message = f"{quote(paging.size_parameter)} must have a maximum of {paging.max_size} or less"
         yield Problem(size.schema.where("maximum"), message, values=(size.schema.maximum,))

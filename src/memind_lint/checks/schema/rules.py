@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from memind_lint.api import Contract, Document, Field, Problem, Problems, Schema, quote, quoted, rule
-from memind_lint.api.internal import UNION_KEYWORDS, Node, is_in_utc, may_be_date_time, type_traits, undeclared_shapes
+from memind_lint.api.internal import UNION_KEYWORDS, Node, may_be_date_time, type_traits, undeclared_shapes
 from memind_lint.checks.schema.times import may_be_time
 
 _FEWEST_COPIES = 3
@@ -19,7 +19,7 @@ def timestamp(document: Document, contract: Contract) -> Problems:
 
     A field called `timestamp` or `…At` has `type: string` and `format: date-time`, and its examples end in `Z`.
     An epoch number leaves its unit to guesswork, and a local time its zone. A flag, a choice of words, a small number
-    or an object such as `lookAt` is no timestamp.
+    or an object such as `lookAt` is no timestamp. A profile with `timestamps: offset` allows any offset.
     """
     for field in document.fields_named(contract.timestamp_names):
         if is_wrong_timestamp(field.name, field, contract):
@@ -28,8 +28,8 @@ def timestamp(document: Document, contract: Contract) -> Problems:
             yield Problem(field, message, about=field, values=type_traits(field.schema))
     for example in document.examples:
         for route, date_time in example.verdict.date_times if example.holder.in_scope else ():
-            if not is_in_utc(date_time):
-                message = f'The example time {quote(date_time)} is not in UTC; write it with "Z"'
+            if fault := contract.zone_fault(date_time):
+                message = f'The example time {quote(date_time)} {fault}; write it with "Z"'
                 yield Problem(example.address.value_at(*route), message, about=example)
 
 

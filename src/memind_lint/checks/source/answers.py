@@ -33,7 +33,8 @@ def return_type(code: Code, contract: Contract) -> Problems:
         handler = endpoint.handler
         if not (success and endpoint.answers_json):
             continue
-        if handler.lacks_declaration and any(answer.may_succeed for answer in handler.answers):
+        with_body = (one for one in handler.answers if str(one.status) not in contract.http.bodiless)
+        if handler.lacks_declaration and any(answer.may_succeed for answer in with_body):
             message = f"{quote(handler.name)} declares no result type; declare {success.title} {success.outline}"
             yield Problem(endpoint, message, about=endpoint, values=())
             continue
@@ -56,9 +57,12 @@ def _wrong_result(answer: Answer, endpoint: Endpoint, results: Results, success:
                 return _NOT_A_FAILURE.format(answer.status)
         elif results.is_success_envelope(branch):
             # A page has a rule of its own.
-            shaped = [pair for pair in results.shapes_in(answer, endpoint) if pair[1] is not results.contract.page]
+            pages = results.contract.pagination.shapes
+            shaped = [pair for pair in results.shapes_in(answer, endpoint) if pair[1] not in pages]
             if message := next(filter(None, (_literal_faults(*pair, results) for pair in shaped)), None):
                 return message
+        elif branch is NULL and str(answer.status) in results.contract.http.bodiless:
+            continue
         elif results.is_understood(branch) and not endpoint.handler.is_rewrapped:
             shown = quote(endpoint.returns) if answer.is_declared and endpoint.returns else _described(branch)
             result = "nothing" if branch is NULL else f"{shown}, which is not {success.title}"
@@ -155,37 +159,41 @@ def _holds_page_or_list(subject: JsonAnswer) -> bool:
     return answer.status != 202 and any(
         endpoint.is_paginated
         or results.payload_shape(payload, answer, endpoint) is results.contract.page
-        or (endpoint.method == "get" and results.contract.pagination.is_bare_list(payload))
-        for payload in results.payloads(answer)
+        or (endpoint.method == "get" and results.contract.pagination.is_bare_list(payload, endpoint.tail))
+        for payload in results.pages(answer, endpoint)
     )
 
 
 @rule("source/page-result", clause="pagination", applies=_holds_page_or_list)
-def page_result(subject: JsonAnswer, contract: Contract) -> Problems:
+def page_result(subject: JsonAnswer) -> Problems:
     """A handler that pages, or a GET that lists, returns a page.
 
     One page shape lets clients share their paging code, and paging cannot be added to a list without breaking them.
     A handler pages if it takes one of the contract's paging parameters, or returns one list beside a count.
     """
-    page, answer, endpoint, results = contract.page, subject.answer, subject.endpoint, subject.results
+    answer, endpoint, results = subject.answer, subject.endpoint, subject.results
+    page = results.paging_of(endpoint).shape
     declared = (one.body.name for one in endpoint.handler.answers if one.is_declared)
     if not answer.is_declared and answer.body.name and answer.body.name in declared:
         return  # what it returns follows from what it declares
-    for payload in results.payloads(answer):
-        if page and (message := _wrong_page(payload, answer, endpoint, results, page)):
-            shaped = [(payload, page)] if results.payload_shape(payload, answer, endpoint) is page else []
+    for payload in results.pages(answer, endpoint):
+        if message := _wrong_page(payload, answer, endpoint, results):
+            shaped = [(payload, page)] if page and results.payload_shape(payload, answer, endpoint) is page else []
             yield Problem(answer.address, message, about=endpoint, values=_baseline_values([payload], shaped, results))
 
 
-def _wrong_page(payload: WireType, answer: Answer, endpoint: Endpoint, results: Results, page: Shape) -> str | None:
-    advice = f"return {page.title} {page.outline}"
-    if results.payload_shape(payload, answer, endpoint) is page:
-        return _literal_faults(payload, page, results)
+def _wrong_page(payload: WireType, answer: Answer, endpoint: Endpoint, results: Results) -> str | None:
+    paging, style = results.contract.pagination, results.paging_of(endpoint)
+    page = style.shape
+    if page and results.payload_shape(payload, answer, endpoint) is page:
+        misnamed = (one.message for one in style.naming_problems(payload, endpoint.tail))
+        return _literal_faults(payload, page, results) or next(misnamed, None)
     if not endpoint.is_paginated:
-        is_list = endpoint.method == "get" and results.contract.pagination.is_bare_list(payload)
-        return f"{quote(endpoint.name)} returns a list without paging; {advice}" if is_list else None
-    if not payload.known or payload is NULL or payload.is_map:
+        is_list = endpoint.method == "get" and paging.advice and paging.is_bare_list(payload, endpoint.tail)
+        return f"{quote(endpoint.name)} returns a list without paging; {paging.advice}" if is_list else None
+    if not page or not payload.known or payload is NULL or payload.is_map:
         return None
+    advice = f"return {page.title} {page.outline}"
     return f"{quote(endpoint.name)} is paginated, and its result is {_described(payload)}; {advice}"
 
 
@@ -219,7 +227,8 @@ def _wrong_acceptance(endpoint: Endpoint, results: Results, shape: Shape) -> Ite
         message = f"{name} accepts work for later, and answers {answers[0].status}; answer 202"
         yield Problem(answers[0].address, message, about=endpoint, values=(answers[0].status,))
     for answer in answers:
-        for payload in results.payloads(answer) if answer.status == 202 else ():
+        is_bodiless = answer.body.branches == [NULL] and "202" in results.contract.http.bodiless
+        for payload in results.payloads(answer) if answer.status == 202 and not is_bodiless else ():
             if payload.known and not (payload.is_map or results.payload_shape(payload, answer, endpoint) is shape):
                 message = f"{name} answers 202, and its result is {_described(payload)}"
                 message += f"; return {shape.title} {shape.outline}"

@@ -30,6 +30,8 @@ def envelope(exchange: Exchange) -> Problems:
         if "envelope/no-204" not in exchange.waived:
             instead = f'200 with "{contract.payload_key}": null' if contract.payload_key else "200 with a body"
             yield Problem(exchange.status_address, f"204 has no body; answer {instead}")
+    elif _is_bodiless(exchange):
+        return
     elif not body:
         what = "empty" if exchange.response.state == "empty" else "not JSON"
         yield Problem(exchange.body_address, f"The body is {what}; make it {shape.title} {shape.outline}")
@@ -41,6 +43,42 @@ def envelope(exchange: Exchange) -> Problems:
             for name in filter(body.fields.__contains__, contract.business_codes):
                 message = f"{quote(name)} is a business code in a success body; remove it and rely on the status"
                 yield Problem(body.fields[name], message)
+
+
+def _is_bodiless(exchange: Exchange) -> bool:
+    """Whether it has no body, under a status that may have none. FastAPI sends `null` for a handler's `None`."""
+    if str(exchange.status) not in exchange.contract.http.bodiless:
+        return False
+    return exchange.response.state == "empty" or (exchange.body is not None and exchange.body.raw is None)
+
+
+@rule("traffic/bodiless", enabled="by default", applies=_is_bodiless)
+def bodiless(exchange: Exchange) -> Problems:
+    """A recorded 201 or 202 without a body has the header that the profile lists under `bodiless`.
+
+    `Location` is then all that leads a client to what was created, or to the accepted work.
+    """
+    fault = exchange.contract.http.bodiless_fault(str(exchange.status), exchange.response.headers)
+    if fault and "envelope/bodiless" not in exchange.waived:
+        yield Problem(exchange.status_address, fault)
+
+
+def _role(exchange: Exchange) -> str | None:
+    """Which of the profile's media types the answer must have, if any."""
+    role = "success" if exchange.is_success else "error"
+    is_judged = role in exchange.contract.http.media_types and "envelope/media-type" not in exchange.waived
+    return role if is_judged and exchange.response.is_json and exchange.body and not _is_bodiless(exchange) else None
+
+
+@rule("traffic/media-type", enabled="by default", applies=_role)
+def media_type(exchange: Exchange) -> Problems:
+    """A recorded JSON answer has the media type that the profile lists under `media-types`.
+
+    Clients choose a parser by it. What a request was sent as is the client's affair, and is not judged.
+    """
+    sent = exchange.response.media_type
+    if fault := exchange.contract.http.media_type_fault(_role(exchange) or "", [sent]):
+        yield Problem(exchange.address.at("response", "headers"), fault, values=(sent,))
 
 
 def _has_error_code(exchange: Exchange) -> object:
@@ -124,6 +162,8 @@ def async_(exchange: Exchange) -> Problems:
     shape = contract.accepted
     if exchange.status == 200:
         yield Problem(exchange.status_address, "Async work must not answer 200; answer 202")
+    elif _is_bodiless(exchange):
+        return
     elif shape and exchange.status == 202 and exchange.payload:
         yield from exchange.payload.problems(shape, f"the {contract.payload_key or 'body'}")
     elif shape and exchange.status == 202 and not (contract.success or exchange.is_body_lost):

@@ -10,18 +10,20 @@ from memind_lint.api.traffic import Exchange, Value
 
 def _is_page(exchange: Exchange) -> bool:
     paging, payload, operation = exchange.contract.pagination, exchange.payload, exchange.route.operation
-    if not (paging.shape and payload):
+    if not ((paging.shapes or paging.headers) and payload):
         return False
     if operation and operation.is_paginated:
         return True
     if operation and any(one.fields for one in operation.payloads()):
         return False  # the document knows better than one answer
+    path = exchange.route.path
     return paging.is_paginated(
         exchange.method,
         success_statuses=[str(exchange.status)],
         answers_json=True,
-        inputs=lambda: exchange.inputs if paging.is_bare_list(payload) else (),  # a server may ignore a parameter
-        results=[payload],
+        inputs=lambda: exchange.inputs if paging.is_bare_list(payload, path) else (),  # a server may ignore them
+        results=[payload, *[exchange.body or payload] * any(one.is_beside_payload for one in paging.styles)],
+        names_page=paging.is_linked(exchange.response.headers, [payload], path),
     )
 
 
@@ -31,12 +33,21 @@ def page(exchange: Exchange) -> Problems:
 
     Clients page by these figures, so a wrong one makes them lose items or loop. A page has the contract's shape, and
     its size is within the limit. The server may cap the size that was asked for, and a page past the end is empty.
+    Where a profile pages by a header, a route that answers a full page is seen to send it.
     """
     contract = exchange.contract
-    paging, payload = contract.pagination, exchange.payload
-    if not (paging.shape and payload):
+    paging = contract.pagination.style_of(lambda: exchange.inputs, filter(None, (exchange.payload, exchange.body)))
+    if (operation := exchange.route.operation) and paging.page_parameter not in exchange.inputs:
+        paging = operation.paging if operation.is_paginated else paging
+    key = None if paging.is_beside_payload else contract.payload_key
+    if not (payload := exchange.payload if key else exchange.body):
         return
-    yield from payload.problems(paging.shape, f"the {contract.payload_key or 'body'}")
+    if paging.shape:
+        yield from payload.problems(paging.shape, f"the {key or 'body'}")
+        yield from paging.naming_problems(payload, exchange.route.path)
+    items = payload.find([paging.shape.list_in(payload) or ""]) if paging.shape else exchange.payload
+    if items and type(items.raw) is list:
+        yield from _against_size(exchange, paging, items)
     found = {figure: one for figure, route in paging.figures.items() if (one := payload.find(route.split(".")))}
     figures = {figure: one.raw for figure, one in found.items()}
     numbers = {figure: raw for figure, raw in figures.items() if type(raw) is int}
@@ -49,11 +60,23 @@ def page(exchange: Exchange) -> Problems:
         changes = " and ".join(f"{quote(_name(found[one]))} to {quote(value)}" for one, value in wrong.items())
         message = f"The page's figures contradict each other; set {changes}"
         yield Problem(found[next(iter(wrong))], message, names, known_as=("figures",))
-    items = payload.find([paging.shape.payload or ""])
     if items and type(items.raw) is list and (fault := _wrong_length(len(items.raw), numbers, paging)):
         message = f"{quote(_name(items))} holds {fault}; count and fetch with the same filter and size"
         yield Problem(items.address._replace(on_value=False), message)
     yield from _against_request(exchange, paging, {figure: found[figure] for figure in numbers})
+
+
+def _against_size(exchange: Exchange, paging: Paging, items: Value) -> Problems:
+    """What a list's length shows. A server may send its paging header only where there is another page."""
+    asked, length = _number(exchange.inputs.get(paging.size_parameter or "")), len(items.raw)
+    if "size" not in paging.figures and length > (most := min(asked or length, paging.max_size or length)):
+        advice = f"honour {quote(paging.size_parameter)}" if most == asked else f"cap the size at {most}"
+        yield Problem(
+            items.address._replace(on_value=False), f"The page holds too many items; {advice}", values=("size",)
+        )
+    elif paging.header and asked and length == asked and paging.header.lower() not in exchange.route.headers:
+        message = f"A full page has no {quote(paging.header)} header, nor has any other answer here; send it"
+        yield Problem(exchange.address.at("response", "headers"), message, values=(paging.header,))
 
 
 def _wrong_length(length: int, numbers: dict[str, int], paging: Paging) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memind_lint.api import Contract, Problem, Problems, quote, rule
-from memind_lint.api.internal import is_date_time, is_in_utc
+from memind_lint.api.internal import is_date_time
 from memind_lint.api.traffic import REDACTED, Exchange
 
 _Keys = tuple[str | int, ...]
@@ -27,6 +27,7 @@ def timestamp(exchange: Exchange) -> Problems:
     That is the envelope's, each `date-time` of the document, and in a success each field called `timestamp` or `…At`
     that holds a time. An epoch number leaves its unit to guesswork, and a local time its zone. What the document leaves
     free-form, and an error's details, may repeat a client's own data and are not judged by name.
+    A profile with `timestamps: offset` allows any offset.
     """
     contract = exchange.contract
     if not (body := exchange.body):
@@ -35,24 +36,21 @@ def timestamp(exchange: Exchange) -> Problems:
     expected = (one for one in body.expected_members() if one.member and one.member.type == "date-time")
     in_envelope = {one.address.route[depth:]: one.raw for one in expected if one.raw is not None}
     named = _named_times(body.raw, (), contract) if exchange.is_success else ()
-    times = {keys: raw for keys, raw in named if not _is_right(raw) and not _is_free_form(keys, exchange)}
+    times = {keys: raw for keys, raw in named if _fault(raw, contract) and not _is_free_form(keys, exchange)}
     times.update(exchange.verdict.date_times)
     for keys, raw in (times | in_envelope).items():
-        if not _is_right(raw):
+        if fault := _fault(raw, contract):
             name = next((key for key in reversed(keys) if type(key) is str), "")
             is_named = name in contract.timestamp_names or keys in in_envelope
             name = name if is_named else "".join(exchange.declared(keys)[-1:])
-            fault = "in UTC" if _is_iso(raw) else "an ISO 8601 date and time"
-            message = f'{quote(name)} is not {fault}; write it like "2026-05-11T08:00:00Z"'
+            message = f'{quote(name)} {fault}; write it like "2026-05-11T08:00:00Z"'
             yield Problem(body.address.value_at(*keys), message, known_as=keys if keys in in_envelope else (name,))
 
 
-def _is_iso(raw: Any) -> bool:
-    return type(raw) is str and raw[10:11] != " " and is_date_time(raw)
-
-
-def _is_right(raw: Any) -> bool:
-    return raw == REDACTED or (_is_iso(raw) and is_in_utc(raw))
+def _fault(raw: Any, contract: Contract) -> str | None:
+    if type(raw) is str and raw[10:11] != " " and is_date_time(raw):
+        return contract.zone_fault(raw)
+    return None if raw == REDACTED else "is not an ISO 8601 date and time"
 
 
 def _is_free_form(keys: _Keys, exchange: Exchange) -> bool:

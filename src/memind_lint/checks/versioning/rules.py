@@ -27,7 +27,7 @@ def path_prefix(served: ServedPath, contract: Contract) -> Problems:
     The contract applies to every other path if none lies under the prefixes, or if this rule is switched off.
     """
     if served.outside:
-        prefixes = quoted((prefix.replace("{n}", "1") for prefix in contract.scope.prefixes), "or")
+        prefixes = quoted(contract.scope.spelt("1"), "or")
         advice = f"move it under {prefixes}, or list it in exclude-paths"
         yield Problem(served, f"Path {quote(served.path)} is not checked; {advice}")
 

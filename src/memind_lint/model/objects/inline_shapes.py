@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from memind_lint.contract.contract import Contract
+from memind_lint.contract.paging import Paging
 from memind_lint.contract.shapes import Shape
 from memind_lint.model.objects.document import Document
+from memind_lint.model.objects.operation import Response
 from memind_lint.model.schema.schema import Schema
 
 
@@ -15,14 +17,20 @@ def undeclared_shapes(document: Document, contract: Contract) -> Iterator[tuple[
     uses = (
         (contract.success, (branch for response in successes for branch in response.branches())),
         (contract.error, (branch for response in responses if response.is_error for branch in response.branches())),
-        (contract.page, (payload for one in successes if one.operation.is_paginated for payload in one.payloads)),
+        *((one.shape, _pages(one, successes)) for one in contract.pagination.styles),
         (contract.accepted, (payload for response in successes for payload in response.payloads)),
     )
     for shape, schemas in uses:
-        if shape:
+        if shape and not shape.named_list:  # such a page differs for each resource
             like = list(filter(shape.resembles, dict.fromkeys(schemas)))
             if (first := next(filter(shape.has_members, like), None)) and not _is_declared(shape, like, document):
                 yield shape, first
+
+
+def _pages(paging: Paging, successes: list[Response]) -> Iterator[Schema]:
+    for response in successes:
+        if response.operation.is_paginated and response.operation.paging is paging:
+            yield from response.branches() if paging.is_beside_payload else response.payloads
 
 
 def _is_declared(shape: Shape, uses: list[Schema], document: Document) -> bool:

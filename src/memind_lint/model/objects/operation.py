@@ -6,6 +6,7 @@ from typing import Any
 
 from memind_lint.contract.contract import Contract
 from memind_lint.contract.matcher import branch_problems
+from memind_lint.contract.paging import Paging
 from memind_lint.contract.shapes import Shape
 from memind_lint.core.address import Address, Key
 from memind_lint.core.cached import cached_property
@@ -90,6 +91,17 @@ class Response:
     @cached_property
     def headers(self) -> HeaderMap[Parameter]:
         return HeaderMap({name: site.core for name, site in self.node.parts.get("headers", {}).items()})
+
+    def lacks_header(self, name: str) -> bool:
+        return self.node.knows("headers") and name not in self.headers
+
+    @property
+    def is_bodiless(self) -> bool:
+        """Whether it has no body, under a status that the contract lets go without one."""
+        if self.status not in self.operation.contract.http.bodiless or not self.known:
+            return False
+        # FastAPI writes JSON with an empty schema for a handler that declares no result.
+        return all(one.is_json and one.known and not (one.schema and one.schema.raw) for one in self.bodies)
 
     def branches(self) -> list[Schema]:
         """Each alternative of each JSON body, of which something can be read."""
@@ -300,14 +312,26 @@ class Operation:
         """Where paging parameters may stand: the query, and the request body."""
         return self.contract.pagination.inputs(self.query, self.request_fields, self.payloads())
 
+    @property
+    def paging(self) -> Paging:
+        """The contract's style of paging that the operation is held to."""
+        paging = self.contract.pagination
+        return paging.style_of(lambda: self.paging_inputs, self._results()) if paging.styles[1:] else paging
+
+    def _results(self) -> Iterator[Schema]:
+        return (wire for response in self.successes for wire in {*response.payloads, *response.branches()})
+
     @cached_property
     def is_paginated(self) -> bool:
-        return self.contract.pagination.is_paginated(
+        paging = self.contract.pagination
+        return paging.is_paginated(
             self.method,
             success_statuses=[response.status for response in self.successes],
             answers_json=self.answers_json,
             inputs=lambda: self.paging_inputs,
-            results=(wire for response in self.successes for wire in {*response.payloads, *response.branches()}),
+            results=self._results(),
+            names_page=bool(paging.headers)
+            and any(paging.is_linked(one.headers, one.payloads, self.path) for one in self.successes),
         )
 
     @cached_property

@@ -220,6 +220,10 @@ class Schema(LayeredSchema):
         declared += [] if self.knows("items") or not declared else [self._unseen]
         return combine(declared) if declared else None
 
+    @property
+    def elements(self) -> list["Schema"]:
+        return [self.items] if self.items else []
+
     @cached_property
     def branches(self) -> list["Schema"]:
         """One flattened schema for each way through the unions, or just this schema."""

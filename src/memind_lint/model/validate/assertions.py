@@ -69,10 +69,6 @@ class Assertions:
         return _WORDING[keyword].format(quote(written))
 
 
-def is_in_utc(date_time: str) -> bool:
-    return date_time.endswith(("Z", "z", "+00:00", "+0000", "+00"))
-
-
 def is_date_time(text: str) -> bool:
     match, date = re.fullmatch(_DATE_TIME, text), of({"format": "date"})
     return bool(match and date and date.fault(match[1]) is None)

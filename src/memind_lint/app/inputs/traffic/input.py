@@ -120,7 +120,7 @@ def _identity(hit: Hit) -> KeyPath:
     """The route, and the place in the body or else the status. It is the same in a fresh recording."""
     problem, exchange = hit.problem, hit.subject
     place = problem.address.route[BODY_DEPTH:] if problem.known_as is None else problem.known_as
-    return exchange.route.key, *(place or [str(exchange.status)])
+    return exchange.route.key, *(["[]" if type(key) is int else key for key in place] or [str(exchange.status)])
 
 
 def _merged(hits: list[Hit]) -> Hit:

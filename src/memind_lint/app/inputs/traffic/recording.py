@@ -63,7 +63,11 @@ class Recording:
         self.answered: list[Exchange] = []  # those, and the others that a route under the contract answered
         self.left_out: dict[str, Counter[Exemption]] = {file.path: Counter() for file in files}
         envelope_rules = plan.catalogue.in_groups(["envelope"])
-        waived = {one.id for one in envelope_rules if not (policy.severity_of(one) or policy.is_deselected(one))}
+        self._waived = {
+            own.contract: {one.id for one in envelope_rules if not (own.severity_of(one) or own.is_deselected(one))}
+            for own in plan.policies.values()
+        }
+        waived = self._waived[policy.contract]
         every = [Exchange(file, n, policy.contract, waived) for file in files for n in range(len(file.entries))]
         self._unreadable = [one for one in every if not one.is_readable]
         placed = [(one, self._find(self._operations, one, one.method)) for one in every if one.is_readable]
@@ -123,7 +127,9 @@ class Recording:
             is_hidden = route.handler and route.handler.hidden
             route.belongs_in_document = bool(self.documents) and self._has_all_documents and not is_hidden
         exchange.route = self.routes[key]
+        exchange.route.headers.update(exchange.response.headers)
         exchange.contract = operation.contract if operation else exchange.contract
+        exchange.waived = self._waived.get(exchange.contract, exchange.waived)
         self.answered.append(exchange)
         is_judged = exchange.method not in ("head", "options") and (exchange.is_success or exchange.is_failure)
         return None if is_judged else Exemption.BODILESS_REQUEST

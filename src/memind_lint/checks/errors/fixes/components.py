@@ -118,7 +118,9 @@ class Components:
         own = self.own_envelope(status)
         address, declarations = (own.address, []) if own else self.declare(shape)
         schema = {"schema": {"$ref": reference(address, file)}}
-        return schema if self._is_swagger else {"content": {"application/json": schema}}, declarations
+        return schema if self._is_swagger else {
+            "content": {self._contract.http.media_type("error"): schema}
+        }, declarations
 
     def _own_envelope(self, status: str) -> Schema | None:
         route = self._contract.error_code_route
@@ -184,6 +186,13 @@ class Components:
                     own = (said if said.name else None) if said else next(self._own_parts(name, member.shape), None)
                     inner, declarations = (own.address, []) if own else self.declare(member.shape, said)
                     properties[name] = {"$ref": reference(inner, address.file)}
+                    edits += declarations
+                elif member.items and member.items.shape:
+                    held = said.items if said else None
+                    inner, declarations = (
+                        (held.address, []) if held and held.name else self.declare(member.items.shape, held)
+                    )
+                    properties[name]["items"] = {"$ref": reference(inner, address.file)}
                     edits += declarations
                 elif said and said.enum is None:
                     properties[name].pop("enum", None)

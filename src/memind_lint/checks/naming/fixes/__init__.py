@@ -20,17 +20,18 @@ def rename_field(hit: Hit, context: FixContext) -> Fix | None:
 
 
 def rename_parameter(hit: Hit, context: FixContext) -> Fix | None:
-    new = respelt(hit.subject.name, context.contract.parameter_case)
+    new = respelt(hit.subject.name, context.contract.case_in(hit.subject.location))
     return _renaming(hit.subject, new, context, is_taken=False) if new else None
 
 
 def _renaming(subject: Input, new: str, context: FixContext, is_taken: bool) -> Fix:
     limits: list[Edit] | None = []
     obstacle = NAME_TAKEN if is_taken else objection(subject, new, context)
-    if new == context.contract.pagination.size_parameter and subject.address in context.cached(_paging_places):
+    paging = next((one for one in context.contract.pagination.styles if new == one.size_parameter), None)
+    if paging and subject.address in context.cached(_paging_places):
         from memind_lint.checks.fixing.page_bounds import capping
 
-        if "pagination/page-size-limit" in context.rules and (limits := capping(subject, context)) is None:
+        if "pagination/page-size-limit" in context.rules and (limits := capping(subject, paging)) is None:
             obstacle = ADDS_FINDING.format("pagination/page-size-limit")
 
     def edits() -> list[Edit]:

@@ -149,7 +149,7 @@ class _Renamer:
         for scope in dict.fromkeys(scope for one in kin for scope in self._scopes.get(one, ())):
             names = [one.name for one in self._members[scope, location]]
             names += scope.query if isinstance(scope, Operation) and location == "query" else ()
-            self._refuse_clash((scope, location), names, self._context.contract.parameter_case, old, new)
+            self._refuse_clash((scope, location), names, self._context.contract.case_in(location), old, new)
             if location == "path" and f"{{{old}}}" in scope.path:
                 if scope.node.route[-1:] != (scope.path,):
                     raise Refusal(THROUGH_ALIAS)
