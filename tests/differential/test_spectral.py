@@ -77,3 +77,25 @@ def test_random_schemas_fail_at_the_same_places(both, project):
     options = [{"schema": random_rules.schema(random), "allErrors": index % 3 == 0} for index in range(200)]
     rules = [{"given": "$.x-data.*", "then": {"function": "schema", "functionOptions": one}} for one in options]
     random_run(both, project, rules, [random_rules.data(random, 3) for _ in range(25)])
+
+
+def test_keywords_of_later_drafts_and_named_references_fail_at_the_same_places(both, project):
+    pair, closed = {"prefixItems": [True, {"type": "string"}]}, {"unevaluatedItems": False}
+    schemas = [
+        closed,
+        {**pair, **closed},
+        {"allOf": [pair], "unevaluatedItems": {"type": "string"}},
+        {"anyOf": [pair, {"prefixItems": [True]}], **closed},
+        {"items": {"type": "integer"}, **closed},
+        {"contains": {"type": "string"}, **closed},
+        {"allOf": [{"unevaluatedItems": True}], "minItems": 2, **closed},
+        {"allOf": [{"properties": {"a": True}}], "unevaluatedProperties": False},
+        {"$ref": "#text", "allOf": [{"$defs": {"a": {"$anchor": "text", "type": "string"}}}]},
+        {"$id": "https://a.test/b", "$ref": "c#/not", "$defs": {"c": {"$id": "c", "not": {"type": "array"}}}},
+        {"format": "json-pointer-uri-fragment"},
+        {"format": "hostname"},
+    ]
+    options = [{"schema": one, "dialect": "draft2020-12"} for one in schemas]
+    rules = [{"given": "$.x-data.*", "then": {"function": "schema", "functionOptions": one}} for one in options]
+    lists = [[], [1], [1, 2], [1, "a"], [1, "a", 2], [1, "a", "b"]]
+    random_run(both, project, rules, [*lists, {"a": 1}, {"b": 1}, "#/a", "a.b", "a" * 64])

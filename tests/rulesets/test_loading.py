@@ -6,6 +6,7 @@ import pytest
 from rulesets.conftest import API, SUMMARY
 
 from memind_lint import LintError, lint
+from memind_lint.spectral import globs
 
 BASE = json.dumps({"rules": {"summary": SUMMARY, "extra": {**SUMMARY, "recommended": False}}})
 
@@ -46,6 +47,22 @@ def rule(**keys):
     return {"rules": {"one": {**SUMMARY, **keys}}}
 
 
+def schema(written, **keys):
+    return rule(then={"function": "schema", "functionOptions": {"schema": written}}, **keys)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "covered", "other"),
+    [
+        ("api?(-v2).y?ml", "api.yaml", "api-v3.yaml"),
+        ("v[^1]/**", "v2/a/b", "v1/a"),
+        ("../{a,b}/*", "../b/c", "../b/.c"),
+    ],
+)
+def test_an_overrides_pattern_covers_what_it_names(pattern, covered, other):
+    assert globs.matches(covered, pattern) and not globs.matches(other, pattern)
+
+
 @pytest.mark.parametrize(
     ("ruleset", "told"),
     [
@@ -69,6 +86,15 @@ def rule(**keys):
         (rule(then={"function": "pattern", "functionOptions": {"match": "(?i)a"}}), "not a JavaScript pattern"),
         (rule(then={"function": "casing", "functionOptions": {"type": "camelCase"}}), 'did you mean "camel"'),
         (rule(then={"function": "schema", "functionOptions": {"schema": {"$ref": "#"}}}), "leads back to itself"),
+        (rule(given="$.paths[?(@property.match('('))]"), "one.given: .* not a JavaScript pattern"),
+        (rule(given="$.paths[?(@property.includes(/a/))]"), 'where a text must; use "match"'),
+        (schema({"items": {"format": "date", "formatMinimum": "2020-01-01"}}), 'cannot use "formatMinimum"'),
+        (schema({"$ref": "http://json-schema.org/draft-07/schema#"}), 'cannot use "http://json-schema.org'),
+        (schema({"$schema": "https://json-schema.org/draft/2020-12/schema", "$dynamicRef": "#a"}), "dynamicRef"),
+        (schema({"$ref": "far.json"}, resolved=False), '"far.json" cannot be followed'),
+        ({"overrides": [{"files": ["*", "{a,b}" * 10], "rules": {}}]}, r"files\[1\]: .* more than 1,000 choices"),
+        ({"overrides": [{"files": ["!(old).yaml"], "rules": {}}]}, "cannot use .*; list the files"),
+        ({"overrides": [{"files": ["v{1..3}.yaml"], "rules": {}}]}, "cannot use .*; list the files"),
         ({"overrides": [{"files": ["*#/paths"], "rules": {"one": SUMMARY}}]}, "can only set severities"),
         ("rules: [", "not valid YAML"),
         ("", "not empty"),

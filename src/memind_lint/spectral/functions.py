@@ -15,6 +15,7 @@ from memind_lint.spectral.javascript.values import (
     UNDEFINED,
     as_number,
     is_truthy,
+    length_of,
     member,
     printed,
     strictly_equal,
@@ -87,9 +88,7 @@ def enumeration(options: Any) -> Check:
 
 def length(options: Any) -> Check:
     def check(value: Any, route: KeyPath, context: Context) -> Faults:
-        if type(value) is str:
-            value = len(value.encode("utf-16-le", "surrogatepass")) // 2
-        size = len(value) if type(value) in CONTAINERS else value
+        size = length_of(value) if type(value) in (str, *CONTAINERS) else value
         if type(size) in NUMBERS:
             if size < options.get("min", size):
                 yield Fault(f"{PROPERTY}must be longer than {printed(options['min'])}")
@@ -166,10 +165,11 @@ def unreferenced(options: Any) -> Check:
 
 
 def schema(options: Any) -> Check:
-    from memind_lint.spectral.json_schema.faults import schema_faults
+    from memind_lint.spectral.json_schema.faults import refuse_unbuilt, schema_faults
     from memind_lint.spectral.json_schema.validator import Validator
 
     validator = Validator(options.get("dialect"), options.get("allErrors", False))
+    refuse_unbuilt(options["schema"], validator.dialect_of(options["schema"]))
 
     def check(value: Any, route: KeyPath, context: Context) -> Faults:
         return schema_faults(validator, options["schema"], value, route)
@@ -180,7 +180,8 @@ def schema(options: Any) -> Check:
 def lost_references(options: Any) -> list[str]:
     """The references that lead nowhere in the options of `schema`. With one of them, it passes every value."""
     from memind_lint.spectral.json_schema.faults import flaws_of
-    from memind_lint.spectral.json_schema.validator import Validator, target_of
+    from memind_lint.spectral.json_schema.parts import target_of
+    from memind_lint.spectral.json_schema.validator import Validator
 
     root = options["schema"]
     _, references = flaws_of(Validator(options.get("dialect")), root, root)

@@ -4,7 +4,15 @@ import re
 from fnmatch import fnmatchcase
 from functools import cache
 
+from memind_lint.core.words import quote
+
 _MOST_CHOICES = 1000
+_CHOICE = re.compile(r"\{([^{},]*,[^{}]*)\}|([@+?])\(([^()]*)\)").search
+_UNBUILT = re.compile(r"[*!]\(.*\)|\{[^{}]*\.\.[^{}/]*\}|\[:[a-z]+:\]").search
+
+
+class GlobError(ValueError):
+    """A pattern that cannot be followed. The message says what to do."""
 
 
 def matches(path: str, pattern: str) -> bool:
@@ -12,21 +20,25 @@ def matches(path: str, pattern: str) -> bool:
     if pattern.startswith("!"):
         return not matches(path, pattern.lstrip("!"))
     names = path.split("/")
-    return any(_fits(names if "/" in one else names[-1:], one.split("/")) for one in _choices(pattern))
+    return any(_fits(names if "/" in one else names[-1:], one.split("/")) for one in choices(pattern))
 
 
 @cache
-def _choices(pattern: str) -> list[str]:
-    """`{a,b}` and `@(a|b)`, written out."""
+def choices(pattern: str) -> list[str]:
+    """`{a,b}`, `@(a|b)` and `?(a)`, written out."""
     done: list[str] = []
     pending = [pattern]
-    while pending and len(done) < _MOST_CHOICES:
+    while pending:
         one = pending.pop()
-        if group := re.search(r"\{([^{},]*,[^{}]*)\}|[@+]\(([^()]*)\)", one):
-            options = group[1].split(",") if group[1] else group[2].split("|")
+        if group := _CHOICE(one):
+            options = group[1].split(",") if group[1] else group[3].split("|") + [""] * (group[2] == "?")
             pending += [one[: group.start()] + option + one[group.end() :] for option in options]
+        elif form := _UNBUILT(one):
+            raise GlobError(f"a pattern cannot use {quote(form[0])} here; list the files, or write a choice as {{a,b}}")
         else:
-            done.append(one)
+            done.append(one.replace("[^", "[!"))
+        if len(done) + len(pending) > _MOST_CHOICES:
+            raise GlobError(f"the pattern makes more than {_MOST_CHOICES:,} choices; use a wildcard for some of them")
     return done
 
 

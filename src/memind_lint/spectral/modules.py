@@ -11,6 +11,8 @@ from memind_lint.load.workspace.paths import is_within, project_root
 
 _ENDINGS = ("", ".js", ".cjs", ".mjs", ".json", "/index.js")
 _CODE = (".js", ".cjs", ".mjs", ".json")
+# Spectral's packages that need Node. The sandbox has its own in their place.
+_STOOD_IN = [f"@stoplight/spectral-{name}" for name in ("core", "formats", "functions", "runtime")]
 _IMPORTED = re.compile(r"""\b(?:require\s*\(|from|import)\s*['"]([^'"\n\0]{1,200})['"]""").findall
 
 
@@ -34,8 +36,7 @@ def gather_modules(entries: Iterable[str], reader: Reader) -> dict[str, dict[str
 def _locate(name: str, folder: str, reader: Reader) -> str | None:
     if name.startswith("."):
         return _file_at(os.path.join(folder, name), reader)
-    # The sandbox has its own stand-ins for Spectral's packages.
-    return None if name.startswith("@stoplight/") else in_packages(name, folder, reader)
+    return None if name in _STOOD_IN else in_packages(name, folder, reader)
 
 
 def in_packages(name: str, folder: str, reader: Reader) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from memind_lint.config.value import ConfigValue
 from memind_lint.core.address import KeyPath
+from memind_lint.core.errors import LintError
 from memind_lint.core.words import quote, quoted, suggestion
 from memind_lint.spectral.calls import Check
 from memind_lint.spectral.functions import CORE, lost_references
@@ -70,6 +71,9 @@ class Program:
             on_each_route = any(one.script or one.written.value.get("x-reads-route") for one in then)
             for one in (one.written.value for one in then if not rule.is_built_in):
                 if lost := one["function"] == "schema" and lost_references(one["functionOptions"]):
+                    if not rule.keys.get("resolved", True):  # Spectral fails every value
+                        cause = f"{quoted(lost)} cannot be followed; write that part into the ruleset"
+                        raise rule.written.mistake(("then",), cause)
                     self.notes.append(
                         f"As in Spectral, the schema of the rule {quote(rule.name)} passes everything, since "
                         f"{quoted(lost)} cannot be followed; to have it checked, write that part into the ruleset."
@@ -132,6 +136,8 @@ def _then(rule: RuleSpec, written: ConfigValue) -> Then:
         check = functions[name](written.value.get("functionOptions")) if name in functions else None
     except PatternError as error:
         raise written.mistake(("functionOptions",), f"{error}; correct it") from None
+    except LintError as error:
+        raise written.mistake(("functionOptions",), str(error)) from None
     script = None if check else rule.functions[name]
     if field and field.startswith("$"):
         path = field if field[1:2] in ("", ".", "[") else f"$.{field}"  # `$ref` is a path of one step

@@ -83,6 +83,11 @@ class Ruleset:
         self._by_overrides: dict[tuple[tuple[int, str], ...], Rules] = {}
         self.rules = self._overridden(())
         for files, override in definition.overrides:
+            for written in files.items():
+                try:
+                    globs.choices(written.value.partition("#")[0])
+                except globs.GlobError as error:
+                    raise written.mistake((), str(error)) from None
             if any("#" in one for one in files.value) and not _only_sets_severities(override):
                 raise files.mistake((), 'with a "#" pointer, an override can only set severities; split it in two')
 

@@ -13,7 +13,7 @@ from memind_lint.load.data_file import DataFile
 from memind_lint.spectral.calls import Context, Fault
 from memind_lint.spectral.functions import PROPERTY, VALUE
 from memind_lint.spectral.javascript.values import CONTAINERS
-from memind_lint.spectral.jsonpath.walk import Match, TooManyRoutesError
+from memind_lint.spectral.jsonpath.walk import Match, SelectionError
 from memind_lint.spectral.messages import dotted, message_of
 from memind_lint.spectral.program import Program, Then
 from memind_lint.spectral.ruleset import RuleSpec
@@ -84,11 +84,9 @@ def find_breaches(programs: dict[bool, Program], context: Context, modules: Any)
 def _select(program: Program, root: Any, shared: Any) -> list[list[Match]]:
     try:
         return program.selector.select(root, shared)
-    except TooManyRoutesError as error:
+    except SelectionError as error:
         rule = next(one.rule for one in program.rules if error.path in one.paths)
         raise rule.written.mistake(("given",), str(error)) from None
-    except LintError as error:
-        raise LintError(f"in a ruleset's filter, {error}") from None
 
 
 def _faults(then: Then, targets: Iterable[Match], context: Context) -> list[tuple[KeyPath, Fault]]:

@@ -1,10 +1,11 @@
-"""The JavaScript methods and global functions that a filter may call."""
+"""The JavaScript methods and global functions that a filter may call, each with all the arguments that it has there."""
 
 import math
 import re
 from collections.abc import Callable
 from typing import Any
 
+from memind_lint.core.errors import LintError
 from memind_lint.spectral.javascript.patterns import Pattern, PatternError, compiled
 from memind_lint.spectral.javascript.values import (
     UNDEFINED,
@@ -18,17 +19,43 @@ from memind_lint.spectral.javascript.values import (
 
 Method = Callable[..., Any]
 
+_REPLACED = re.compile(r"\$(?:[$&`']|[0-9]{1,2}|<\w*>)")
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+
+class ThrownError(Exception):
+    """JavaScript throws here, since a value has another type than the expression expects."""
+
+
+def taking(count: int, method: Method) -> Method:
+    """For calls with so many arguments. As in JavaScript, the missing ones are undefined and further ones unused."""
+    code = method.__code__
+    if count == code.co_argcount or method is _concat:
+        return method
+    missing = (UNDEFINED,) * (code.co_argcount - count)
+    return lambda *given: method(*given[: code.co_argcount], *missing)
+
 
 def _position(value: Any, default: int = 0) -> int:
     number = default if value is UNDEFINED else as_number(value)
     return 0 if number != number else int(max(-(2**53), min(number, 2**53)))
 
 
+def _within(text: str, value: Any, default: int = 0) -> int:
+    return max(0, min(_position(value, default), len(text)))
+
+
 def _pattern(value: Any) -> Pattern:
     try:
-        return value if type(value) is Pattern else compiled(as_text(value))
-    except PatternError:
-        raise TypeError from None
+        return value if type(value) is Pattern else compiled("" if value is UNDEFINED else as_text(value))
+    except PatternError as error:
+        raise LintError(f"{error}; correct it") from None
+
+
+def _plain(value: Any) -> str:
+    if type(value) is Pattern:
+        raise LintError(f'the pattern {value} stands where a text must; use "match"')
+    return as_text(value)
 
 
 def _groups(match: Any) -> Any:
@@ -42,51 +69,96 @@ def _match(text: str, pattern: Any) -> Any:
     return _groups(pattern.search(text))
 
 
-def _split(text: str, separator: Any = UNDEFINED, most: Any = UNDEFINED) -> list[str]:
+def _split(text: str, separator: Any, most: Any) -> list[str]:
     if type(separator) is Pattern:
         pieces, start = [], 0
         for match in separator.all_matches(text):
             if match.end() > start and match.start() < len(text):
                 pieces += [text[start : match.start()], *match.groups(UNDEFINED)]
                 start = match.end()
-        pieces.append(text[start:])
+        pieces += [text[start:]] if text or not separator.search("") else []
     else:
-        pieces = [text] if separator is UNDEFINED else text.split(as_text(separator)) if separator != "" else list(text)
-    return pieces[: _position(most, len(pieces))]
+        pieces = [text] if separator is UNDEFINED else text.split(mark) if (mark := as_text(separator)) else list(text)
+    return pieces[: _position(most, len(pieces)) % 2**32]
 
 
-def _replace(text: str, old: Any, new: Any, everywhere: bool = False) -> str:
-    if type(old) is not Pattern:
-        return text.replace(as_text(old), as_text(new), -1 if everywhere else 1)
-    for match in reversed(old.all_matches(text)[: None if "g" in old.flags else 1]):
-        groups = {f"${index}": group or "" for index, group in enumerate(match.groups(), 1)} | {"$&": match[0]}
-        filled = "".join(groups.get(piece, piece) for piece in re.split(r"(\$[&1-9])", as_text(new)))
-        text = text[: match.start()] + filled + text[match.end() :]
-    return text
+def _replace(text: str, old: Any, new: Any, everywhere: bool) -> str:
+    if type(old) is Pattern:
+        matches = old.all_matches(text)[: None if "g" in old.flags else 1]
+    else:
+        matches = list(re.finditer(re.escape(as_text(old)), text))[: None if everywhere else 1]
+    pieces, start = [], 0
+    for match in matches:
+        pieces += [text[start : match.start()], _replacement(as_text(new), match)]
+        start = match.end()
+    return "".join(pieces) + text[start:]
 
 
-def _slice(items: Any, start: Any = 0, end: Any = UNDEFINED) -> Any:
+def _replacement(template: str, match: Any) -> str:
+    def filled(found: re.Match[str]) -> Any:
+        mark = found[0][1:]
+        if mark[0] == "<":
+            return (match.groupdict().get(mark[1:-1]) or "") if match.groupdict() else found[0]
+        if not mark.isdigit():
+            return {"$": "$", "&": match[0], "`": match.string[: match.start()], "'": match.string[match.end() :]}[mark]
+        digits = next((one for one in (mark, mark[0]) if 0 < int(one) <= len(match.groups())), None)
+        return (match[int(digits)] or "") + mark[len(digits) :] if digits else found[0]
+
+    return _REPLACED.sub(filled, template)
+
+
+def _slice(items: Any, start: Any, end: Any) -> Any:
     return items[_position(start) : _position(end, len(items))]
 
 
-def _substring(text: str, start: Any, end: Any = UNDEFINED) -> str:
-    first, last = sorted((max(0, _position(start)), max(0, _position(end, len(text)))))
+def _substring(text: str, start: Any, end: Any) -> str:
+    first, last = sorted((_within(text, start), _within(text, end, len(text))))
     return text[first:last]
 
 
-def _index_in(items: list[Any], wanted: Any) -> int:
-    return next((index for index, item in enumerate(items) if strictly_equal(item, wanted)), -1)
+def _concat(first: Any, *others: Any) -> Any:
+    if type(first) is str:
+        return first + "".join(map(as_text, others))
+    return [item for one in (first, *others) for item in (one if type(one) is list else [one])]
 
 
-def _parse_number(form: str, value: Any) -> float:
-    number = re.match(form, as_text(value).strip())
+def _last_in_text(text: str, part: Any, last: Any) -> int:
+    start = len(text) if math.isnan(as_number(last)) else _within(text, last)
+    return text.rfind(as_text(part), 0, start + len(as_text(part)))
+
+
+def _index_in(items: list[Any], wanted: Any, positions: range) -> int:
+    return next((index for index in positions if strictly_equal(items[index], wanted)), -1)
+
+
+def _first_in(items: list[Any], wanted: Any, start: Any) -> int:
+    return _index_in(items, wanted, range(len(items))[_position(start) :])
+
+
+def _join(items: list[Any], glue: Any) -> str:
+    return ("," if glue is UNDEFINED else as_text(glue)).join(as_text([item]) for item in items)
+
+
+def _parse_float(value: Any) -> float:
+    number = re.match(r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|Infinity)", as_text(value).strip())
     return float(number[0]) if number else math.nan
+
+
+def _parse_int(value: Any, radix: Any) -> float:
+    text, base = as_text(value).strip().lower(), _position(radix)
+    if base in (0, 16) and re.match("[-+]?0x", text):
+        text, base = text.replace("0x", "", 1), 16
+    base = base or 10
+    number = 1 < base <= len(_DIGITS) and re.match(f"[-+]?[{_DIGITS[:base]}]{{1,1100}}", text)
+    return as_number(int(number[0], base)) if number else math.nan
 
 
 def _keys(value: Any) -> list[str]:
     if value is None or value is UNDEFINED:
-        raise TypeError
-    return list(value) if type(value) is dict else list(map(str, range(len(value)))) if type(value) is list else []
+        raise ThrownError
+    return (
+        list(value) if type(value) is dict else list(map(str, range(len(value) if type(value) in (list, str) else 0)))
+    )
 
 
 _ANY: dict[str, Method] = {
@@ -95,35 +167,34 @@ _ANY: dict[str, Method] = {
 }
 _SEQUENCE: dict[str, Method] = {
     "at": lambda items, index: member(items, at if (at := _position(index)) >= 0 else at + len(items)),
+    "concat": _concat,
     "slice": _slice,
 }
 _TEXT: dict[str, Method] = {
-    "charAt": lambda text, index=0: member(text, _position(index)) or "",
-    "concat": lambda text, *others: text + "".join(map(as_text, others)),
-    "endsWith": lambda text, end: text.endswith(as_text(end)),
-    "includes": lambda text, part: as_text(part) in text,
-    "indexOf": lambda text, part, start=0: text.find(as_text(part), max(0, _position(start))),
-    "lastIndexOf": lambda text, part: text.rfind(as_text(part)),
+    "charAt": lambda text, index: member(text, _position(index)) or "",
+    "endsWith": lambda text, part, end: text.endswith(_plain(part), 0, _within(text, end, len(text))),
+    "includes": lambda text, part, start: _plain(part) in text[_within(text, start) :],
+    "indexOf": lambda text, part, start: text.find(as_text(part), _within(text, start)),
+    "lastIndexOf": _last_in_text,
     "match": _match,
-    "replace": _replace,
+    "replace": lambda text, old, new: _replace(text, old, new, everywhere=False),
     "replaceAll": lambda text, old, new: _replace(text, old, new, everywhere=True),
     "search": lambda text, pattern: match.start() if (match := _pattern(pattern).search(text)) else -1,
     "split": _split,
-    "startsWith": lambda text, part, start=0: text.startswith(as_text(part), max(0, _position(start))),
-    "substr": lambda text, start, *size: _substring(_slice(text, start), 0, *size),
+    "startsWith": lambda text, part, start: text.startswith(_plain(part), _within(text, start)),
+    "substr": lambda text, start, size: _substring(text[_position(start) :], 0, size),
     "substring": _substring,
-    "toLocaleLowerCase": str.lower,
-    "toLocaleUpperCase": str.upper,
-    "toLowerCase": str.lower,
-    "toUpperCase": str.upper,
-    "trim": str.strip,
-    "trimEnd": str.rstrip,
-    "trimStart": str.lstrip,
+    **dict.fromkeys(("toLowerCase", "toLocaleLowerCase"), lambda text: text.lower()),
+    **dict.fromkeys(("toUpperCase", "toLocaleUpperCase"), lambda text: text.upper()),
+    "trim": lambda text: text.strip(),
+    "trimEnd": lambda text: text.rstrip(),
+    "trimStart": lambda text: text.lstrip(),
 }
 _LIST: dict[str, Method] = {
-    "includes": lambda items, wanted: _index_in(items, wanted) >= 0,
-    "indexOf": _index_in,
-    "join": lambda items, *glue: as_text((*glue, ",")[0]).join("" if item is None else as_text(item) for item in items),
+    "includes": lambda items, wanted, start: _first_in(items, wanted, start) >= 0,
+    "indexOf": _first_in,
+    "join": _join,
+    "lastIndexOf": lambda items, wanted, last: _index_in(items, wanted, range(len(items))[_position(last, -1) :: -1]),
 }
 _PATTERN: dict[str, Method] = {
     "exec": lambda pattern, text: _groups(pattern.search(as_text(text))),
@@ -136,14 +207,18 @@ METHODS: dict[type, dict[str, Method]] = {
     Pattern: _ANY | _PATTERN,
     **dict.fromkeys((dict, int, float, bool), _ANY),
 }
+# Their argument, a radix or a locale, is not built in.
+WITHOUT_ARGUMENTS = ("toString", "toLocaleLowerCase", "toLocaleUpperCase")
+# A filter cannot call these, but may read one to tell a list from a mapping.
+UNCALLABLE_ON_LISTS = ("every", "filter", "find", "findIndex", "flat", "forEach", "map", "push", "reduce", "some")
 FUNCTIONS: dict[str, Method] = {
     "Array.isArray": lambda value: type(value) is list,
     "Boolean": is_truthy,
-    "Number": as_number,
+    "Number": lambda value: float(as_number(value)),
     "Number.isInteger": is_integer,
     "Object.keys": _keys,
     "String": as_text,
-    "isNaN": lambda value: as_number(value) != as_number(value),
-    "parseFloat": lambda value: _parse_number(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?", value),
-    "parseInt": lambda value, *_: _parse_number(r"[-+]?[0-9]+", value),
+    "isNaN": lambda value: math.isnan(as_number(value)),
+    "parseFloat": _parse_float,
+    "parseInt": _parse_int,
 }

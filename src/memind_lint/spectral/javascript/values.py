@@ -32,7 +32,7 @@ def is_truthy(value: Any) -> bool:
 
 
 def type_of(value: Any) -> str:
-    return _TYPE_NAMES.get(type(value), "object")
+    return _TYPE_NAMES.get(type(value), "function" if callable(value) else "object")
 
 
 def is_integer(value: Any) -> bool:
@@ -45,7 +45,7 @@ def as_text(value: Any) -> str:
     if kind is str:
         return value  # type: ignore[no-any-return]
     if kind is list:
-        return ",".join("" if item is None else as_text(item) for item in value)
+        return ",".join("" if item is None or item is UNDEFINED else as_text(item) for item in value)
     if kind is dict:
         return "[object Object]"
     if kind is float and value.is_integer() and abs(value) < 1e21:
@@ -88,6 +88,12 @@ def loosely_equal(left: Any, right: Any) -> bool:
     return as_number(left) == as_number(right)
 
 
+def length_of(items: Any) -> int:
+    """A text's length is in units of UTF-16."""
+    is_wide = type(items) is str and not items.isascii()
+    return len(items.encode("utf-16-le", "surrogatepass")) // 2 if is_wide else len(items)
+
+
 def member(holder: Any, key: Key) -> Any:
     """`holder?.[key]`, for what data holds."""
     kind = type(holder)
@@ -95,7 +101,7 @@ def member(holder: Any, key: Key) -> Any:
         return holder.get(key if type(key) is str else str(key), UNDEFINED)
     if kind is list or kind is str:
         if key == "length":
-            return len(holder)
+            return length_of(holder)
         if (index := as_index(key)) is not None and 0 <= index < len(holder):
             return holder[index]
     return UNDEFINED

@@ -1,28 +1,30 @@
 """What Spectral reports of a value that a schema rejects, and of a schema that it cannot use."""
 
 import re
-from collections.abc import Iterator
 from functools import reduce
 from typing import Any
 
 from memind_lint.core.address import KeyPath, pointer
+from memind_lint.core.errors import LintError
 from memind_lint.core.words import nearest, quote
 from memind_lint.spectral.calls import Fault
 from memind_lint.spectral.javascript.patterns import PatternError, compiled
 from memind_lint.spectral.javascript.values import NUMBERS, UNDEFINED, member, printed, type_of
-from memind_lint.spectral.json_schema.validator import JSON_TYPES, Breach, Validator, json_key, target_of
+from memind_lint.spectral.json_schema.parts import (
+    ONE_SCHEMA,
+    SCHEMA_LISTS,
+    SCHEMA_MAPS,
+    all_schemas,
+    parts_of,
+    target_of,
+)
+from memind_lint.spectral.json_schema.validator import JSON_TYPES, Breach, Validator, draft_of, json_key
 
-_ONE_SCHEMA = (
-    "items", "additionalItems", "additionalProperties", "contains", "not", "if", "then", "else", "propertyNames",
-    "unevaluatedProperties",
-)  # fmt: skip
-_SCHEMA_LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
-_SCHEMA_MAPS = ("properties", "patternProperties", "definitions", "$defs", "dependentSchemas", "dependencies")
 _COUNTS = [end + counted for end in ("max", "min") for counted in ("Length", "Items", "Properties", "Contains")]
 _TYPES_OF_KEYWORDS: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(_ONE_SCHEMA, (dict, bool)),
-    **dict.fromkeys((*_SCHEMA_LISTS, "enum", "required"), (list,)),
-    **dict.fromkeys((*_SCHEMA_MAPS, "dependentRequired"), (dict,)),
+    **dict.fromkeys(ONE_SCHEMA, (dict, bool)),
+    **dict.fromkeys((*SCHEMA_LISTS, "enum", "required"), (list,)),
+    **dict.fromkeys((*SCHEMA_MAPS, "dependentRequired"), (dict,)),
     **dict.fromkeys((*_COUNTS, "maximum", "minimum", "multipleOf"), NUMBERS),
     **dict.fromkeys(("$ref", "description", "format", "pattern", "title"), (str,)),
     **dict.fromkeys(("nullable", "uniqueItems"), (bool,)),
@@ -57,19 +59,21 @@ def flaws_of(validator: Validator, schema: Any, root: Any) -> tuple[str | None, 
     if (known := validator.flaws.get(id(schema))) is None:
         flaw = _own_flaw(schema, validator.dialect_of(root))
         references = frozenset([schema["$ref"]] if "$ref" in schema and not flaw else ())
-        for part in () if flaw else list(_parts(schema)):
+        for part in () if flaw else parts_of(schema):
             inner, more = flaws_of(validator, part, root)
             flaw, references = flaw or inner, references | more if more else references
         known = validator.flaws[id(schema)] = flaw, references
     return known
 
 
-def _parts(schema: dict[str, Any]) -> Iterator[Any]:
-    for keyword, written in schema.items():
-        if keyword in _SCHEMA_MAPS:
-            yield from (one for one in written.values() if keyword != "dependencies" or type(one) is not list)
-        elif keyword in _SCHEMA_LISTS or keyword in _ONE_SCHEMA:
-            yield from written if type(written) is list else (written,)
+def refuse_unbuilt(root: Any, dialect: str) -> None:
+    """Stops at what Spectral would apply and the validator would pass over."""
+    keywords = [f"format{kind}{end}" for kind in ("", "Exclusive") for end in ("Maximum", "Minimum")]
+    keywords += ["$dynamicRef", "$recursiveRef"] if dialect.startswith("draft20") else []
+    for schema in all_schemas(root):
+        for name in (*sorted(schema.keys() & keywords), draft_of(schema.get("$ref")) and schema["$ref"]):
+            if name:
+                raise LintError(f"a schema cannot use {quote(name)} here; say the same with other keywords")
 
 
 def _own_flaw(schema: dict[str, Any], dialect: str) -> str | None:

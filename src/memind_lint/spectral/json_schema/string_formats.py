@@ -16,7 +16,8 @@ _ATOM, _LABEL = r"[\w!#$%&'*+/=?^`{|}~-]++", r"(?!-)[a-zA-Z\d-]++(?<!-)"
 _FORMS = {
     "byte": r"(?m:.*\n)*?(?:[A-Za-z\d+/]{4})*+(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?(?:\n(?s:.*))?",  # any one line
     "email": rf"{_ATOM}(?:\.{_ATOM})*+@{_LABEL}(?:\.{_LABEL})++",
-    "hostname": rf"{_LABEL}(?:\.{_LABEL})*+\.?",
+    "hostname": rf"(?=.{{1,253}}\.?\Z)(?!.*[^.]{{64}}){_LABEL}(?:\.{_LABEL})*+\.?",
+    "json-pointer-uri-fragment": r"#(?:/(?>[\w.!$&'()*+,;:=@/-]|%[\da-fA-F]{2}|~[01])*+)?",
     "time": _TIME,
     "url": r"(?i:https?|ftp)://(?:[^\s/@]++@)?[^\s/:.{}_]++(?:\.[^\s/:.{}_?#]++)++(?::\d{2,5})?(?:/\S*+)?",
     "uuid": r"(?i:(?:urn:uuid:)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})",

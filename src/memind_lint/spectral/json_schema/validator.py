@@ -7,11 +7,11 @@ import operator
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
-from memind_lint.core.address import KeyPath, unescaped
+from memind_lint.core.address import KeyPath
 from memind_lint.spectral.javascript.patterns import compiled
-from memind_lint.spectral.javascript.values import NUMBERS, UNDEFINED, as_number, as_text, is_integer, member
+from memind_lint.spectral.javascript.values import NUMBERS, as_number, as_text, is_integer, member
+from memind_lint.spectral.json_schema.parts import target_of
 from memind_lint.spectral.json_schema.string_formats import has_format
 
 
@@ -29,13 +29,16 @@ _FOR_ANY_TYPE = ("$ref", "const", "enum", "not", "anyOf", "oneOf", "allOf", "if"
 _FOR_TYPE = {
     "number": ("maximum", "minimum", "exclusiveMaximum", "exclusiveMinimum", "multipleOf", "format"),
     "string": ("maxLength", "minLength", "pattern", "format"),
-    "array": ("maxItems", "minItems", "additionalItems", "prefixItems", "items", "contains", "uniqueItems"),
+    "array": (
+        "maxItems", "minItems", "additionalItems", "prefixItems", "items", "contains", "uniqueItems",
+        "unevaluatedItems",
+    ),
     "object": (
         "maxProperties", "minProperties", "required", "propertyNames", "additionalProperties", "dependencies",
         "properties", "patternProperties", "dependentRequired", "dependentSchemas", "unevaluatedProperties",
     ),
 }  # fmt: skip
-_SINCE_2019 = ("dependentRequired", "dependentSchemas", "unevaluatedProperties", "prefixItems")
+_SINCE_2019 = ("dependentRequired", "dependentSchemas", "unevaluatedItems", "unevaluatedProperties", "prefixItems")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COUNTED = {"Length": "characters", "Items": "items", "Properties": "properties"}
 _DRAFT = re.compile(r"https?://json-schema\.org/draft(?:-0([467])|/(2019-09|2020-12))/").match
@@ -53,18 +56,6 @@ def json_key(value: Any) -> Any:
     if type(value) is list:
         return tuple([json_key(one) for one in value])
     return (bool, value) if type(value) is bool else value
-
-
-def target_of(reference: str, root: Any) -> Any:
-    """What a `$ref` names within its schema, or UNDEFINED."""
-    address, _, fragment = unquote(reference).partition("#")
-    if address not in ("", member(root, "$id")) or fragment[:1] not in ("", "/"):
-        named = [one for key in ("$defs", "definitions") for one in (member(root, key) or {}).values()]
-        known = (one for one in named if member(one, "$id") == reference or member(one, "$anchor") == fragment)
-        return next(known, UNDEFINED)
-    for step in fragment.split("/")[1:] if fragment != "/" else ():
-        root = member(root, unescaped(step))
-    return root
 
 
 class Validator:
@@ -254,26 +245,40 @@ class Validator:
 
     def _others(self, written: Any, value: Any, route: KeyPath, schema: Any, keyword: str) -> Breaches:
         is_own = keyword == "additionalProperties"
-        known = _declared(schema, value) if is_own else self._evaluated({**schema, keyword: UNDEFINED}, value)
+        parts = [] if is_own else self._applied_with(schema, value)
+        if not is_own and _evaluates_all(schema, parts, keyword, "additionalProperties"):
+            return []
+        known = _declared(schema, value).union(*[_declared(one, value) for one in parts])
         others = [name for name in value if name not in known]
         if written is not False:
             return self._each([(written, value[name], route + (name,)) for name in others])
         message = f"must not have {keyword.removesuffix('Properties')} properties"
         return [Breach(keyword, route, message, name) for name in others[: None if self.all_errors else 1]]
 
-    def _evaluated(self, schema: Any, value: dict[str, Any]) -> set[str]:
-        if type(schema) is not dict:
-            return set()
-        if "additionalProperties" in schema or schema.get("unevaluatedProperties", UNDEFINED) is not UNDEFINED:
-            return set(value)
+    def _other_items(self, written: Any, items: list[Any], route: KeyPath, schema: Any, keyword: str) -> Breaches | str:
+        parts = self._applied_with(schema, items)
+        lists = [one.get(key) for one in (schema, *parts) for key in ("prefixItems", "items")]
+        if _evaluates_all(schema, parts, keyword, "contains", "additionalItems") or {dict, bool} & set(
+            map(type, lists)
+        ):
+            return []
+        start = max(len(one or ()) for one in lists)
+        if written is False and start < len(items):
+            return f"must not have more than {start} items"
+        return self._each([(written, items[at], route + (at,)) for at in range(start, len(items))])
+
+    def _applied_with(self, schema: dict[str, Any], value: Any) -> list[dict[str, Any]]:
+        """The other schemas that evaluate the same value, at any depth of `allOf`, `$ref` and their like."""
         parts = [one for key in ("anyOf", "oneOf") for one in schema.get(key, ()) if not self._branch(one, value, ())]
         parts += [*schema.get("allOf", ()), "$ref" in schema and target_of(schema["$ref"], self._root)]
-        parts += [one for name, one in schema.get("dependentSchemas", {}).items() if name in value]
+        parts += [
+            one for name, one in schema.get("dependentSchemas", {}).items() if type(value) is dict and name in value
+        ]
         if "if" in schema:
             parts += (
                 [schema.get("else")] if self._branch(schema["if"], value, ()) else [schema["if"], schema.get("then")]
             )
-        return _declared(schema, value).union(*[self._evaluated(part, value) for part in parts])
+        return [one for part in parts if type(part) is dict for one in (part, *self._applied_with(part, value))]
 
     def _dependent(self, written: dict[str, Any], value: Any, route: KeyPath, schema: Any, keyword: str) -> Breaches:
         found: Breaches = []
@@ -310,6 +315,7 @@ _KEYWORDS: dict[str, Callable[..., Any]] = {
     "propertyNames": Validator._names,
     "required": Validator._required,
     "type": Validator._type,
+    "unevaluatedItems": Validator._other_items,
     "uniqueItems": Validator._unique,
     **dict.fromkeys(("anyOf", "oneOf"), Validator._choice),
     **dict.fromkeys(("additionalItems", "items", "prefixItems"), Validator._items),
@@ -318,6 +324,10 @@ _KEYWORDS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("exclusiveMaximum", "exclusiveMinimum", "maximum", "minimum"), Validator._bound),
     **dict.fromkeys((end + counted for end in ("max", "min") for counted in _COUNTED), Validator._count),
 }
+
+
+def _evaluates_all(schema: dict[str, Any], parts: list[dict[str, Any]], unevaluated: str, *keywords: str) -> bool:
+    return any(unevaluated in one for one in parts) or any(key in one for one in (schema, *parts) for key in keywords)
 
 
 def _declared(schema: dict[str, Any], value: dict[str, Any]) -> set[str]:

@@ -9,8 +9,15 @@ from typing import Any, NamedTuple
 
 from memind_lint.core.address import Key, KeyPath
 from memind_lint.core.words import quote, suggestion
-from memind_lint.spectral.javascript.methods import FUNCTIONS, METHODS
-from memind_lint.spectral.javascript.patterns import PatternError, compiled
+from memind_lint.spectral.javascript.methods import (
+    FUNCTIONS,
+    METHODS,
+    UNCALLABLE_ON_LISTS,
+    WITHOUT_ARGUMENTS,
+    ThrownError,
+    taking,
+)
+from memind_lint.spectral.javascript.patterns import Pattern, PatternError, compiled
 from memind_lint.spectral.javascript.values import (
     CONTAINERS,
     UNDEFINED,
@@ -38,7 +45,7 @@ class Term(NamedTuple):
     evaluate: Evaluate
     members: frozenset[str] | None = None  # it is true only of a mapping that has one of these keys,
     keys: frozenset[str] | None = None  # or only of what stands under one of these
-    name: str = ""  # as written, for `@`, `@property` and a member of `@`
+    name: str = ""  # as written, for `@`, `@property`, a member of `@` and a method
     constant: tuple[Any, ...] = ()  # its one value, if it is a literal
 
 
@@ -56,14 +63,15 @@ _TOKEN = re.compile(
     re.DOTALL,
 ).match
 _REGEX_REST = re.compile(r"((?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\\[])++)/([a-z]*)", re.DOTALL).match
+_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v"}
 _METHOD_NAMES = {name for methods in METHODS.values() for name in methods}
-_INHERITED = {"length", "constructor", *_METHOD_NAMES}
+_INHERITED = {"length", "constructor", *_METHOD_NAMES, *UNCALLABLE_ON_LISTS}
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 _CONSTRUCTORS = {
     kind: {"name": name}
     for kind, name in ((dict, "Object"), (list, "Array"), (str, "String"), (int, "Number"), (float, "Number"))
-} | {bool: {"name": "Boolean"}}
+} | {bool: {"name": "Boolean"}, Pattern: {"name": "RegExp"}}
 
 
 def _parent(value: Any, key: Key, holder: Holder) -> Any:
@@ -102,10 +110,28 @@ def _ordering(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]
     return lambda a, b: compare(a, b) if type(a) is str is type(b) else compare(as_number(a), as_number(b))
 
 
+def _arithmetic(apply: Callable[[float, float], float]) -> Callable[[Any, Any], float]:
+    return lambda a, b: apply(float(as_number(a)), float(as_number(b)))
+
+
 def _add(left: Any, right: Any) -> Any:
     is_text = {type(left), type(right)} & {str, list, dict}
-    return as_text(left) + as_text(right) if is_text else as_number(left) + as_number(right)
+    return as_text(left) + as_text(right) if is_text else float(as_number(left)) + as_number(right)
 
+
+def _method(name: str, count: int) -> Callable[..., Any]:
+    """Calls the method of its first argument, with so many others."""
+    by_type = {kind: taking(count + 1, methods[name]) for kind, methods in METHODS.items() if name in methods}
+
+    def call(owner: Any, *arguments: Any) -> Any:
+        if (method := by_type.get(type(owner))) is None:
+            raise ThrownError
+        return method(owner, *arguments)
+
+    return call
+
+
+_includes = _method("includes", 1)
 
 # Each with how tightly it binds. `in` looks among a list's items, as it does in Spectral.
 _OPERATORS: dict[str, tuple[int, Any]] = {
@@ -121,11 +147,11 @@ _OPERATORS: dict[str, tuple[int, Any]] = {
     ">": (4, _ordering(operator.gt)),
     ">=": (4, _ordering(operator.ge)),
     "+": (5, _add),
-    "-": (5, lambda a, b: as_number(a) - as_number(b)),
-    "*": (6, lambda a, b: as_number(a) * as_number(b)),
-    "/": (6, lambda a, b: as_number(a) / divisor if (divisor := as_number(b)) else as_number(a) * math.inf),
-    "%": (6, lambda a, b: math.fmod(as_number(a), divisor) if (divisor := as_number(b)) else math.nan),
-    "in": (7, lambda a, b: METHODS[type(b)]["includes"](b, a)),
+    "-": (5, _arithmetic(operator.sub)),
+    "*": (6, _arithmetic(operator.mul)),
+    "/": (6, _arithmetic(lambda a, b: a / b if b else a * math.inf)),
+    "%": (6, _arithmetic(lambda a, b: math.fmod(a, b) if b and math.isfinite(a) else math.nan)),
+    "in": (7, lambda a, b: _includes(b, a)),
     "~=": (8, lambda a, b: METHODS[str]["match"](as_text(a), b) is not None),
 }
 _UNARY: dict[str, Callable[[Any], Any]] = {
@@ -134,8 +160,6 @@ _UNARY: dict[str, Callable[[Any], Any]] = {
     "+": as_number,
     "typeof": type_of,
 }
-# What evaluating raises where JavaScript would throw, as for a member of null. The filter then does not match.
-THROWN = (TypeError, KeyError, ValueError, OverflowError)
 
 
 def parse_filter(text: str, start: int = 0) -> tuple[Filter, int]:
@@ -143,6 +167,10 @@ def parse_filter(text: str, start: int = 0) -> tuple[Filter, int]:
     parser = _Parser(text, start)
     term = parser.expression()
     return Filter(term, parser.looks_above), parser.token_start
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return _ESCAPES.get(escape[3], escape[3]) if escape[3] else chr(int(escape[1] or escape[2], 16))
 
 
 def _literal(value: Any) -> Term:
@@ -159,10 +187,13 @@ def _applied(function: Callable[..., Any], *arguments: Term) -> Term:
 
 def _read(holder: Any, key: Any) -> Any:
     if holder is None or holder is UNDEFINED:
-        raise TypeError
+        raise ThrownError
     found = member(holder, key if type(key) is int else as_text(key))
-    if found is UNDEFINED and type(key) is str:  # a method is read to see whether it can be called
-        return _CONSTRUCTORS[type(holder)] if key == "constructor" else METHODS[type(holder)].get(key, found)
+    if found is UNDEFINED and type(key) is str and key in _INHERITED and (kind := type(holder)) in METHODS:
+        if key == "constructor":
+            return _CONSTRUCTORS[kind]
+        if key in METHODS[kind] or (kind is list and key in UNCALLABLE_ON_LISTS):
+            return _read  # any function will do: a method is read to see whether it can be called
     return found
 
 
@@ -308,19 +339,30 @@ class _Parser:
             elif self.kind != "word":
                 raise PathError(f"the filter needs a name {self._where()}")
             elif (name := self._advance()) and self._takes("("):
-                term = self._call(term, name)
+                term = self._call(term, name, is_optional)
+            elif term.name in ("match", "exec") and name in ("groups", "index", "input"):
+                raise PathError(
+                    f'a filter cannot read {quote(name)} of a match; take a group by its number, or use "search"'
+                )
             else:
                 term = _member_of(term, _literal(name), is_optional)
         return term
 
-    def _call(self, owner: Term, name: str) -> Term:
+    def _call(self, owner: Term, name: str, is_optional: bool) -> Term:
         if name not in _METHOD_NAMES:
             hint = suggestion(name, _METHOD_NAMES, 0.75) or "; move the test into a function of the ruleset"
             raise PathError(f"a filter cannot call {quote(name)}{hint}")
         if owner.name == "@property" and name in METHODS[str]:
             owner = _applied(as_text, owner)  # a position in a list
-        term = _applied(lambda one, *rest: METHODS[type(one)][name](one, *rest), owner, *self._list(")"))
-        return term._replace(members=owner.members if owner.name[:2] == "@." else None)
+        if (arguments := self._list(")")) and name in WITHOUT_ARGUMENTS:
+            raise PathError(f"a filter can call {quote(name)} only without arguments; move the test into a function")
+        call = _method(name, len(arguments))
+
+        def call_if_there(one: Any, *rest: Any) -> Any:
+            return UNDEFINED if one is None or one is UNDEFINED else call(one, *rest)
+
+        term = _applied(call_if_there if is_optional else call, owner, *arguments)
+        return term._replace(members=owner.members if owner.name[:2] == "@." else None, name=name)
 
     def _list(self, closing: str) -> list[Term]:
         terms = []
@@ -338,7 +380,7 @@ class _Parser:
         if kind == "number":
             return _literal(int(token) if token.isdigit() and len(token) < 16 else float(token))
         if kind == "text":
-            return _literal(re.sub(r"(?s)\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1]))
+            return _literal(_ESCAPE.sub(_unescaped, token[1:-1]))
         if kind == "word":
             return self._word(token)
         if token == "[":
@@ -372,6 +414,7 @@ class _Parser:
         if self._takes("."):
             word += f".{self._advance()}"
         if word in FUNCTIONS and self._takes("("):
-            return _applied(FUNCTIONS[word], *self._list(")"))
+            arguments = self._list(")")
+            return _applied(taking(len(arguments), FUNCTIONS[word]), *arguments)
         hint = suggestion(word, [*_VARIABLES, *FUNCTIONS], 0.75) or "; put quotes around a text, and write @['a-b']"
         raise PathError(f"the filter does not know {quote(word)}{hint}")

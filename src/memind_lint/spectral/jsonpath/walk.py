@@ -6,8 +6,9 @@ from typing import Any
 
 from memind_lint.core.address import Key, KeyPath
 from memind_lint.core.errors import LintError
+from memind_lint.spectral.javascript.methods import ThrownError
 from memind_lint.spectral.javascript.values import UNDEFINED, as_index, is_truthy, member
-from memind_lint.spectral.jsonpath.filters import THROWN, Holder, Term
+from memind_lint.spectral.jsonpath.filters import Holder, Term
 from memind_lint.spectral.jsonpath.paths import Path
 
 Match = tuple[KeyPath, Any]
@@ -17,9 +18,11 @@ Progress = frozenset[tuple[int, int]]  # the number of a path, and how many of i
 _MOST_ROUTES = 3_000_000
 
 
-class TooManyRoutesError(LintError):
-    def __init__(self, path: int) -> None:
-        super().__init__(f"references lead to more than {_MOST_ROUTES:,} places; give it `resolved: false`")
+class SelectionError(LintError):
+    """A path, given by its number, cannot be followed through this document."""
+
+    def __init__(self, path: int, cause: str) -> None:
+        super().__init__(cause)
         self.path = path
 
 
@@ -102,7 +105,8 @@ class Selector:
                 visit(node, state, route)
                 entered[id(node), state] = first, len(repeated), len(route)
             if len(repeated) > _MOST_ROUTES or entries > _MOST_ROUTES // 10:
-                raise TooManyRoutesError(min(state.progress)[0] if is_full else repeated[-1][0][0])
+                cause = f"references lead to more than {_MOST_ROUTES:,} places; give it `resolved: false`"
+                raise SelectionError(min(state.progress)[0] if is_full else repeated[-1][0][0], cause)
 
         repeated.append((start.ended + start.ended_on_each_route, (), root))
         if type(root) in (dict, list):
@@ -146,8 +150,10 @@ class Selector:
             try:
                 if is_truthy(evaluate(value, key, holder)):
                     passed += (progress,)
-            except THROWN:
+            except ThrownError:  # as for a member of null; the filter does not match
                 pass
+            except LintError as error:
+                raise SelectionError(progress[0], str(error)) from None
         if not passed:
             return untested
         if (outcome := (untested, passed)) not in state.after_tests:
