@@ -203,3 +203,12 @@ def test_a_servers_missing_variable_is_reported_once(check):
     document = {"api.yaml": API + "servers:\n  - url: https://{a}.test\n    variables: {}\n"}
     found = check({"extends": "spectral:oas"}, document, select="spectral,openapi")
     assert named(found, "server-variables") == [("oas3-server-variables", 22, "error")]
+
+
+def test_a_finding_that_stands_for_one_of_ours_has_its_fix(project, command):
+    folder = project({"api.yaml": API, "oas.yaml": "extends: spectral:oas"})
+    options = ["api.yaml", "--ruleset=oas.yaml", f"--select={BOTH}"]
+    told = command(*options).stdout
+    assert "spectral/operation-operationId" in told and "operation/operation-id" not in told and "--fix" in told
+    assert "[spectral/operation-operationId]" not in command(*options, "--fix", "--unsafe-fixes").stdout
+    assert (folder / "api.yaml").read_text("utf-8").count("operationId") == 2

@@ -355,3 +355,20 @@ def test_random_conditions_agree_with_plain_python(project):
     api = document({f"GET /{value}": {} if value is None else {"x-v": value} for value in values})
     project({"memind-lint.toml": RULE_PATHS, "api-rules/all.yaml": json.dumps(rules), "openapi.json": api})
     assert {(one.rule, *one.operations) for one in lint("openapi.json", select="acme").findings} == expected
+
+
+@pytest.mark.parametrize(
+    ("conditions", "gaps"),
+    [
+        ("require: {description: {matches: a}}", 1),
+        ("where: {description: {matches: a}}\nrequire: {id: other}", 1),
+        ("where: {description: {matches: a}}\nrequire: {id: one}", 0),  # it holds either way
+    ],
+)
+def test_a_subject_that_a_rule_cannot_judge_is_a_gap(project, conditions, gaps):
+    api = "openapi: 3.0.3\ninfo: {title: A, version: '1'}\npaths:\n  /a:\n    get: {operationId: one, description: 5}\n"
+    text = f"id: acme/rule\nsummary: S\nfor: operation\n{conditions}"
+    project({"memind-lint.toml": RULE_PATHS, "api-rules/rule.yaml": text, "api.yaml": api})
+    found = lint("api.yaml", select="acme,lint/unknown-part").findings
+    told = [(one.rule, one.line) for one in found if "acme" in one.rule + one.message]
+    assert told == [("lint/unknown-part", 5)] * gaps

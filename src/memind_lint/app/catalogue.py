@@ -87,7 +87,9 @@ class Catalogue:
         return self.built_in_groups.get(id) or (RULESETS if id == RULESETS.id else Group(id, id))
 
     def has_fix(self, id: str) -> bool:
-        return any(rule.id == id and rule.fix for rule in self._built_in(id.partition("/")[0]))
+        """A ruleset's finding may have that of its twin."""
+        group = id.partition("/")[0]
+        return group == RULESETS.id or any(rule.id == id and rule.fix for rule in self._built_in(group))
 
     def _built_in(self, group: str) -> list[Rule]:
         """In the order of their files' names, which is also the order of findings at one place."""

@@ -67,3 +67,7 @@ class Unknown(Gap):
 
 class Inconclusive(Gap):
     """An input on which a pass would mean nothing. It fails the run, whatever is selected or accepted."""
+
+
+class UnknownError(Exception):
+    """An attribute is invalid or unresolved, so the rule says nothing of this subject. The engine notes the gap."""

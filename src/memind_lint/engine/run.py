@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from memind_lint.core.address import Address, pointer
 from memind_lint.core.errors import LintError
 from memind_lint.core.finding import Severity
-from memind_lint.core.gaps import Gap
+from memind_lint.core.gaps import Gap, Unknown, UnknownError
 from memind_lint.core.problem import Problem
 from memind_lint.engine.rule import Rule
 
@@ -49,6 +49,8 @@ class Hit:
     """A problem, with the rule and the first subject that raised it."""
 
     __slots__ = ("problem", "reach", "rule", "severity", "subject")
+
+    twin: "Hit | None" = None  # another rule's hit that this one stands for, and takes its fix from
 
     def __init__(self, rule: Rule, subject: Any, problem: Problem) -> None:
         self.rule = rule
@@ -93,6 +95,10 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
                 first = hits.setdefault((address, problem.message), hit)
                 if first is not hit:
                     first.reach |= hit.reach
+        except UnknownError:
+            message = f"{rule.id} is not checked here, since a part that it needs cannot be read; mend that part"
+            gap = Unknown(subject.address, "check(s) that need a part that cannot be read", message, subject.reach)
+            getattr(source, "noted_gaps", []).append(gap)
         except (LintError, KeyboardInterrupt, MemoryError):
             raise
         except BaseException as error:

@@ -22,7 +22,7 @@ from memind_lint.spectral.program import Program, fits
 from memind_lint.spectral.ruleset import Ruleset, RuleSpec
 from memind_lint.spectral.ruleset_file import RulesetFiles
 from memind_lint.spectral.run import Breach, find_breaches, formats_of, room_to_recurse
-from memind_lint.spectral.twins import Reported, once_each
+from memind_lint.spectral.twins import Reported, RulesetHit, once_each
 from memind_lint.spectral.view import View
 
 _UNRECOGNIZED = "unrecognized-format"
@@ -108,7 +108,7 @@ class Rulesets:
         for breach, address in zip(breaches, addresses_of(breaches), strict=True):
             rule, (file, route, *_) = breach.rule, breach.place
             problem = Problem(address, breach.message, tuple(breach.missing), values=breach.values)
-            hit = Hit(self._rules[rule.name], _nearest_node(breach, nodes) or document, problem)
+            hit = RulesetHit(self._rules[rule.name], _nearest_node(breach, nodes) or document, problem)
             hit.severity = (
                 rules[rule].severity_at(rule, file.path, route, usual[rule]) if rule.by_pointer else usual[rule]
             )

@@ -10,8 +10,12 @@ from memind_lint.engine.suppress import Suppression, unsuppressed
 from memind_lint.spectral.run import Breach
 
 
+class RulesetHit(Hit):
+    """Unlike its base it has no slots, so it can be given a `twin`."""
+
+
 class Reported(NamedTuple):
-    hit: Hit  # without a severity where an override switches its rule off
+    hit: RulesetHit  # without a severity where an override switches its rule off
     breach: Breach
     is_switched: bool  # whether the team chose its severity
 
@@ -22,7 +26,7 @@ def once_each(
     """The ruleset's finding stays, since its name is the one that the team knows.
 
     It takes our rule's severity if that is higher and the team chose none, so adding a ruleset makes no run pass.
-    A suppression of either rule covers it.
+    A suppression of either rule covers it, and it has our rule's fix.
     """
     at: dict[tuple[str, File, KeyPath], list[Reported]] = {}
     above: dict[tuple[str, File, KeyPath], list[Reported]] = {}
@@ -44,6 +48,8 @@ def once_each(
         kept.append(hit)
     heard = set(unsuppressed(list(pairs), suppressions))
     for hit, same in pairs.items():
+        if hit.rule.fix and (taker := next((one.hit for one in same if not one.hit.twin), None)):
+            taker.twin = hit
         for partner, _, is_switched in same:
             if hit not in heard:
                 partner.severity = None

@@ -64,9 +64,9 @@ class FixableRun:
             if context := input.fix_context():
                 reported = context.reported = set[Address]()
                 for hit, finding in located:
-                    if hit.rule.fix and (hits := origins.get(_identity(finding))) is not None:
-                        hits.append((hit, context))
-                        reported.add(hit.problem.address)
+                    if (own := hit.twin or hit).rule.fix and (hits := origins.get(_identity(finding))) is not None:
+                        hits.append((own, context))
+                        reported.add(own.problem.address)
         return origins
 
     def fix_for(self, finding: Finding) -> Fix | None:

@@ -102,7 +102,7 @@ class _Unexplained:
 def _mark_fixable(input: Input, located: Located) -> None:
     if context := input.fix_context():
         for hit, finding in located:
-            if hit.rule.fix and (fix := context.fix_for(hit)) and not fix.obstacle:
+            if (own := hit.twin or hit).rule.fix and (fix := context.fix_for(own)) and not fix.obstacle:
                 finding.fixable = fix.safety
 
 

@@ -4,11 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from memind_lint.core.address import Address, Key
+from memind_lint.core.gaps import UnknownError
 from memind_lint.model.node import NOTHING, Node
-
-
-class UnknownError(Exception):
-    """An attribute is invalid or unresolved, so the rule says nothing of this subject."""
 
 
 class Written(Mapping[str, Any]):

@@ -17,11 +17,12 @@ from memind_lint.api import (
     SecurityScheme,
     Server,
 )
+from memind_lint.core.gaps import UnknownError
 from memind_lint.model.node import Node
 from memind_lint.model.objects.example import examples_in
 from memind_lint.model.objects.headers import HeaderMap
 from memind_lint.model.objects.path_items import unread_parts
-from memind_lint.model.objects.written import UnknownError, Written
+from memind_lint.model.objects.written import Written
 from memind_lint.model.schema.composition import outermost
 
 

@@ -10,10 +10,11 @@ from typing import Any
 
 from memind_lint.api import Address, Document, Operation, Schema
 from memind_lint.contract.wire import BOUNDS
+from memind_lint.core.gaps import UnknownError
 from memind_lint.model.build.grammar import METHODS
 from memind_lint.model.objects.headers import HeaderMap
 from memind_lint.model.objects.operation import PLACEHOLDER
-from memind_lint.model.objects.written import UnknownError, written
+from memind_lint.model.objects.written import written
 from memind_lint.model.schema.composition import outermost
 from memind_lint.model.schema.nulls import NULL_KEYWORDS
 from memind_lint.scan.languages import SERVER_LANGUAGES

@@ -7,8 +7,8 @@ from typing import Any
 from memind_lint import api
 from memind_lint.api import Field, Problem, Response, Schema
 from memind_lint.config.value import ConfigValue
+from memind_lint.core.gaps import UnknownError
 from memind_lint.engine.rule import Rule
-from memind_lint.model.objects.written import UnknownError
 from memind_lint.model.schema.composition import outermost
 from memind_lint.team_rules.language import accessors
 from memind_lint.team_rules.language.conditions import Condition, condition
@@ -38,18 +38,15 @@ def compile_rule(written: ConfigValue) -> Rule:
         return (not applies or applies(subject)) and not meets(subject)
 
     def check(subject: Any) -> list[Problem] | None:
-        try:
-            if meets(subject) or _is_excused(subject, breaks):
-                return None
-            return _problems(subject, required, summary, message)
-        except UnknownError:
+        if meets(subject) or (applies and not applies(subject)) or _is_excused(subject, breaks):
             return None
+        return _problems(subject, required, summary, message)
 
     def is_judged(subject: Any) -> object:
         try:
             return not applies or applies(subject)
         except UnknownError:
-            return False
+            return True  # `check` meets it again if it matters
 
     return Rule(
         spec["id"],

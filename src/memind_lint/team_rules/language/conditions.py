@@ -6,8 +6,9 @@ from operator import getitem
 from typing import Any
 
 from memind_lint.config.value import ConfigValue
+from memind_lint.core.gaps import UnknownError
 from memind_lint.core.words import quote, quoted
-from memind_lint.model.objects.written import UnknownError, Written
+from memind_lint.model.objects.written import Written
 from memind_lint.team_rules.language.accessors import known, unknown
 from memind_lint.team_rules.language.attributes import KINDS
 from memind_lint.team_rules.language.operators import OPERATORS, Member, Predicate, family, members

@@ -8,8 +8,9 @@ import jsonschema_rs
 
 from memind_lint.config.value import ConfigValue
 from memind_lint.core.address import KeyPath
+from memind_lint.core.gaps import UnknownError
 from memind_lint.core.words import quote
-from memind_lint.model.objects.written import UnknownError, Written
+from memind_lint.model.objects.written import Written
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 _LONGEST_COMPLAINT = 200
