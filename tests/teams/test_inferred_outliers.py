@@ -64,7 +64,8 @@ def test_highest_stated_page_size_is_the_limit(drafted):
 
 
 @pytest.mark.parametrize(
-    ("others", "reported"), [(["/warmup"], 0), (["/radio/a", "/radio/b"], 0), (["/a0/x", "/a0/y"], 2), (["/b"], 1)]
+    ("others", "reported"),
+    [(["/warmup"], 0), (["/b/v2beta"], 0), (["/radio/a", "/radio/b"], 0), (["/a0/x", "/a0/y"], 2), (["/b"], 1)],
 )
 def test_paths_that_lie_apart_on_purpose_are_no_errors(drafted, others, reported):
     api = {f"GET {path}": {} for path in [*(f"/v1/a{at}" for at in range(9)), *others]}
@@ -434,3 +435,116 @@ def test_reads_without_a_cursor_have_no_vote_on_paging(drafted):
     paged = {"parameters": [{"name": "page"}]}
     api = {f"GET /a{at}": paged for at in range(3)} | {f"GET /b{at}": {} for at in range(9)}
     assert drafted(api, "pagination")[0]["pagination"]["page-parameter"] == "page"
+
+
+def with_fields(*objects):
+    """An API in snake_case that also has these objects."""
+    usual = record(**{f"usual_{at}": TEXT for at in range(60)})
+    return {f"GET /a{at}": answering(one) for at, one in enumerate((usual, *objects))}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["$canEdit"],
+        ["content-type"],
+        ["ISIN", "ISIN_name"],
+        ["status_TARGET"],
+        ["self-harm", "hate/mild", "hate/severe"],
+    ],
+)
+def test_names_from_elsewhere_are_allowed_beside_a_slip(drafted, names):
+    (message,) = drafted(with_fields(record(**dict.fromkeys(names, TEXT)), record(oddOne=TEXT)), "naming")[1]
+    assert "oddOne" in message
+
+
+def test_keys_of_a_map_by_an_enum_are_allowed(drafted):
+    api = with_fields(record(state={"enum": ["C", "N"]}), record(C=TEXT, N=TEXT), record(Q=TEXT, N=TEXT))
+    (message,) = drafted(api, "naming/field-case")[1]
+    assert '"Q"' in message
+
+
+def test_extension_of_oauth_is_spelt_as_oauth_is(drafted):
+    token = dict.fromkeys(("access_token", "token_type", "expires_in", "user_info", "OddOne"), TEXT)
+    usual = {f"usual{at}Name": TEXT for at in range(20)}
+    (message,) = drafted({"GET /a": answering(record(**token)), "GET /b": answering(record(**usual))}, "naming")[1]
+    assert "OddOne" in message
+
+
+@pytest.mark.parametrize(("keys", "reported"), [(3, 3), (10, 0)])
+def test_outermost_keys_of_requests_may_have_a_style_of_their_own(drafted, keys, reported):
+    api = {f"POST /b{at}": {"requestBody": {"schema": record(**{f"key{at}Name": TEXT})}} for at in range(keys)}
+    assert len(drafted(with_fields() | api, "naming/field-case")[1]) == reported
+
+
+def test_parameter_that_is_declared_for_every_operation_is_no_outlier(drafted):
+    names = [{"$ref": "#/components/parameters/shared"}, *({"name": f"by{at}Name"} for at in range(9))]
+    shared = {"name": "upload_protocol", "in": "query", "schema": TEXT}
+    api = {"GET /a": {"parameters": [*names, {"name": "odd_one"}]}, "components": {"parameters": {"shared": shared}}}
+    (message,) = drafted(api, "naming/parameter-case")[1]
+    assert "odd_one" in message
+
+
+def test_values_that_follow_codes_or_name_fields_are_allowed(drafted):
+    api = with_enums(*([f"is_{at}"] for at in range(20)), ["GET", "POST", "JSON"], ["byCard", "byCash"], ["oddOne"])
+    api["GET /b"] = answering(record(byCard=TEXT, byCash=TEXT))
+    (message,) = drafted(api, "naming/enum-case")[1]
+    assert "oddOne" in message
+
+
+def test_fields_settle_a_tie_between_enums(drafted):
+    enums = with_enums(*([f"word{at}"] for at in range(5)), ["on_hold"], ["odd-one"])
+    (message,) = drafted(with_fields() | enums, "naming/enum-case")[1]
+    assert "odd-one" in message
+
+
+def test_public_operations_need_no_401(drafted):
+    api = {f"GET /a{at}": {"responses": {"200": {}, "401": {}}} for at in range(9)}
+    api |= {
+        "GET /open": {"security": []},
+        "GET /oauth/authorize": {},
+        "GET /b": {},
+        "GET /c": {"security": [{"key": []}]},
+    }
+    _, messages = drafted(api | {"document": {"security": [{"key": []}]}}, "errors")
+    assert [message.partition("; ")[2] for message in messages] == [
+        'add it, or write "security: []" if the operation is public',
+        "add it",
+    ]
+
+
+def test_probe_shows_that_a_status_is_not_on_every_operation(drafted):
+    api = {f"GET /v1/a{at}": {"responses": {"200": {}, "429": {}, "500": {}}} for at in range(9)}
+    assert drafted(api | {"GET /v1/health": {}}, "errors")[0]["required-statuses"] == [500]
+
+
+def test_account_in_every_path_may_go_without_404(drafted):
+    api = {f"GET /{{account}}/a{at}/{{key}}": {"responses": {"200": {}, "404": {}}} for at in range(15)}
+    lists = {f"{method} /{{account}}/b": {} for method in ("GET", "POST", "PUT")}
+    assert drafted(api | lists, "errors")[1] == []
+
+
+@pytest.mark.parametrize(("other", "reported"), [({"type": "integer", "minimum": 0}, 0), ({**TEXT, "maxLength": 9}, 1)])
+def test_limits_on_numbers_say_nothing_of_a_lone_text(drafted, other, reported):
+    parameters = [{"name": "q", "schema": TEXT}, *({"name": f"p{at}", "schema": other} for at in range(9))]
+    assert len(drafted({"GET /a": {"parameters": parameters}}, "operation/parameter-limits")[1]) == reported
+
+
+def test_without_an_envelope_a_get_may_be_a_command(drafted):
+    api = {f"GET /a{at}": answering(record(**{f"f{at}": TEXT})) for at in range(9)}
+    api["GET /a0"]["responses"]["206"] = {}
+    api |= {f"GET {path}": {"responses": {"200": {}}} for path in ("/b/addToGroup/{key}", "/LogOut", "/addresses")}
+    assert len(drafted(api, "operation/success-response")[1]) == 1
+
+
+def test_command_may_be_done_at_once_or_later(drafted):
+    api = {f"POST /a{at}": {"responses": {"202": {}}} for at in range(9)}
+    assert drafted(api | {"POST /b": {"responses": {"200": {}, "202": {}}}}, "async/no-200")[1] == []
+
+
+@pytest.mark.parametrize(("path", "reported"), [("/b", 1), ("/b/{key}/parts", 0)])
+def test_records_own_list_is_paged_only_where_another_is(drafted, path, reported):
+    listed = {"type": "array", "items": record(name=TEXT)}
+    paged = {"parameters": [{"name": "page"}], **answering(record(rows=listed, total={"type": "integer"}))}
+    api = {f"GET /a{at}": paged for at in range(9)} | {f"GET {path}": answering(listed)}
+    assert len(drafted(api, "pagination/bare-list")[1]) == reported

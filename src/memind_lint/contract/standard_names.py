@@ -27,6 +27,34 @@ _OAUTH = (
     r"|(?:login|id_token|token_type)_hint|max_age|ui_locales|acr_values|scope|state|nonce|prompt|username|password"
 )
 
+# Formats that APIs pass on as they are: members that together mark an object as one, and the names that it then fixes.
+_FORMATS = (
+    (("access_token", "token_type", "expires_in"), _OAUTH),
+    (("error", "error_description"), _OAUTH),
+    (("issuer", "authorization_endpoint"), r"[a-z0-9_]+"),  # a server's metadata (RFC 8414)
+    (("redirect_uris", "token_endpoint_auth_method"), r"[a-z0-9_]+"),  # a client's registration (RFC 7591)
+    # OpenID Connect's claims, and its address.
+    (("sub",), r"(?:given|family|middle)_name|preferred_username|email_verified|phone_number(?:_verified)?|auth_time"),
+    (("sub", "iss"), r"(?:at|c|s)_hash|updated_at|session_state"),
+    (("locality", "street_address"), r"street_address|postal_code"),
+    (("kty",), r"key_ops"),  # a JSON Web Key
+    # SCIM's list (RFC 7644) and its user (RFC 7643).
+    (("schemas", "totalResults"), r"Resources|totalResults|startIndex|itemsPerPage"),
+    (("schemas", "userName"), r"[a-z][A-Za-z0-9]*"),
+    # WebAuthn's credential, its response and its options, and the Push API's subscription.
+    (("rawId", "response"), r"[a-z][A-Za-z]*"),
+    (("clientDataJSON",), r"[a-z][A-Za-z]*"),
+    (("challenge", "pubKeyCredParams"), r"[a-z][A-Za-z]*"),
+    (("endpoint", "keys"), r"expirationTime"),
+    (("localPosts",), r"local(?:Posts|Comments)"),  # NodeInfo
+    (("activeHalfyear",), r"active(?:Halfyear|Month)"),
+    (("protocols", "software"), r"openRegistrations"),
+    # The form of an upload to S3.
+    (("key", "AWSAccessKeyId"), r".+"),
+    (("key", "x-amz-signature"), r".+"),
+    (("key", "X-Amz-Signature"), r".+"),
+)
+
 
 def is_reserved(name: str) -> bool:
     has_mark = not name.isidentifier() or name.startswith(("_", "oauth_", "jwks_"))  # spares most runs the compiling
@@ -48,10 +76,15 @@ def is_oauth_request(inputs: Collection[str]) -> bool:
 def is_standard_field(name: str, siblings: Collection[str], label: str) -> bool:
     """Whether an object's other fields, or its folded name, show that a standard spells this field.
 
-    So it is in OAuth's messages, GraphQL requests, GeoJSON and OpenAPI documents, and in a map by header, code or size.
+    So it is in `_FORMATS`, GraphQL requests, GeoJSON and OpenAPI documents, and in a map by header, code or size.
     """
-    if all(map(siblings.__contains__, ("access_token", "token_type", "expires_in"))) or is_oauth_request(siblings):
+    if is_oauth_request(siblings):
         return is_oauth_name(name)
+    for marks, names in _FORMATS:
+        if marks[0] in siblings and all(map(siblings.__contains__, marks)) and re.fullmatch(names, name):
+            return True
+    if "keyvaluepair" in label:  # .NET's own type, whose two names no attribute can change
+        return name.lower() in ("key", "value")
     if name.startswith("/") or ("paths" in siblings and "info" in siblings):
         return True
     if name in _GEOJSON and "type" in siblings:

@@ -19,6 +19,9 @@ _EVIDENT = (
 )
 _LANGUAGE_TAG = r"([a-z]{2,3})(?:[-_]([A-Za-z][a-z]{3}))?(?:[-_]([A-Za-z]{2}|\d{3}))?"
 _JSON_PATCH = frozenset(("add", "remove", "replace", "move", "copy", "test"))
+_GEOJSON = frozenset(
+    f"{many}{one}" for many in ("", "Multi") for one in ("Point", "LineString", "Polygon")
+) | {"GeometryCollection", "Feature", "FeatureCollection"}  # fmt: skip
 _GRANTS = ("authorization_code", "client_credentials", "refresh_token", "password", "implicit")
 _SCRIPTS = ("Arab", "Cyrl", "Deva", "Hans", "Hant", "Latn")
 
@@ -44,6 +47,8 @@ def standard_values(values: Collection[str], label: str) -> set[str]:
     # The time zone database also has names without an area, such as `Japan` and `EST5EDT`.
     found.update(values if len(zones) > 10 and 2 * len(zones) > len(values) else zones)
     if len(values) > 1 and _JSON_PATCH.issuperset(values) and (len(values) > 2 or "op" in label.split()):
+        found.update(values)
+    if _GEOJSON.issuperset(values) and (len(values) > 1 or "type" in label):
         found.update(values)
     found.update(value for value in values if "samesite" in label and value in ("Strict", "Lax", "None"))
     found.update(value for value in values if "granttype" in label and value in _GRANTS)

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 
 from memind_lint.api import Document, Operation
+from memind_lint.checks.errors.rules import is_asked
 from memind_lint.contract.casing import fold
 from memind_lint.infer.draft import ProfileDraft, Share, commonest
 from memind_lint.infer.habits import habit
+from memind_lint.infer.prefixes import is_probe
 from memind_lint.model.objects.error_codes import codes_written_in
 
 _CODE_NAMES = ("code", "errorcode", "type", "error", "reason")
@@ -14,11 +16,11 @@ _IS_STATUS = re.compile("[45][0-9][0-9]").fullmatch  # a document may have any k
 
 
 def infer_statuses(document: Document, draft: ProfileDraft) -> None:
-    operations = document.operations
     statuses = {response.status for response in document.responses if response.is_error}
     required: list[int | str] = []
     notes = []
     for status in sorted(statuses - {"default"}):
+        operations = [one for one in document.operations if status in one.responses or is_asked(status, one)]
         # A range stands in for a status, but does not make a rare one the API's habit.
         is_usual = 2 * sum(status in operation.responses for operation in operations) >= len(operations)
         lacking = [one for one in operations if not (one.documents(status) if is_usual else status in one.responses)]
@@ -34,6 +36,8 @@ def infer_statuses(document: Document, draft: ProfileDraft) -> None:
 
 def _can_answer(status: str, operation: Operation) -> bool:
     """Whether the document shows that a status can occur. A 404, a 406 or a 409 depends on what an operation does."""
+    if is_probe(operation.path):
+        return status.startswith("5")
     if status in ("400", "422"):
         return bool(operation.query or operation.request or operation.request_fields)
     if status == "403" and operation.method == "get" and not operation.template_names:

@@ -11,15 +11,16 @@ from memind_lint.infer.draft import ProfileDraft, Share
 _IS_SERVICE = re.compile(
     r"|internal|ping|status|version|warmup|docs?|(?:swagger|openapi).*|o?auth\d?|log(?:in|out)"
 ).fullmatch
-_IS_PROBE = re.compile(
+is_probe = re.compile(
     r"[^{}*]*/_*(?:health(?:check)?|heartbeat|ping|ruok|warmup|swagger|openapi|api-docs)(?:\.\w+)?_*/?", re.IGNORECASE
 ).fullmatch
 _VERSIONED = re.compile(r"((?:/[^/{}]+){0,2}?)/v[0-9]+(?=/|\Z)").match
+_HAS_VERSION = re.compile(r"/v[0-9][^/]*(?:/|\Z)", re.IGNORECASE).search  # `/v2beta/…`, `/…/track/v1`
 
 
 def infer_probes(document: Document, draft: ProfileDraft) -> None:
     """Exempts the probes that the base profile does not list, and the API's description. Clients call neither."""
-    probes = [item.path for item in document.paths if not item.exempt and _IS_PROBE(item.path)]
+    probes = [item.path for item in document.paths if not item.exempt and is_probe(item.path)]
     if probes and len(probes) < len(document.paths):
         draft.set(
             ("exempt-paths",), [*document.contract.profile.get("exempt-paths", ()), *probes], "for monitors and tools"
@@ -38,7 +39,8 @@ def infer_prefixes(document: Document, draft: ProfileDraft) -> None:
         others = Counter(_root(path) for path, match in zip(paths, matches, strict=True) if not match)
         is_apart = any(_IS_SERVICE(root) or (count > 1 and root not in known) for root, count in others.items())
         is_index = any(prefix.startswith(path) for prefix in counts for path in paths)  # `/api/` lists the versions
-        if is_apart or is_index or len(others.keys() - known) > 1:
+        is_versioned = any(not match and _HAS_VERSION(path) for path, match in zip(paths, matches, strict=True))
+        if is_apart or is_index or is_versioned or len(others.keys() - known) > 1:
             draft.set(("rules", PATH_PREFIX), "off", "other paths lie apart on purpose")
     else:
         draft.set(("prefixes",), [], f"every path is checked; {share} hold a version")

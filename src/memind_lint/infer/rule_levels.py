@@ -7,9 +7,10 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from memind_lint.api import Document, Field, Operation, Response
+from memind_lint.checks.errors.rules import may_be_absent
 from memind_lint.contract.casing import fold, is_identifier
 from memind_lint.engine.rule import Rule
-from memind_lint.infer.draft import ProfileDraft, Share
+from memind_lint.infer.draft import ProfileDraft, Share, commonest
 from memind_lint.infer.habits import habit
 
 
@@ -82,7 +83,7 @@ _POPULATIONS: dict[str, tuple[str, Callable[[Document], Collection[Any]]]] = {
     "envelope/concrete-data": ("success bodies", _where("responses", _is_success_body)),
     "envelope/error-on-success": ("success bodies", _where("responses", _is_success_body)),
     "envelope/no-204": ("answers without a result", _where("responses", _lacks_result)),
-    "errors/not-found": ("operations with a path parameter", _where("operations", lambda one: one.template_names)),
+    "errors/not-found": ("operations with a path parameter", _where("operations", may_be_absent)),
     "errors/conflict": ("operations with a version check", _where("operations", _checks_version)),
     "naming/identifier": ("own identifiers", _where("fields", _is_identifier)),
     "naming/enum-case": ("enum values", _enum_values),
@@ -103,9 +104,7 @@ def infer_rule_levels(document: Document, rules: Iterable[Rule], draft: ProfileD
                 failing.update(field for field in counted if fold(field.name) == "id")
             total = max(len(counted), len(failing))
             share = Share(total - len(failing), total, noun)
-            kind = share.is_nearly_all and habit(failing, counted)
-            if rule.id == "pagination/bare-list" and share.is_nearly_all and len(failing) > 1:
-                kind = "short list"  # a document does not say which lists can grow, so only a lone one is a slip
+            kind = share.is_nearly_all and (habit(failing, counted) or _exception(rule, failing, counted))
             note = f"holds for {share}, but seldom for a {kind}" if kind else f"holds for {share}"
             draft.set(("rules", rule.id), "on" if share.is_nearly_all and not kind else "off", note)
     error = document.contract.error
@@ -115,6 +114,24 @@ def infer_rule_levels(document: Document, rules: Iterable[Rule], draft: ProfileD
         draft.set(("rules", "envelope/error-on-success"), "off", "nothing tells an error from a receipt")
     if not document.contract.success:
         draft.set(("rules", "envelope/no-204"), "off", "without an envelope, a 204 lacks nothing")
+
+
+def _exception(rule: Rule, failing: set[Any], subjects: Collection[Any]) -> str | None:
+    """A kind of operation that goes without one rule on purpose."""
+    if rule.id == "pagination/bare-list":
+        # A document does not say which lists can grow, so only a lone one is a slip, and only if its like are paged.
+        is_alone = not any(one.template_names for one in subjects if one not in failing)
+        if len(failing) > 1 or (is_alone and all(one.template_names for one in failing)):
+            return "short list"
+    if rule.id == "async/no-200" and any("202" in one.responses for one in failing):
+        return "command that may be done at once"
+    if rule.id == "errors/not-found":
+        # Where nearly every path starts with the caller's account, a wrong one is often refused rather than not found.
+        tenant, share = commonest((one.template_names[0] for one in subjects), "")
+        own = [one in failing for one in subjects if one.template_names == [tenant]]
+        if share.is_most and len(own) < share.holding and 2 < sum(own) > len(own) / 2:
+            return f"path whose only parameter is {tenant}"
+    return None
 
 
 def _population(rule: Rule, document: Document) -> tuple[str, Collection[Any]]:

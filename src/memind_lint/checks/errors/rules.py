@@ -1,5 +1,6 @@
 """The error responses that an operation documents, and their codes against the contract's table."""
 
+import re
 from collections.abc import Iterable
 
 from memind_lint.api import (
@@ -18,6 +19,8 @@ from memind_lint.api.internal import Code, code_advice, codes_written_in, fold, 
 
 # A wrong code often breaks its schema too.
 _BY_SCHEMA = ("openapi/invalid-example", "openapi/invalid-default", "openapi/enum-type")
+_REFUSALS = ("401", "403")
+_UPSERT = r"(?i)upsert|(?:create|add|insert)s?[\W_]*(?:or|/)[\W_]*(?:update|replace|overwrite)|update.?or.?create"
 
 
 @rule("errors/common-responses", fix="add_common_responses")
@@ -26,24 +29,57 @@ def common_responses(operation: Operation, contract: Contract) -> Problems:
 
     In memind-v1 these are 400, 500 and 503.
     Clients decide by the status whether to retry. `4XX` and `5XX` count; `default` does not, since it names no status.
+    A 401 or a 403 is not asked of an operation that says it is public, nor of OAuth's own.
     """
-    missing = tuple(status for status in contract.required_statuses if not operation.documents(status))
+    missing = tuple(
+        status
+        for status in contract.required_statuses
+        if not operation.documents(status) and is_asked(status, operation)
+    )
     if missing and operation.responses_known:
-        message = f"The operation does not document {joined(missing)}; add {'it' if len(missing) == 1 else 'them'}"
+        advice = f"add {'it' if len(missing) == 1 else 'them'}"
+        # Owners often forget to take a public operation out of the document's security.
+        if "security" not in operation.raw and operation.root.raw.get("security") and {*missing} <= {*_REFUSALS}:
+            advice += ', or write "security: []" if the operation is public'
+        message = f"The operation does not document {joined(missing)}; {advice}"
         yield Problem(operation.where("responses"), message, missing)
+
+
+def is_asked(status: str, operation: Operation) -> bool:
+    """Whether a status that the contract requires is asked of this operation."""
+    if status not in _REFUSALS:
+        return True
+    # Only the operation's own word counts: generators write `security: []` for a document of which they know nothing.
+    return not (operation.node.serves_oauth or operation.raw.get("security") in ([], [{}]))
 
 
 @rule("errors/not-found", fix="add_not_found", severity="warning")
 def not_found(operation: Operation, contract: Contract) -> Problems:
     """An operation on an identified resource documents 404.
 
-    Whatever a path parameter names may not exist. A profile that requires 404 of every operation leaves this to
-    `errors/common-responses`.
+    Whatever a path parameter names may not exist. A choice from an enum always does, and a PUT or POST that answers
+    201, or calls itself an upsert, creates what its last segment names. A profile that requires 404 of every operation
+    leaves this to `errors/common-responses`.
     """
     if "404" in contract.required_statuses:
         return
-    if operation.template_names and not operation.documents("404") and operation.responses_known:
+    if not operation.documents("404") and operation.responses_known and may_be_absent(operation):
         yield Problem(operation.where("responses"), "The path has a parameter, but no 404 is documented; add it")
+
+
+def may_be_absent(operation: Operation) -> list[str]:
+    """The path parameters that name something which has to exist, and may not."""
+    names, declared = operation.template_names, operation.path_parameters
+    if names and operation.method in ("put", "post") and operation.path.rstrip("/").endswith(f"/{{{names[-1]}}}"):
+        # A POST to a record that answers only 201 creates something below it.
+        creates = "201" in operation.responses and (operation.method == "put" or "200" in operation.responses)
+        if creates or re.search(_UPSERT, f"{operation.summary} {operation.id}"):
+            names = names[:-1]
+    return [name for name in names if not (name in declared and _is_choice(declared[name].schema))]
+
+
+def _is_choice(schema: Schema) -> bool:
+    return bool(schema.enum) or schema.types == {"boolean"}
 
 
 @rule("errors/conflict", fix="add_conflict", severity="warning")

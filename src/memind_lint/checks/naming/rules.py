@@ -2,13 +2,14 @@
 
 import re
 
-from memind_lint.api import Contract, Document, Field, Parameter, Problem, Problems, quote, rule
+from memind_lint.api import Contract, Document, Field, Parameter, Problem, Problems, Schema, quote, rule
 from memind_lint.api.internal import casing, fold, has_api_name, is_own_field
 
 # What generators and habit put around a resource's name: `app.UserPublic`, `CreateUserDto`.
 _DECORATION = re.compile(
-    r"^.*\.|^(?:Get|Create|Update|New)(?=[A-Z])"
-    r"|(?:Public|Response|Request|Body|Dto|DTO|Vo|VO|Model|Schema|View|Out|Detail|Info|Read|Write|Create|Update|Id|V\d)+$"
+    r"^.*\.|^(?i:get|create|update|new)(?=[A-Z])"
+    r"|(?:Public|Response|Request|Result|Body|Dto|DTO|Vo|VO|Model|Schema|View|Out|Detail|Info|Read|Write|Create|Update"
+    r"|Search|Id|V\d)+$"
 )
 # JSON:API, JSON-RPC, CloudEvents and GeoJSON fix the `id` of an object that has these members.
 _FIXING_ID = (
@@ -18,6 +19,7 @@ _FIXING_ID = (
     {"specversion"},
     {"type", "geometry", "properties"},
 )
+_AS_MAP = ', or write "additionalProperties" if the keys are data'
 # In these, "list" is part of the thing's name.
 _IS_TERM = re.compile(r"(?:allow|deny|block|white|black|safe|wait|wish|watch|check|play|mailing|control)list$").search
 
@@ -32,7 +34,9 @@ def field_case(field: Field, contract: Contract) -> Problems:
     """
     style = contract.field_case
     if style and not style.fits(field.name) and is_own_field(field):
-        yield Problem(field, f"Field {style.complaint(field.name)}")
+        # A schema that was made from a sample lists the sample's keys as if they were fields.
+        otherwise = _AS_MAP if " " in field.name.strip() else ""
+        yield Problem(field, f"Field {style.complaint(field.name)}{otherwise}")
 
 
 @rule("naming/parameter-case", fix="rename_parameter")
@@ -90,7 +94,7 @@ def identifier(document: Document, contract: Contract) -> Problems:
         return
     for field in document.fields_named({bare}):
         if not _is_fixed(field, contract):
-            yield _bare_identifier(field, "Field", field.owner.name, contract)
+            yield _bare_identifier(field, "Field", _resource_of(field.owner), contract)
     for parameter in document.nodes("parameter"):
         if parameter.name == bare and parameter.in_scope and has_api_name(parameter):
             yield _bare_identifier(parameter, "Parameter", _collection_before(parameter), contract)
@@ -105,11 +109,26 @@ def _is_fixed(field: Field, contract: Contract) -> bool:
     return any(map(owner.written_fields.keys().__ge__, _FIXING_ID))
 
 
+def _resource_of(schema: Schema) -> str | None:
+    """The name of an object, or of the one that it is a part of, or of the field that holds it."""
+    route = schema.route
+    if schema.name or len(route) < 2:
+        return schema.name
+    if route[-2] == "allOf" and isinstance(schema.parent, Schema):
+        return _resource_of(schema.parent)
+    if route[-3:-2] == ("properties",) and route[-1] == "items":
+        return _singular(str(route[-2]))
+    return str(route[-1]) if route[-2] == "properties" and route[-1] not in ("data", "result") else None
+
+
 def _collection_before(parameter: Parameter) -> str | None:
     """`project` for the `id` of `/projects/{id}`."""
     before, found, _ = str(parameter.route[1:2]).partition(f"/{{{parameter.name}}}")
-    word = before.rpartition("/")[2]
-    if not (found and word.endswith("s")) or word.endswith(("ss", "us", "ses", "xes", "hes")):
+    return _singular(before.rpartition("/")[2]) if found else None
+
+
+def _singular(word: str) -> str | None:
+    if not word.endswith("s") or word.endswith(("ss", "us", "ses", "xes", "hes")):
         return None
     return word[:-3] + "y" if word.endswith("ies") else word[:-1]
 

@@ -1,11 +1,17 @@
 """What every operation defines. The simplest rules of this group are in rules/builtin/operation.yaml."""
 
+import re
 from operator import itemgetter
 
-from memind_lint.api import Document, Operation, Problem, Problems, quote, rule
+from memind_lint.api import Document, Operation, Problem, Problems, Response, quote, rule
 from memind_lint.api.internal import successes_known
 
 _TEXT_AND_FORMS = ("text/", "multipart/", "application/x-www-form", "application/xml")
+# Verbs that are no nouns as well, at the start of a segment: `addToGroup`, `verify-email`.
+_COMMAND = (
+    r"(?:add|remove|delete|cancel|(?:de)?activate|enable|disable|(?:un)?subscribe|reset|resend|revoke|confirm|verify"
+    r"|clear|flush|reboot|restart|(?:log|sign)[-_]?[oO]ut|ping)(?![a-z])"
+)
 _LEADS_ON = frozenset(("101", "300", "301", "302", "303", "307", "308", "3XX"))
 
 
@@ -60,8 +66,9 @@ def success_response(operation: Operation) -> Problems:
     """Every operation documents a 2xx response and its body.
 
     Clients are generated from the success schema. Downloads and event streams need none, and a redirect or a switch
-    of protocols is a success too. Under a contract without a success envelope, only a GET must have a body,
-    and not with a 202, which says that the result is not ready.
+    of protocols is a success too. Under a contract without a success envelope, only a GET must have a body. It
+    need not with a 202, beside another success that has one, or where its path ends in a command such as `logout`.
+    OAuth's endpoints need none, except the one that gives tokens.
     """
     wants_202 = operation.contract.accepted and not operation.successes and operation.is_async  # its own rule says so
     if (
@@ -75,13 +82,25 @@ def success_response(operation: Operation) -> Problems:
         if response.status in ("204", "205") or not response.known or response.is_bodiless:
             continue
         if not response.bodies:
-            if operation.contract.success or (operation.method == "get" and response.status != "202"):
+            is_oauths = operation.node.serves_oauth and "token" not in operation.path.lower()
+            if not is_oauths and (operation.contract.success or _must_answer(response)):
                 yield Problem(response, "The success response has no body; add its media type and schema")
             continue
         # Where results need no envelope, a bare `*/*` is a download.
         typed = (body for body in response.json_bodies if operation.contract.success or body.media_type != "*/*")
         if any(body.known and not body.schema for body in typed):
             yield Problem(response, 'The success response has no "schema"; describe its body')
+
+
+def _must_answer(response: Response) -> bool:
+    """Whether a response has a body in any API, be it one that lets commands answer with a status alone."""
+    operation = response.operation
+    if operation.method != "get" or response.status == "202":
+        return False
+    if response.status != "200" and any(one.bodies for one in operation.successes):
+        return False
+    last = next((part for part in reversed(operation.path.split("/")) if part and "{" not in part), "")
+    return not re.match(_COMMAND, last[:1].lower() + last[1:])
 
 
 @rule("operation/success-example")

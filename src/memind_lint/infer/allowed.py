@@ -1,0 +1,141 @@
+"""The names and values that differ from an API's casing too often, or too consistently, to be slips."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from memind_lint.api import Document, Field, Parameter
+from memind_lint.contract.casing import Casing, Exempt, casing
+from memind_lint.contract.standard_names import is_oauth_name, is_reserved
+from memind_lint.model.objects.spelling import has_api_name, is_own_field
+
+# In order of preference, for names such as `status` that fit several.
+NAME_STYLES = ("camelCase", "snake_case", "lower_snake_case", "kebab-case", "PascalCase", "UPPER_SNAKE_CASE")
+MOST_SLIPS = 3  # so few names are outliers, however small the API
+_SMALLEST_FAMILY = 10
+_SMALLEST_VOCABULARY = 5
+_IS_ACRONYM = re.compile(r"[A-Z]{3,4}(?:s|v?\d+)?|\d\w*").fullmatch  # `SKU`, `CVSSv3` or `3dSecure`
+_HAS_PLACEHOLDER = re.compile(r"[a-z0-9]_+[A-Z]{5,}(?:_|$)").search  # `custom_NNNNNN` stands for many names
+_IS_HEADER = re.compile(
+    r"(?i)content-(?:type|length|disposition|encoding|language|md5)|user-agent|cache-control|accept-\w+|last-modified"
+    r"|message-id|reply-to|x-(?:amz|goog|ms|forwarded)-.+"
+).fullmatch
+_IS_SYMBOL = re.compile(r"^..?$|\d|[^\w -]").search  # `kg`, `4K` or `C#`, as against a word
+
+
+def is_marked(name: str) -> bool:
+    """Whether a name is set apart as the system's own, as `_id` and `$typeVersion` are."""
+    return name.startswith(("_", "$")) and not is_reserved(name)
+
+
+def usual_parameters(document: Document) -> set[Parameter]:
+    """Those on a quarter of a large API's operations, or declared once for all of a small one's."""
+    uses = [one for operation in document.operations for one in operation.parameters if has_api_name(one)]
+    counts, total = Counter(one.name for one in uses), len(document.operations)
+    return {
+        one
+        for one in uses
+        if counts[one.name] > max(2 * MOST_SLIPS, total // 4)
+        or (counts[one.name] == total and one.location == "query" and one.route[:1] != ("paths",))
+    }
+
+
+def allowed_names(document: Document, field_case: Casing, parameter_case: Casing) -> set[str]:
+    parameters = {one.name for one in document.nodes("parameter") if one.in_scope and has_api_name(one)}
+    odd_parameters = {name for name in parameters if not parameter_case.fits(name)}
+    misfits = [one for one in document.fields if not field_case.fits(one.name) and is_own_field(one)]
+    odd = {one.name for one in misfits}
+
+    names = odd_parameters.intersection(one.name for one in usual_parameters(document))
+    for test in (is_marked, _IS_ACRONYM, _IS_HEADER, _HAS_PLACEHOLDER):
+        names.update(filter(test, odd | odd_parameters))
+    names.update([name for name in odd if (head := name.partition("_")[0]).isupper() and head in names])  # `ISIN_name`
+    names.update(name for name, count in Counter(one.name for one in misfits).items() if count >= _SMALLEST_FAMILY)
+    names.update(_quoted(odd, parameters, parameter_case))
+    names.update(_quoted(odd_parameters, {one.name for one in document.fields}, field_case))
+    names.update(name for name in odd_parameters if "[$" in name and field_case.fits(name))  # `createdAt[$gte]`
+    # Generators leave schemas behind that no operation uses, and whose names are therefore never sent.
+    unsent = odd - {one.name for one in misfits if one.reach}
+    names.update(unsent if len(unsent) >= _SMALLEST_FAMILY else ())
+    names.update(odd.intersection(_of_own_place(document, field_case)))
+
+    families = _families(odd, field_case)
+    in_family = Exempt(families)
+    enums = [set(map(str, schema.enum or ())) for schema in document.schemas_with("enum")]
+    for keys in _siblings(misfits):
+        # A standard's names count too, since its extensions are spelt as they are.
+        apart = {name for name in keys if not field_case.fits(name) and name not in in_family}
+        names.update(odd.intersection(_vocabulary(apart, keys, enums)))
+    return names | set(families)
+
+
+def allowed_values(document: Document, style: Casing) -> set[str]:
+    values: set[str] = set()
+    of_usual = {one.schema for one in usual_parameters(document)}
+    field_names = {one.name for one in document.fields}
+    for schema in document.schemas_with("enum", "const"):
+        wrong = set(document.spelling.miscased_values(schema, style, None))
+        apart = [value for value in schema.enum or () if type(value) is str and not style.allows(value)]
+        is_vocabulary = schema in of_usual or len(wrong) >= _SMALLEST_VOCABULARY
+        if len(apart) > 1 and apart == schema.enum:
+            # `UNKNOWN` may follow a list of currencies, and a value may tell which of the fields is there.
+            follows_codes = len(wrong) < len(apart) and all(map(str.isupper, apart))
+            is_vocabulary |= follows_codes or len(apart) >= _SMALLEST_VOCABULARY or wrong <= field_names
+        values.update(wrong if is_vocabulary else _several(wrong, _IS_SYMBOL), filter(is_marked, wrong))
+    return values
+
+
+def _vocabulary(wrong: set[str], keys: set[str], enums: list[set[str]]) -> Collection[str]:
+    """Those of one object's miscased keys that come from a vocabulary."""
+    if sum("_" in key and is_oauth_name(key) for key in keys) > 1 or "grant_type" in keys:
+        return [name for name in wrong if name.islower()]  # what extends OAuth is spelt as OAuth is
+    if len(wrong) > (MOST_SLIPS if wrong == keys else _SMALLEST_FAMILY - 1):
+        return wrong
+    if sum("/" in key for key in keys) > 1 or (len(keys) > 1 and any(keys <= values for values in enums)):
+        return wrong  # a map by category, or by an enum's values
+    return _several(wrong, str.isupper)
+
+
+def _of_own_place(document: Document, usual: Casing) -> Iterator[str]:
+    """The keys of forms, or the outermost keys of requests, if those have a style of their own.
+
+    Frameworks take them from a handler's arguments, and all other names from its types.
+    """
+    places: dict[bool, list[str]] = {True: [], False: []}
+    for operation in document.operations:
+        is_form = any("form" in body.media_type for body in operation.request_bodies)
+        places[is_form] += operation.request_fields
+    for is_form, uses in places.items():
+        for other in map(casing, NAME_STYLES):
+            following = [name for name in uses if other.fits(name) and not usual.fits(name)]
+            against = sum(usual.fits(name) and not other.fits(name) for name in uses)
+            is_several = len(following) >= MOST_SLIPS if is_form else len(set(following)) >= _SMALLEST_FAMILY
+            if is_several and len(following) >= 4 * against:
+                yield from following
+
+
+def _quoted(names: set[str], others: Collection[str], style: Casing) -> list[str]:
+    """The names that repeat a well-spelt one of the other kind, as the filter `createdAt[gte]` does a field."""
+    return [name for name in names if (word := name.partition("[")[0]) in others and style.fits(word)]
+
+
+def _siblings(fields: list[Field]) -> Iterable[set[str]]:
+    """The names beside these fields. The branches of a union count as one object too."""
+    groups: dict[object, set[str]] = {}
+    for owner in {one.owner for one in fields}:
+        groups.setdefault(owner, set()).update(owner.written_fields)
+        if owner.route[-2:-1] in (("oneOf",), ("anyOf",)):
+            groups.setdefault(owner.parent, set()).update(owner.written_fields)
+    return groups.values()
+
+
+def _several(names: set[str], test: Callable[[str], object]) -> list[str]:
+    """The names that pass a test, unless they are only one or two."""
+    passing = list(filter(test, names))
+    return passing if len(passing) > 2 else []
+
+
+def _families(names: set[str], style: Casing) -> list[str]:
+    """The starts, such as `order_*`, that set many names apart from the usual style."""
+    starts = Counter(found[0] for name in names if not style.fits(name) and (found := re.match(r"[^\W_]+[_-]", name)))
+    return [f"{start}*" for start, count in starts.items() if count >= _SMALLEST_FAMILY and not style.fits(f"{start}a")]
