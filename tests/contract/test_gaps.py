@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support.documents import answering
 from support.injected_faults import HEALTH, NAMED, edited
 
 from memind_lint import lint
@@ -162,3 +163,11 @@ def test_a_path_segment_of_thousands_of_digits_stops_no_rule(project):
     project({"openapi.json": json.dumps({"openapi": "3.1.0", "info": {"title": "T", "version": "1"}, "paths": paths})})
     findings = lint("openapi.json", profile="openapi", select=["openapi/ambiguous-paths"]).findings
     assert {finding.rule for finding in findings} == {"openapi/ambiguous-paths"}
+
+
+@pytest.mark.parametrize(("most", "rule"), [(1, "lint/unknown-part"), (0, "openapi/invalid-example")])
+def test_a_keyword_that_does_not_compile_is_a_gap_and_the_others_still_judge(project, most, rule):
+    schema = {"dependentRequired": {"a": ["b", "b"]}, "maxProperties": most, "example": {"a": 1}}
+    project({"api.json": answering(schema, "3.1.0")})
+    result = lint("api.json", select=["openapi/invalid-example", "lint/unknown-part"])
+    assert [finding.rule for finding in result.findings] == [rule]

@@ -108,3 +108,8 @@ def test_outside_any_declaration_it_covers_one_line(found):
         print(new["code"] == "200")
     """
     assert found({"script.py": script}) == [("source/client-success-code", 5)]
+
+
+def test_misspelt_rule_is_reported_though_it_is_near_one_that_needs_the_whole_application(found):
+    files = {"app.py": commented(PYTHON, "above", "# memind-lint: ignore[source/default-error] Known")}
+    assert found(files, "app.py", select="lint/unused-suppression") == [("lint/unused-suppression", 3)]

@@ -8,10 +8,17 @@ from memind_lint.model.node import Node
 
 
 class Fault:
-    def __init__(self, node: Node | None, address: Address, message: str) -> None:
+    """`missing` are the required keys that an invalid object lacks."""
+
+    def __init__(self, node: Node | None, address: Address, message: str, missing: tuple[str, ...] = ()) -> None:
+        self.node = node
         self.address = address
         self.message = message
-        self.reach = node.reach if node else 0
+        self.missing = missing
+
+    @property
+    def reach(self) -> int:
+        return self.node.reach if self.node else 0
 
 
 class SyntaxFault(Fault): ...

@@ -11,7 +11,7 @@ from memind_lint.core.gaps import Gap
 from memind_lint.core.words import quoted
 from memind_lint.engine.rule import Rule
 from memind_lint.engine.run import Hit, Listed, Subjects, run_rules
-from memind_lint.engine.suppress import Suppression
+from memind_lint.engine.suppress import IdleSuppression, Suppression
 
 if TYPE_CHECKING:
     from memind_lint.baseline.adapter import BaselineAdapter
@@ -48,7 +48,7 @@ class Input:
     def summarise(self, part: PartialResult) -> None:
         """Adds what was checked and what was exempt, the files, and any notes."""
 
-    def is_surely_unused(self, suppression: Finding) -> bool:
+    def is_surely_unused(self, suppression: IdleSuppression) -> bool:
         """Whether a suppression that silenced nothing here can be needed nowhere else."""
         return True
 

@@ -67,7 +67,9 @@ class Checker:
             input.suppressed = [hit for hit in raised if hit not in shown]
             self.kept.append((input, located))
         part.files = {finding.path for _, finding in located} | {one.address.file.path for one in suppressions}
-        part.findings = [one for _, one in located if one.rule != UNUSED_SUPPRESSION or input.is_surely_unused(one)]
+        part.findings = [
+            one for hit, one in located if one.rule != UNUSED_SUPPRESSION or input.is_surely_unused(hit.subject)
+        ]
         part.used_suppressions = {(one.address.file.path, one.address.route) for one in suppressions if one.used}
         input.summarise(part)
         return part

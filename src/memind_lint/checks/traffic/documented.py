@@ -3,7 +3,7 @@
 import re
 
 from memind_lint.api import Problem, Problems, quote, rule
-from memind_lint.api.internal import json_type, names_in
+from memind_lint.api.internal import json_type
 from memind_lint.api.traffic import HIDDEN, REDACTED, Exchange
 
 # These are answered whether or not a route exists.
@@ -50,18 +50,17 @@ def schema(exchange: Exchange) -> Problems:
             )
         return
     reported = set()  # a long list may have one fault in each item
-    for keys, what in exchange.verdict.own_faults:
+    for mismatch in exchange.verdict.own_faults:
+        keys, missing = mismatch.route, mismatch.missing
         value, steps = exchange.value_at(keys), exchange.declared(keys)
         address = body.address.value_at(*keys)
-        is_key = what.startswith(("is not allowed", "has a name", "is writeOnly"))
+        is_key = mismatch.keyword in ("false", "propertyNames", "writeOnly")
         if is_key and steps[-1:] == ["*"] and _IS_NAME(name := str(keys[-1])) and not exchange.holds_secret(name):
             steps[-1] = name
-        missing = tuple(names_in(what)) if what.startswith("lacks the required") else ()
         if (fault := (*steps, missing, json_type(value))) in reported or (value == REDACTED and not is_key):
             continue
         reported.add(fault)
-        if what.startswith(quoting := f"is {quote(value)}, which ") and exchange.shown(address) == HIDDEN:
-            what = what.removeprefix(quoting)
+        what = mismatch.complaint if exchange.shown(address) == HIDDEN else mismatch.complaint_with_value
         place = ".".join(steps).replace(".[]", "[]")
         yield Problem(
             address._replace(on_value=not (is_key or missing)),

@@ -96,8 +96,8 @@ class ResolvedDocument:
     def probably_meant(self) -> set[str]:
         """The names that references most likely stand for, where those are faulty or lie in a part that is not read."""
         walk, root = self._walk, self.root
-        unread = [node.as_written for node in {node for node, _, _ in self._breaches} if node is not root]
-        top_keys = {address.route[:1] for node, address, _ in self._breaches if node is root and address.route}
+        unread = [node.as_written for node in {one.node for one in self._breaches} if node and node is not root]
+        top_keys = {one.address.route[:1] for one in self._breaches if one.node is root and one.address.route}
         unread += [self.raw.get(str(key)) for (key,) in top_keys if key not in ("components", "definitions")]
         unread += [node.as_written for node in (*walk.unfollowed, *self.unresolved_holders) if node is not root]
         unread += [value for site in walk.ignoring_siblings for value in site.as_written.values()]

@@ -24,7 +24,6 @@ _DATE_TIME = (
     r"(.{10})[Tt ](?:[01][0-9]|2[0-3]):[0-5][0-9](?::(?:[0-5][0-9]|60)(?:\.[0-9]+)?)?"
     r"(?:[Zz]|[-+](?:[01][0-9]|2[0-3])(?::?[0-5][0-9])?)?"
 )
-UNSURE = ""  # in the place of a fault, where a pattern could not be matched
 _WORDING = {
     "minLength": "is shorter than {} characters",
     "maxLength": "is longer than {} characters",
@@ -46,32 +45,51 @@ _WORDING = {
 
 
 class Assertions:
+    """A keyword that does not compile, such as `dependentRequired` with a name twice, leaves each value in doubt."""
+
     def __init__(self, keywords: dict[str, Any]) -> None:
         self._keywords = keywords
         self._pattern = keywords.get("pattern")
         others = {key: value for key, value in keywords.items() if key != "pattern"}
-        self._validator = jsonschema_rs.Draft202012Validator(
-            others, validate_formats=True, offline=True, formats={"date-time": is_date_time}
-        )
+        whole = _validator(others)
+        self._is_whole = whole is not None
+        self._validator = whole or _validator({key: one for key, one in others.items() if _validator({key: one})})
 
-    def fault(self, value: Any) -> str | None:
-        """What is wrong with the value, as the end of a sentence; None if nothing is, or `UNSURE`."""
-        if self._validator.is_valid(value):
-            if self._pattern is None or type(value) is not str or (is_match := matches(self._pattern, value)):
-                return None
-            return UNSURE if is_match is None else _WORDING["pattern"].format(quote(self._pattern))
-        keyword = "$ref" if "$ref" in self._keywords else str(next(self._validator.iter_errors(value)).schema_path[0])
+    def failed_keyword(self, value: Any) -> str | None:
+        """The first keyword that rejects the value; "" if none does, and None if that cannot be told."""
+        try:
+            if not self._validator.is_valid(value):
+                is_reference = "$ref" in self._keywords
+                return "$ref" if is_reference else str(next(self._validator.iter_errors(value)).schema_path[0])
+        except ValueError:  # half of a surrogate pair
+            return None
+        if self._pattern is not None and type(value) is str and not (is_match := matches(self._pattern, value)):
+            return None if is_match is None else "pattern"
+        return "" if self._is_whole else None
+
+    def complaint(self, keyword: str) -> str:
+        """What is wrong with a value that the keyword rejects, as the end of a sentence."""
         written = self._keywords[keyword]
         if keyword == "enum":
-            return f"is {quote(value)}, which is not one of {quoted(written or [None], 'or', most=5)}"
+            return f"is not one of {quoted(written or [None], 'or', most=5)}"
         if keyword == "format":
-            return f"is {quote(value)}, which is not {_ASSERTED_FORMATS[written]}"
+            return f"is not {_ASSERTED_FORMATS[written]}"
         return _WORDING[keyword].format(quote(written))
+
+
+def _validator(keywords: dict[str, Any]) -> Any:
+    """None if the library cannot compile the keywords."""
+    try:
+        return jsonschema_rs.Draft202012Validator(
+            keywords, validate_formats=True, offline=True, formats={"date-time": is_date_time}
+        )
+    except ValueError:
+        return None
 
 
 def is_date_time(text: str) -> bool:
     match, date = re.fullmatch(_DATE_TIME, text), of({"format": "date"})
-    return bool(match and date and date.fault(match[1]) is None)
+    return bool(match and date and date.failed_keyword(match[1]) == "")
 
 
 @cache
@@ -96,7 +114,4 @@ def _compiled(marshalled: bytes) -> Assertions | None:
     keywords = marshal.loads(marshalled)
     for side in (LOWER, UPPER):
         keywords = side.without_flag(keywords)
-    try:
-        return Assertions(keywords) if keywords else None
-    except ValueError:
-        return None
+    return Assertions(keywords) if keywords else None

@@ -8,15 +8,15 @@ from memind_lint.model.build.grammar import component_kind
 from memind_lint.model.build.references import UnresolvedError
 from memind_lint.model.build.tolerance import Violation, tolerate
 from memind_lint.model.build.walk import Walk
+from memind_lint.model.faults import StructureFault
 from memind_lint.model.node import EVERYTHING, Node
 from memind_lint.model.validate.official_schemas import official_schema, validator
 from memind_lint.model.validate.wording import explain
 
-Breach = tuple[Node, Address, str]
 _DIALECTS = ("https://spec.openapis.org/oas/", "https://json-schema.org/draft/2020-12/")
 
 
-def find_breaches(walk: Walk) -> list[Breach]:
+def find_breaches(walk: Walk) -> list[StructureFault]:
     """Every breach of the official schema. Invalid keys are taken out of their nodes on the way."""
     violations: list[Violation] = []
     starts = [
@@ -27,7 +27,7 @@ def find_breaches(walk: Walk) -> list[Breach]:
     return breaches
 
 
-def _breaches_from(start: Node, walk: Walk, violations: list[Violation]) -> Iterator[Breach]:
+def _breaches_from(start: Node, walk: Walk, violations: list[Violation]) -> Iterator[StructureFault]:
     value = start.as_written
     is_bare_reference = start.kind != "document" and start.core is not start
     if (
@@ -57,7 +57,8 @@ def _breaches_from(start: Node, walk: Walk, violations: list[Violation]) -> Iter
             _check_file_exists(*bundled, node, walk)
             continue
         if node.kind != "schema" or _has_known_dialect(trail, walk):
-            yield node, Address(start.file, start.route + route, fault.on_value), fault.message
+            address = Address(start.file, start.route + route, fault.on_value)
+            yield StructureFault(node, address, fault.message, fault.absent if fault.keyword == "required" else ())
 
 
 def _kind_by_grammar(value: Any, walk: Walk) -> str | None:

@@ -6,10 +6,10 @@ value are left to the JSON Schema library, through `assertions`.
 """
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from memind_lint.core.address import KeyPath
-from memind_lint.core.words import article, joined, quoted
+from memind_lint.core.words import article, joined, quote, quoted
 from memind_lint.model.schema.contradictions import is_contradicted
 from memind_lint.model.schema.json_types import has_type, json_type
 from memind_lint.model.schema.keywords import HIDDEN_BY
@@ -19,8 +19,6 @@ from memind_lint.model.validate.official_schemas import META_SCHEMA
 from memind_lint.model.validate.patterns import matches
 from memind_lint.model.validate.unevaluated import UNEVALUATED, unevaluated
 
-Mismatch = tuple[KeyPath, str]  # where in the value, and what is wrong as the end of a sentence
-
 _MOST_TRIALS = 500  # of one value, against the variants of nested unions
 _SPECIAL = frozenset((
     "additionalProperties", "patternProperties", "unevaluatedProperties", "propertyNames", "dependentSchemas",
@@ -28,10 +26,20 @@ _SPECIAL = frozenset((
 ))  # fmt: skip
 
 
-class _Rejected(tuple[KeyPath, str]):
-    """A mismatch by type or by assertion, for which the schema may be to blame."""
+class Mismatch(NamedTuple):
+    """One way in which a value breaks its schema."""
 
-    cause: tuple[Any, Schema]  # the value, and the schema that rejected it
+    route: KeyPath  # within the value
+    keyword: str  # the one that failed; `false` for a schema that allows nothing
+    complaint: str  # the end of a sentence, which never quotes the value
+    missing: tuple[str, ...] = ()  # the required members that are absent
+    cause: tuple[Any, Schema] | None = None  # the value and its schema, where the schema may be to blame
+
+    @property
+    def complaint_with_value(self) -> str:
+        if self.cause and self.keyword in ("enum", "format"):
+            return f"is {quote(self.cause[0])}, which {self.complaint}"
+        return self.complaint
 
 
 class Verdict:
@@ -42,16 +50,10 @@ class Verdict:
         self.date_times: list[tuple[KeyPath, str]] = []  # the date-time strings in the value
         self.unsure = False  # some part could not be judged
 
-    def reject(self, value: Any, schema: Schema, mismatch: Mismatch) -> None:
-        self.faults.append(rejected := _Rejected(mismatch))
-        rejected.cause = value, schema
-
     @property
     def own_faults(self) -> list[Mismatch]:
         """The faults other than those that are mended in a schema which contradicts itself."""
-        return self.faults and [
-            one for one in self.faults if not (type(one) is _Rejected and is_contradicted(*one.cause))
-        ]
+        return self.faults and [one for one in self.faults if not (one.cause and is_contradicted(*one.cause))]
 
 
 def judge(value: Any, schema: Schema, direction: str | None = None) -> Verdict:
@@ -124,11 +126,11 @@ class _Judge:
         if not constraints.known:
             verdict.unsure = True  # the keywords that can be read may still reject it
         if constraints.nothing and not (value is None and schema.nullable):
-            verdict.faults.append((route, "is not allowed"))
+            verdict.faults.append(Mismatch(route, "false", "is not allowed"))
             return
         if value is None:
             if not schema.nullable:
-                verdict.faults.append((route, "is null, but its schema is not nullable"))
+                verdict.faults.append(Mismatch(route, "nullable", "is null, but its schema is not nullable"))
                 return
             if schema.has("nullable", "x-nullable", "oneOf", "anyOf"):
                 verdict.unsure |= schema.has("oneOf")  # several variants may allow null
@@ -137,13 +139,13 @@ class _Judge:
             wanted = joined(map(article, sorted(constraints.types) or ["null"]), "or")
             is_quoted = type(value) is str and value.lstrip().startswith(("{", "["))
             actual = "JSON in quotes" if is_quoted else article(json_type(value))
-            verdict.reject(value, schema, (route, f"is {actual}, but must be {wanted}"))
+            verdict.faults.append(Mismatch(route, "type", f"is {actual}, but must be {wanted}", cause=(value, schema)))
             return
         for assertion in constraints.assertions:
-            if (fault := assertion.fault(value)) is not None:
-                if fault != assertions.UNSURE:
-                    verdict.reject(value, schema, (route, fault))
-                    return
+            if keyword := assertion.failed_keyword(value):
+                verdict.faults.append(Mismatch(route, keyword, assertion.complaint(keyword), cause=(value, schema)))
+                return
+            if keyword is None:
                 verdict.unsure = True
         kind = type(value)
         if kind is dict:
@@ -166,13 +168,13 @@ class _Judge:
         if not value.keys() >= schema.required:
             missing = [name for name in sorted(schema.required) if name not in value and not self.excused(schema, name)]
             if missing:
-                verdict.faults.append((route, f"lacks the required {quoted(missing)}"))
+                verdict.faults.append(Mismatch(route, "required", f"lacks the required {quoted(missing)}", (*missing,)))
         for name, member in value.items():
             if (field := fields.get(name)) is not None:
                 self.check(member, field.schema, route + (name,), verdict)
                 if self.direction and self.hidden_by in field.schema.constraints.access:
                     fault = f"is {self.hidden_by}, so a {self.direction} does not carry it"
-                    verdict.faults.append((route + (name,), fault))
+                    verdict.faults.append(Mismatch(route + (name,), self.hidden_by, fault))
 
     def excused(self, schema: Schema, name: str) -> bool:
         """A required member may be absent if it is a file, does not travel this way, or can only be null."""
@@ -199,7 +201,8 @@ class _Judge:
             for rule in applying:
                 self.check(member, rule.core, (*route, name), verdict)
             if "propertyNames" in parts and self.trial(name, parts["propertyNames"], (*route, name, "")).faults:
-                verdict.faults.append(((*route, name), "has a name that its schema does not allow"))
+                fault = "has a name that its schema does not allow"
+                verdict.faults.append(Mismatch((*route, name), "propertyNames", fault))
             if dependent := parts.get("dependentSchemas", {}).get(name):
                 _adopt(self.trial(value, dependent, route), verdict)
 
@@ -229,7 +232,7 @@ class _Judge:
     def check_logic(self, value: Any, layer: Schema, route: KeyPath, verdict: Verdict) -> None:
         parts = layer.parts
         if "not" in parts and not (trial := self.trial(value, parts["not"], route)).faults and not trial.unsure:
-            verdict.faults.append((route, 'matches what its schema rules out with "not"'))
+            verdict.faults.append(Mismatch(route, "not", 'matches what its schema rules out with "not"'))
         if "if" in parts and not (trial := self.trial(value, parts["if"], route)).unsure:
             outcome = parts.get("else" if trial.faults else "then")
             if outcome:
@@ -238,7 +241,7 @@ class _Judge:
             trials = [self.trial(item, parts["contains"], (*route, index)) for index, item in enumerate(value)]
             matching = sum(not trial.faults for trial in trials)
             if not layer.raw.get("minContains", 1) <= matching <= layer.raw.get("maxContains", matching):
-                verdict.faults.append((route, f'has {matching} items that match "contains"'))
+                verdict.faults.append(Mismatch(route, "contains", f'has {matching} items that match "contains"'))
 
     def check_union(self, value: Any, layer: Schema, keyword: str, route: KeyPath, verdict: Verdict) -> None:
         options = _discriminated(value, layer, keyword) or layer.options(keyword)
@@ -251,13 +254,13 @@ class _Judge:
                 and "discriminator" not in layer.unknown
                 and sum(not trial.unsure for trial in passed) > 1
             ):
-                verdict.faults.append((route, 'matches more than one variant of "oneOf"'))
+                verdict.faults.append(Mismatch(route, keyword, 'matches more than one variant of "oneOf"'))
             return
         near = [trial for trial, option in zip(trials, options, strict=True) if _may_be(value, option)]
         if len(near) == 1:
             _adopt(near[0], verdict)
         else:
-            verdict.faults.append((route, f'matches no variant of "{keyword}"'))
+            verdict.faults.append(Mismatch(route, keyword, f'matches no variant of "{keyword}"'))
 
     def trial(self, value: Any, schema: Schema, route: KeyPath) -> Verdict:
         """Judge a value into a verdict of its own. Cached, or nested unions would take exponential time."""

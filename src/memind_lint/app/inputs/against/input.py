@@ -7,11 +7,10 @@ from memind_lint.app.inputs.base import Input
 from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.policy import Policy
 from memind_lint.core.coverage import Coverage
-from memind_lint.core.finding import Finding
 from memind_lint.diff.breaks import Break
 from memind_lint.diff.comparison import Changes
 from memind_lint.diff.verdicts import OPERATION_REMOVED, REMOVALS
-from memind_lint.engine.suppress import Suppression
+from memind_lint.engine.suppress import IdleSuppression, Suppression
 from memind_lint.model.suppressions import suppressions_in
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class ComparisonInput(Input):
         for suppression in self.suppressions:
             suppression.used = bool(suppression.reason) and _allows_a_later_removal(suppression)
 
-    def is_surely_unused(self, suppression: Finding) -> bool:
+    def is_surely_unused(self, suppression: IdleSuppression) -> bool:
         return self._is_whole
 
     def summarise(self, part: PartialResult) -> None:

@@ -11,7 +11,6 @@ from memind_lint.core.cached import cached_property
 from memind_lint.core.extent import Extent, Place
 from memind_lint.core.finding import Finding
 from memind_lint.core.gaps import Gap
-from memind_lint.core.words import names_in
 from memind_lint.engine.rule import Rule
 from memind_lint.engine.run import Hit
 from memind_lint.model.faults import StructureFault
@@ -36,10 +35,7 @@ class DocumentAdapter(BaselineAdapter):
 
     def values_within(self, hit: Hit, finding: Finding, written: Container) -> list[str] | None:
         """The keys that an invalid object lacks."""
-        if not isinstance(hit.subject, StructureFault):
-            return None
-        names = names_in(hit.problem.message) if isinstance(written, dict) else ()
-        return [name for name in names if name not in finding.stable_route]
+        return list(hit.subject.missing) if isinstance(hit.subject, StructureFault) else None
 
     @cached_property
     def _named_schemas(self) -> set[tuple[File, KeyPath]]:

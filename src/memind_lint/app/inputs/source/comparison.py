@@ -14,16 +14,16 @@ from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.policy import Policy
 from memind_lint.core.address import Address, WholeFile
 from memind_lint.core.coverage import Coverage
-from memind_lint.core.finding import Finding
 from memind_lint.core.gaps import Exemption, Gap, Unchecked, Unknown
 from memind_lint.core.listed_change import ListedChange
 from memind_lint.core.reach import Reach
 from memind_lint.diff.breaks import Break
 from memind_lint.diff.change import Change
 from memind_lint.diff.comparison import compare_documents
-from memind_lint.diff.gaps import BY_HAND, COMPARISON, PART
+from memind_lint.diff.gaps import BY_HAND, COMPARISON, IN_BOTH, NOT_COMPARED, PART
 from memind_lint.diff.git.snapshot import Snapshot
 from memind_lint.engine.rule import Rule
+from memind_lint.engine.suppress import IdleSuppression
 from memind_lint.load.workspace.paths import is_within, work_tree
 from memind_lint.scan.code import Code
 from memind_lint.scan.export.type_arguments import TypeArguments
@@ -33,8 +33,6 @@ from memind_lint.scan.versions import RoutePairing
 
 if TYPE_CHECKING:
     from memind_lint.baseline.adapter import BaselineAdapter
-
-_NOT_COMPARED = " could not be compared, since "
 
 
 class CodeChanges:
@@ -110,12 +108,12 @@ class CodeChanges:
 
     def _in_code(self, gap: Gap) -> Gap:
         """What is unknown in both versions is only counted, since this change has hidden nothing."""
-        what, is_unknown, cause = gap.message.partition(_NOT_COMPARED)
+        what, is_unknown, cause = gap.message.partition(NOT_COMPARED)
         if not (is_unknown and gap.noun == PART):
             gap.address = self._new.in_code(gap.address)
             return gap
-        kind = Unknown if "both versions" in cause else type(gap)
-        message = f"{what}{_NOT_COMPARED}it could not be worked out from the code in one version or both; {BY_HAND}"
+        kind = Unknown if IN_BOTH in cause else type(gap)
+        message = f"{what}{NOT_COMPARED}it could not be worked out from the code in one version or both; {BY_HAND}"
         return kind(self._new.in_code(gap.address), PART, message, gap.reach)
 
     def subjects(self, rule: Rule) -> list[Break]:
@@ -138,7 +136,7 @@ class CodeComparisonInput(Input):
         )
         self._changes, self._code = found.changes, code
 
-    def is_surely_unused(self, suppression: Finding) -> bool:
+    def is_surely_unused(self, suppression: IdleSuppression) -> bool:
         """The check of the code itself reports those that neither needs."""
         return False
 

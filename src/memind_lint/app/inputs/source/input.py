@@ -9,10 +9,10 @@ from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.policy import Policy
 from memind_lint.contract.scope import ServedPath
 from memind_lint.core.coverage import Coverage
-from memind_lint.core.finding import Finding
 from memind_lint.core.gaps import NOT_CHECKED, Exemption, Unchecked
 from memind_lint.engine.rule import Rule
 from memind_lint.engine.run import Hit, Listed
+from memind_lint.engine.suppress import IdleSuppression
 from memind_lint.model.objects.document import Document
 from memind_lint.model.objects.operation import Operation
 from memind_lint.model.suppressions import suppressions_in
@@ -53,13 +53,11 @@ class CodeInput(Input):
     def hits(self) -> list[Hit]:
         return super().hits() + (team_hits(self._team, self._code) if self._team else [])
 
-    def is_surely_unused(self, suppression: Finding) -> bool:
+    def is_surely_unused(self, suppression: IdleSuppression) -> bool:
         """A file beyond the sources may serve routes that this run did not see, or register handlers."""
         is_undecided = self._code.files.named or any(one.doubt for one in self._code.applications)
-        needs_all = any(
-            rule in suppression.message for rule in ("source/default-errors", "source/unregistered-handler")
-        )
-        return suppression.path in self._scanned and not (needs_all and is_undecided)
+        needs_all = suppression.rule in ("source/default-errors", "source/unregistered-handler")
+        return suppression.address.file.path in self._scanned and not (needs_all and is_undecided)
 
     def summarise(self, part: PartialResult) -> None:
         code, checked, exempt, files = self._code, part.checked, part.exempt, self._code.files
@@ -122,7 +120,7 @@ class DriftInput(Input):
         subjects = Operations(document, handled if has_routes else set(document.operations), self._has_every_route)
         super().__init__(subjects, policy, suppressions)
 
-    def is_surely_unused(self, suppression: Finding) -> bool:
+    def is_surely_unused(self, suppression: IdleSuppression) -> bool:
         return self._has_every_route
 
     def summarise(self, part: PartialResult) -> None:

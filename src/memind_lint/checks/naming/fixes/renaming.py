@@ -49,7 +49,7 @@ def _telling_apart(schema: dict[str, Any], is_field: bool, old: str, new: str) -
         return "propertyNames" if "propertyNames" in schema else None
     for keyword in ("pattern", "minLength", "maxLength"):
         limit = assertions.of({keyword: schema[keyword]}) if keyword in schema else None
-        if limit and limit.fault(new) and not limit.fault(old):
+        if limit and limit.failed_keyword(new) and not limit.failed_keyword(old):
             return keyword
     return None
 
