@@ -115,3 +115,20 @@ def test_a_clean_run_says_what_was_checked(project, command, format):
 def test_a_line_is_cut_only_if_it_is_wider_than_the_frame(length, is_cut, column):
     finding = SimpleNamespace(excerpt="x" * length, excerpt_column=1, column=column, end_column=column + 1)
     assert ("".join(window(finding)[:3]) != finding.excerpt) == is_cut
+
+
+def test_a_plain_run_does_without_the_email_package_and_a_teams_rule_can_still_import_it(project, command):
+    project({"api.yaml": MIGRATING})
+    imports = command(env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert re.search(r"\| +jsonschema_rs\.jsonschema_rs$", imports, re.MULTILINE)
+    assert not re.search(r"\| +(email\.charset|memind_lint\.team_rules)\b", imports)
+    rule = """
+from email.utils import parseaddr
+from memind_lint.api import Document, Problem, rule
+
+@rule("acme/contact")
+def contact(document: Document):
+    yield Problem(document, parseaddr("Desk <desk@example.com>")[1])
+"""
+    project({"rules/contact.py": rule, "memind-lint.toml": 'rule-paths = ["rules"]'})
+    assert "desk@example.com" in command("--select=acme").stdout

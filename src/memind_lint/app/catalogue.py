@@ -107,9 +107,7 @@ class Catalogue:
             return [value for value in vars(module).values() if isinstance(value, Rule)]
         from memind_lint.team_rules.language.compiler import compile_rule, rules_in
 
-        rules = [compile_rule(one) for one in rules_in(read_config(shipped("rules", "builtin", name), self._reader))]
-        fixes = {id: f"{package.__name__}.fixes.{fix}" for id, fix in package.GROUP.yaml_fixes.items()}
-        return [rule._replace(fix=fixes.get(rule.id, "")) for rule in rules]
+        return [compile_rule(one) for one in rules_in(read_config(shipped("rules", "builtin", name), self._reader))]
 
     def knows(self, name: str) -> bool:
         """Whether a name is a rule or a group. With Python files unloaded, any name of a team's own may be one."""

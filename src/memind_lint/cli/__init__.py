@@ -9,6 +9,7 @@ from typing import NoReturn
 from memind_lint.app import collector
 from memind_lint.cli.arguments import Parser
 from memind_lint.cli.streams import prepare_streams
+from memind_lint.cli.validator_import import import_validator
 from memind_lint.core.errors import LintError
 
 COMMANDS = ("check", "changes", "rules", "explain", "init", "test", "routes", "lsp")
@@ -58,6 +59,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
         given = parser.read(arguments[named:])
     except SystemExit:  # the help or the version is printed
         return 0
+    import_validator()
     return int(module.command(**given) or 0)
 
 

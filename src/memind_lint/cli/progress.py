@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -18,6 +17,8 @@ def progress_display() -> Iterator[Callable[[str, int, int], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
+    import threading
+
     display = _Display()
     starting = threading.Lock()
     if hasattr(os, "register_at_fork"):  # a worker that is forked in mid-import would wait for that import for ever

@@ -54,7 +54,8 @@ def standard_values(values: Collection[str], label: str) -> set[str]:
     found.update(value for value in values if "granttype" in label and value in _GRANTS)
     found.update(_language_tags(values, label))
     for codes, words in _LISTS:
-        found.update(_listed(values, codes, any(word in label for word in words)))
+        if not codes.isdisjoint(values):
+            found.update(_listed(values, codes, any(word in label for word in words)))
     return found
 
 

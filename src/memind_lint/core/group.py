@@ -1,7 +1,6 @@
 """A group of rules: the part of their ids before the slash."""
 
 import sys
-from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -16,7 +15,6 @@ class Group(NamedTuple):
     always_loaded: bool = False  # some of its rules run even if no profile or setting names the group
     judges_operations: bool = True
     is_opt_in: bool = False  # no built-in profile has it; selecting it switches it on, and a team may take its name
-    yaml_fixes: Mapping[str, str] = {}  # `fix` for its rules in rules/builtin, since YAML rules have no such key
 
 
 RULESETS = Group("spectral", "Spectral rulesets", scoped=False)

@@ -12,7 +12,8 @@ STRING = r'"[^"\\]*+(?>\\.[^"\\]*+)*+"'
 _INDENT = r",?+\n?+ *+"  # a run of one character is matched several times as fast as a class
 next_member: Any = re.compile(rf'{_INDENT}[^"}}]*+"({STRING[1:-1]})"[^:]*+:[ \t\r\n]*+').match
 next_item: Any = re.compile(rf"{_INDENT}[, \t\r\n]*+").match
-_skip_value = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
+# With the hook, no mapping is built for what is skipped.
+_skip_value = json.JSONDecoder(object_pairs_hook=len).scan_once  # type: ignore[attr-defined]
 
 # The routes as a tree of their keys. A route's last key has no branch of its own: the branch above it lists that key
 # under `_ENDS`, and the descent gives it its entry there.

@@ -1,3 +1,3 @@
 from memind_lint.api.internal import Group
 
-GROUP = Group("operation", "Documented operations", position=7, yaml_fixes={"operation/operation-id": "derive_id"})
+GROUP = Group("operation", "Documented operations", position=7)

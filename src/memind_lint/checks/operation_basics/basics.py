@@ -1,4 +1,4 @@
-"""What every operation defines. The simplest rules of this group are in rules/builtin/operation.yaml."""
+"""What every operation defines."""
 
 import re
 from operator import itemgetter

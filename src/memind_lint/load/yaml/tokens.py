@@ -8,6 +8,7 @@ from memind_lint.load.data_file import Entry
 # A repeated group is atomic, `(?>(?:...)*)`, because Python before 3.11.5 can mismatch a possessive one.
 BLANK_NEXT = r"(?![^ \t\r\n])"
 MARKER = rf"(?<![^\r\n])(?:---|\.\.\.){BLANK_NEXT}"  # the start or the end of a document
+_LINE_WITH_MARKER = rf"[\r\n]{MARKER}"  # a search is quicker for a pattern that starts with a character
 FLOW_INDICATORS = r",\[\]{}"
 _BREAK = r"(?:\r\n?+|\n)"
 
@@ -77,7 +78,7 @@ def _cannot_start(char: str) -> str:
 def quoted(text: str, start: int) -> tuple[str, int]:
     """A scalar in single or double quotes, and its end."""
     match = _QUOTED(text, start)
-    if not match or (("---" in match[0] or "..." in match[0]) and re.search(MARKER, match[0])):
+    if not match or (("---" in match[0] or "..." in match[0]) and re.search(_LINE_WITH_MARKER, match[0])):
         raise YamlError("this quote is never closed; add the closing one", start)
     written = match[0][1:-1]
     if text[start] == "'":
