@@ -26,12 +26,12 @@ PROPERTY, VALUE = '#{{print("property")}}', '#{{print("value")}}'
 # The first character, the others, and each further word; `9` stands for the digits.
 _CASES = {
     "flat": "[a-z][a-z9]*+",
-    "camel": "[a-z][a-z9]*+(?:[A-Z](?:[a-z9]++|\\Z))*+",
-    "pascal": "[A-Z][a-z9]*+(?:[A-Z](?:[a-z9]++|\\Z))*+",
-    "kebab": "[a-z][a-z9]*+(?:-[a-z9]++)*+",
-    "cobol": "[A-Z][A-Z9]*+(?:-[A-Z9]++)*+",
-    "snake": "[a-z][a-z9]*+(?:_[a-z9]++)*+",
-    "macro": "[A-Z][A-Z9]*+(?:_[A-Z9]++)*+",
+    "camel": "[a-z][a-z9]*+(?>[A-Z](?:[a-z9]++|\\Z))*+",
+    "pascal": "[A-Z][a-z9]*+(?>[A-Z](?:[a-z9]++|\\Z))*+",
+    "kebab": "[a-z][a-z9]*+(?>-[a-z9]++)*+",
+    "cobol": "[A-Z][A-Z9]*+(?>-[A-Z9]++)*+",
+    "snake": "[a-z][a-z9]*+(?>_[a-z9]++)*+",
+    "macro": "[A-Z][A-Z9]*+(?>_[A-Z9]++)*+",
 }
 _PUNCTUATION = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # in the order of Unicode's collation
 
@@ -68,7 +68,7 @@ def casing(options: Any) -> Check:
     form = _CASES[options["type"]].replace("9", "" if options.get("disallowDigits") else "0-9")
     if separator := options.get("separator"):
         mark = re.escape(separator["char"]) or "(?!)"
-        form = f"{form}(?:{mark}{form})*+"
+        form = f"{form}(?>{mark}{form})*+"
         form = f"{mark}|(?:{mark})?{form}" if separator.get("allowLeading") else form
     fits, faults = re.compile(form).fullmatch, (Fault(f"must be {options['type']} case"),)
     return lambda value, route, context: faults if value and type(value) is str and not fits(value) else ()

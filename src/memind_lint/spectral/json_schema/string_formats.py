@@ -14,12 +14,12 @@ from memind_lint.spectral.javascript.values import NUMBERS, is_integer
 _TIME = r"(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d|23:59:60)(?:\.\d+)?(?:[zZ]|[-+]\d\d(?::?\d\d)?)?"
 _ATOM, _LABEL = r"[\w!#$%&'*+/=?^`{|}~-]++", r"(?!-)[a-zA-Z\d-]++(?<!-)"
 _FORMS = {
-    "byte": r"(?m:.*\n)*?(?:[A-Za-z\d+/]{4})*+(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?(?:\n(?s:.*))?",  # any one line
-    "email": rf"{_ATOM}(?:\.{_ATOM})*+@{_LABEL}(?:\.{_LABEL})++",
-    "hostname": rf"(?=.{{1,253}}\.?\Z)(?!.*[^.]{{64}}){_LABEL}(?:\.{_LABEL})*+\.?",
+    "byte": r"(?m:.*\n)*?(?>[A-Za-z\d+/]{4})*+(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?(?:\n(?s:.*))?",  # any one line
+    "email": rf"{_ATOM}(?>\.{_ATOM})*+@{_LABEL}(?>\.{_LABEL})++",
+    "hostname": rf"(?=.{{1,253}}\.?\Z)(?!.*[^.]{{64}}){_LABEL}(?>\.{_LABEL})*+\.?",
     "json-pointer-uri-fragment": r"#(?:/(?>[\w.!$&'()*+,;:=@/-]|%[\da-fA-F]{2}|~[01])*+)?",
     "time": _TIME,
-    "url": r"(?i:https?|ftp)://(?:[^\s/@]++@)?[^\s/:.{}_]++(?:\.[^\s/:.{}_?#]++)++(?::\d{2,5})?(?:/\S*+)?",
+    "url": r"(?i:https?|ftp)://(?:[^\s/@]++@)?[^\s/:.{}_]++(?>\.[^\s/:.{}_?#]++)++(?::\d{2,5})?(?:/\S*+)?",
     "uuid": r"(?i:(?:urn:uuid:)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})",
 }
 _STANDARD = (

@@ -58,11 +58,11 @@ _MOST_TOKENS = 600  # each may nest the closures one deeper
 _MOST_NESTING = 40
 _TOKEN = re.compile(
     r"""\s*+(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<word>[@$\w]+)"""
-    r"""|(?P<text>'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+")"""
+    r"""|(?P<text>'(?>\\.|[^'\\])*+'|"(?>\\.|[^"\\])*+")"""
     r"""|(?P<mark>[=!]==?|[<>~]=|&&|\|\||\?\?|\?\.(?![0-9])|[-+*/%<>!?:.,()\[\]])|(?P<end>\Z))""",
     re.DOTALL,
 ).match
-_REGEX_REST = re.compile(r"((?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\\[])++)/([a-z]*)", re.DOTALL).match
+_REGEX_REST = re.compile(r"((?>\\.|\[(?>\\.|[^\]\\])*+\]|[^/\\\[])++)/([a-z]*)", re.DOTALL).match
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v"}
 _METHOD_NAMES = {name for methods in METHODS.values() for name in methods}
