@@ -3,7 +3,7 @@
     python tests/benchmark/beside_peers.py DOCUMENT...
 
 All four must be on PATH. memind-lint runs every default rule and writes SARIF. The peers run only the part of the
-contract that they can state cheaply, which favours them.
+contract that they can state cheaply, which favours them. A peer's column says how many times as long it takes.
 """
 
 import argparse
@@ -81,9 +81,9 @@ def compare(document, tools, runs):
             if tool == "memind-lint" or figures[tool][0].seconds < OUT_OF_THE_RACE * quickest:
                 figures[tool].append(once([*command, name], folder))
     ours, *peers = map(typical, figures.values())
-    best = min(peers)
     size = f"{os.path.getsize(document) / 1000:,.0f} KB"
-    row(name, size, ours, *peers, f"{best.seconds / ours.seconds:.1f}x", f"{ours.megabytes / best.megabytes:.2f}")
+    ratios = (f"{peer.seconds / ours.seconds:.1f}x" for peer in peers)
+    row(name, size, ours, *ratios, f"{ours.megabytes / min(peers).megabytes:.2f}")
 
 
 if __name__ == "__main__":
@@ -93,7 +93,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         tools = commands(scratch)
-        heads = ["Document", "Size", *tools, "Speed against the fastest peer", "Share of its memory"]
+        heads = ["Document", "Size", *tools, "Share of the fastest peer's memory"]
         row(*heads)
         row(*["---"] * len(heads))
         for path in arguments.documents:

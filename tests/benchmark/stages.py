@@ -15,9 +15,9 @@ RUNS = 7
 STAGES = {
     "Reading and parsing": ["app.plan:Reader.load"],
     "The walk and the official schema": ["model.objects.resolved:ScopeWalk", "model.objects.resolved:find_breaches"],
-    "The rules": ["app.examine:run_rules"],
-    "Lines, columns and stable routes": ["app.examine:locate"],
-    "SARIF": ["cli.output:deliver"],
+    "The rules": ["app.inputs.base:run_rules"],
+    "Lines, columns and stable routes": ["app.inputs.checker:locate"],
+    "SARIF": ["cli.execute:deliver"],
 }
 
 
@@ -34,6 +34,7 @@ def timed(function, spent, stage):
 
 def run_once(document):
     gc.disable()
+    import_module("memind_lint.cli.validator_import").import_validator()
     spent = dict.fromkeys(STAGES, 0.0)
     for stage, places in STAGES.items():
         for place in places:
