@@ -1,4 +1,5 @@
 import random
+import re
 import tomllib
 
 import pytest
@@ -23,9 +24,17 @@ def settings_in(folder):
 
 @pytest.mark.parametrize("library", ["apiflask", "flask_smorest", "quart"])
 def test_it_finds_the_routes_of_a_frameworks_extension(project, command, library):
-    folder = project({"app.py": f"from {library} import Blueprint\nb = Blueprint()\n@b.route('/a')\ndef a(): ...\n"})
+    folder = project({"a/app.py": f"from {library} import Blueprint\nb = Blueprint()\n@b.route('/a')\ndef a(): ...\n"})
     assert command("init").returncode == 0
-    assert settings_in(folder)["sources"] == ["app.py"]
+    assert settings_in(folder)["sources"] == ["a"]
+
+
+def test_an_application_at_the_top_is_checked_with_its_routers(project, command):
+    main = "from fastapi import FastAPI\nfrom routers.a import router\napp = FastAPI()\n"
+    folder = project({"main.py": main + "app.include_router(router, prefix='/open/v1')\n", "routers/a.py": ROUTES})
+    assert command("init").returncode == 0
+    assert settings_in(folder)["sources"] == ["."]
+    assert {"source/default-errors", "GET /open/v1/a"} <= set(re.findall(r"GET \S+|source/[\w-]+", command().stdout))
 
 
 def test_it_finds_documents_and_sources(project, command):

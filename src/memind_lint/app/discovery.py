@@ -54,8 +54,8 @@ class Discovery:
             is_folder = os.path.isdir(path)
             below = documents_below(path, self._reader) if is_folder else [path]
             if not (below or self._options.changed) and (giver is not None or not (found or self.paths)):
-                name = "." if path == self.folder else self._reader.name(path)
-                raise LintError(f"nothing to check: there is no OpenAPI document in {name}")
+                name = "the current folder" if path == self.folder else self._reader.name(path)
+                raise LintError(f"nothing to check: there is no OpenAPI document in {name}; for code, pass --source")
             for document in below:
                 for project in [self.projects.of(document, giver)] if giver else self._governing(document):
                     found[project][document] = found[project].get(document) or not is_folder

@@ -24,7 +24,10 @@ def sources_below(folder: str, reader: Reader) -> list[str]:
         if (layout := language.module("layout")).serves_routes(reader.peek(path)):
             above = [one for one in folders_above(os.path.dirname(path)) if is_within(one, folder) and one != folder]
             roots.add(layout.source_root(above) if above else path)
-    return sorted(root for root in roots if not any(is_within(root, other) for other in roots - {root}))
+    outermost = sorted(root for root in roots if not any(is_within(root, other) for other in roots - {root}))
+    # An application at the top, with its routers beside it. In a file given alone, error handlers are not judged.
+    is_flat = any(map(os.path.isfile, outermost)) and all(os.path.dirname(root) == folder for root in outermost)
+    return [folder] if is_flat else outermost
 
 
 def _is_not_served(folder: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from memind_lint.scan.python.frameworks import BY_LIBRARY
 
 _IMPORTS = re.compile(rf"(?m)^[ \t]*(?:from|import) +(?:{'|'.join(BY_LIBRARY)})\b".encode()).search
-_ROUTES = re.compile(rb"\b(?:get|post|put|patch|delete|route)\(").search
+_ROUTES = re.compile(rb"\b(?:get|post|put|patch|delete|route|include_router|register_blueprint|add_router)\(").search
 
 
 def serves_routes(content: bytes) -> bool:
