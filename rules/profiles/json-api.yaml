@@ -91,6 +91,7 @@ rules:
   source/exception-handler: on
   source/envelope-shape: on
   source/default-errors: on
+  source/media-type: on
   source/page-result: on
   source/parameters: on
   source/field-case: warning

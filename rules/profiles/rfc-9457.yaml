@@ -34,5 +34,6 @@ rules:
   source/exception-handler: on
   source/envelope-shape: on
   source/default-errors: on
+  source/media-type: on
   source/error-code: on
   source/code-status: on

@@ -6,4 +6,4 @@ from memind_lint.scan.facts import Answer, Comparison, Endpoint, Switch, Unparse
 from memind_lint.scan.keywords import CUSTOM_DATE_TIME, LOCAL_DATE_TIME
 from memind_lint.scan.results import Results
 from memind_lint.scan.subjects import JsonAnswer, JudgedEndpoint
-from memind_lint.scan.wire_type import NULL, WireField, WireType
+from memind_lint.scan.wire_type import NOT_JSON, NULL, WireField, WireType

@@ -20,6 +20,7 @@ class Answer(NamedTuple):
     body: WireType
     address: Address
     is_declared: bool = False  # by the handler's signature, and not by one of its `return` statements
+    media_type: str | None = None  # empty where it is unknown, and None where it is the handler's
 
     @property
     def body_address(self) -> Address:
@@ -80,6 +81,7 @@ class Handler:
         self.parameters: dict[tuple[str, str], WireParameter] = {}  # by location and name
         self.parameters_known = False  # whether it surely takes no other parameter, and no other body
         self.request_bodies: list[WireType] = []
+        self.media_type = ""  # of the results that the framework serialises; empty where it is unknown
         self.request_media_type = "application/json"
         self.request_required: bool | None = None  # None where that is unknown
         # Searches for the constants that it sends at a path of keys, such as `error.code`.

@@ -95,6 +95,7 @@ class ControllerReader:
         outer = notes.get("RequestMapping") or notes.get("HttpExchange")
         produced = self._media_types(mapping) or self._media_types(outer)
         handler = self._handler(method, notes, has_body and (not produced or any(produced)), 200)
+        handler.media_type = self._produced(mapping if mapping.sites("produces") else outer)
         path, added = declared.unit.file.path, self._prefixes.of(declared)
         prefixes, tails = self._paths(outer, path), self._paths(mapping, path)
         self._inputs.read(handler, method, mapping, [one for one in (*prefixes, *tails) if one])
@@ -125,6 +126,14 @@ class ControllerReader:
     def _media_types(self, mapping: Annotation | None) -> list[bool]:
         """Whether each media type that a mapping produces is JSON."""
         return [self._answers.is_json(Site(*one)) for one in mapping.sites("produces")] if mapping else []
+
+    def _produced(self, mapping: Annotation | None) -> str:
+        """The one media type that a mapping produces. Without one, the request's `Accept` decides."""
+        sites = [Site(*one) for one in mapping.sites("produces")] if mapping else []
+        if len(sites) != 1:
+            return ""
+        text = self._evaluator.constant(sites[0])
+        return text if isinstance(text, str) else "application/json" * (sites[0].name == "APPLICATION_JSON_VALUE")
 
     def _handler(self, method: HandlerMethod, notes: Annotations, is_json: bool, usual: int | None) -> Handler:
         site = method.sites[0]

@@ -25,6 +25,7 @@ from memind_lint.scan.python.evaluate.values import (
     options,
 )
 from memind_lint.scan.python.frameworks.framework import Framework
+from memind_lint.scan.python.handlers import media_types
 from memind_lint.scan.python.handlers.flask_views import FlaskViews
 from memind_lint.scan.python.handlers.inputs import Signatures
 from memind_lint.scan.python.handlers.ninja_paging import NinjaPaging
@@ -68,6 +69,8 @@ class HandlerReader:
         pairs = [(one, through) for one in statuses] if through else self._declared(route, handler, statuses, settings)
         declared = [Answer(*one, handler.address, True) for one in pairs]
         handler.answers = self._answers(route, handler, frame, statuses, declared, through)
+        if not any(one.may_succeed and one.media_type for one in handler.answers):
+            handler.media_type = media_types.of_route([given, *settings], framework, evaluator) * point.is_whole
         handler.answers += self._documented([given, *settings], self._returns.direction(framework))
         handler.sent = partial(self._sent.by, frame, framework, None)
         renderers = (one.get(name) for one in (given, *settings) for name in _RENDERERS)

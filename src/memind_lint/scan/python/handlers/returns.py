@@ -32,6 +32,7 @@ from memind_lint.scan.python.evaluate.values import (
     options,
 )
 from memind_lint.scan.python.frameworks.framework import Framework
+from memind_lint.scan.python.handlers import media_types
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, Expression, last_name
 from memind_lint.scan.python.types.library_types import is_not_json, is_response
@@ -86,8 +87,11 @@ class ReturnReader:
             changed = self._assigned_status(expression, span[0], frame, framework)
             for value in options(self._evaluator.evaluate(expression, frame)):
                 for status, body in self._returns(value, framework, usual, everything, through):
+                    sent = media_types.of_returned(value, framework, self._evaluator)
                     statuses = [status if one == _AS_MADE else one for one in changed]
-                    answers += [Answer(one, branch, address) for one in statuses for branch in body.branches]
+                    answers += [
+                        Answer(one, branch, address, False, sent) for one in statuses for branch in body.branches
+                    ]
         return found
 
     def status_and_content(self, value: Value, framework: Framework) -> tuple[Statuses, LazyValue | None]:
