@@ -26,15 +26,16 @@ def return_type(code: Code, contract: Contract) -> Problems:
     Clients read every result in the same way. The declared type is judged by its wire shape, through wrappers such as
     `ResponseEntity`, `Mono` and `Annotated`; so is a body that a `return` spells out. In a framework that documents
     result types, a handler must declare one. Streams, files, pages and redirects are exempt.
+    Where a profile wraps no results, only the handler's failures are judged.
     """
     success, results = contract.success, code.results
     said: dict[Address, str] = {}  # a helper's body is one fault, whichever handlers return it
     for endpoint in code.endpoints:
         handler = endpoint.handler
-        if not (success and endpoint.answers_json):
+        if not ((success or contract.error) and endpoint.answers_json):
             continue
         with_body = (one for one in handler.answers if str(one.status) not in contract.http.bodiless)
-        if handler.lacks_declaration and any(answer.may_succeed for answer in with_body):
+        if success and handler.lacks_declaration and any(answer.may_succeed for answer in with_body):
             message = f"{quote(handler.name)} declares no result type; declare {success.title} {success.outline}"
             yield Problem(endpoint, message, about=endpoint, values=())
             continue
@@ -47,11 +48,13 @@ def return_type(code: Code, contract: Contract) -> Problems:
             yield Problem(place, said.setdefault(place, message), about=endpoint, values=values)
 
 
-def _wrong_result(answer: Answer, endpoint: Endpoint, results: Results, success: Shape) -> str | None:
+def _wrong_result(answer: Answer, endpoint: Endpoint, results: Results, success: Shape | None) -> str | None:
     error = results.contract.error
     if answer.is_failure:
         return _wrong_error(answer, results, error, f"The {answer.status} answer") if error else None
-    for branch in answer.body.branches if answer.may_succeed else ():
+    if not (success and answer.may_succeed):
+        return None
+    for branch in answer.body.branches:
         if results.is_error_envelope(branch, must_be=False):
             if answer.status and not answer.is_declared:
                 return _NOT_A_FAILURE.format(answer.status)

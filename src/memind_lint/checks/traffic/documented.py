@@ -41,6 +41,8 @@ def schema(exchange: Exchange) -> Problems:
     """
     body, documented = exchange.body, exchange.documented
     if not body:
+        if documented and documented.is_bodiless:
+            return
         if documented and documented.bodies == documented.json_bodies and not exchange.response.is_json:
             message = "The body is not JSON, and the document describes nothing else; correct it or the document"
             yield Problem(exchange.body_address, message)
