@@ -8,7 +8,7 @@ media-types:
   success: application/vnd.api+json
   error: application/vnd.api+json
   request: application/vnd.api+json
-bodiless: {202: Content-Location}
+bodiless: {202: Content-Location, errors: true}
 
 casing: {fields: camelCase}
 timestamps: offset

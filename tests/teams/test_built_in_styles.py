@@ -1,10 +1,12 @@
 """The built-in profiles of public style guides, on their samples."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
-from support.team_projects import rules_found
+from support.recordings import get, har
+from support.team_projects import document, rules_found
 
 from memind_lint import lint
 from memind_lint.config.profile_loader import built_in_profiles
@@ -37,3 +39,86 @@ def test_a_copy_of_a_built_in_is_accepted(project, style):
     text = (SAMPLES.parents[1] / f"rules/profiles/{style}.yaml").read_text("utf-8")
     project({"ours.yaml": text, "api.yaml": sample("openapi", "conforming")})
     assert lint("api.yaml", profile="ours.yaml").checked["document"] == 1
+
+
+def messages(project, profile, api, **options):
+    project({"api.json": document(api), "ours.yaml": profile})
+    return [one.message for one in lint("api.json", profile="ours.yaml", **options).findings]
+
+
+def test_swagger_2_has_one_finding_at_its_list_of_media_types(project):
+    responses = {status: {"description": "No", "schema": {"type": "object"}} for status in ("400", "404")}
+    api = {"swagger": "2.0", "info": {"title": "A", "version": "1"}, "produces": ["application/json"]}
+    project({"api.json": json.dumps(api | {"paths": {"/a": {"get": {"responses": responses}}}})})
+    (finding,) = lint(profile="rfc-9457", select="envelope/media-type").findings
+    assert finding.route == ("produces",)
+
+
+def test_an_open_deep_object_is_paging_of_which_nothing_is_known(project):
+    api = "GET /a: {parameters: [{name: page, style: deepObject, schema: {type: object}}], responses: {200: BODY}}"
+    api = api.replace("BODY", "{schema: {properties: {data: {type: object}}}}")
+    assert messages(project, "extends: json-api", api, select="pagination") == ['"data" must be an array']
+
+
+def test_integer_codes_extend_the_built_in(project):
+    api = "GET /a: {responses: {404: {schema: {$ref: Reply}, example: {code: 40402, msg: x}}}}\nschemas: {Reply: {}}"
+    (message,) = messages(project, "extends: code-msg-data\nerror-codes: {40401: 404}", api, select="errors")
+    assert message.startswith("Error code 40402 is not in the contract")
+
+
+@pytest.mark.parametrize(
+    ("style", "body", "status", "fault"),
+    [
+        ("code-msg-data", {"data": 1}, 200, 'lacks "code" and "msg"'),
+        ("code-msg-data", {"code": None, "msg": "ok"}, 200, '"code" must be sent, and not null'),
+        ("google-aip", {"error": {"code": 404, "message": "No", "status": "ABORTED"}}, 404, "belongs to 409"),
+        ("google-aip", {"detail": "No"}, 404, "make it {error{code, message, status}}"),
+        ("google-aip", {"notes": [{}, {}, {}]}, 200, 'too many items; honour "pageSize"'),
+        ("json-api", {"data": [{"id": "1"}, {"id": "2"}]}, 200, '"data[]" lacks "type"'),
+    ],
+)
+def test_what_a_schema_may_leave_open_is_judged_in_traffic(project, style, body, status, fault):
+    project({"a.har": har(get("/v1/notes?pageSize=2", body, status))})
+    (finding,) = lint(traffic="a.har", profile=style, ignore="traffic/media-type").findings
+    assert fault in finding.message
+
+
+def test_traffic_has_the_exemptions_of_its_documents_profile(project):
+    settings = '[profiles]\n"api.json" = "json-api"'
+    recording = har({"request": "DELETE /a", "status": 204})
+    project(
+        {"memind-lint.toml": settings, "api.json": document("DELETE /a: {responses: {204: {}}}"), "a.har": recording}
+    )
+    assert rules_found("api.json", traffic="a.har", select="traffic") == []
+
+
+@pytest.mark.parametrize("style", ["google-aip", "json-api", "rfc-9457"])
+def test_fixes_follow_the_style_and_add_no_finding(project, command, style):
+    api = """
+    GET /v1/notes/{note_id}:
+      operationId: a
+      parameters: [{name: note_id, in: path, required: true}]
+      responses: {204: {}, 401: {}}
+    """
+    profile = "casing: {path-parameters: PascalCase}\nrequired-statuses: [500]\n"
+    profile += "rules: {errors/common-responses: on, naming/parameter-case: on}"
+    project({"api.json": document(api), "ours.yaml": f"extends: {style}\n{profile}"})
+    command("--profile", "ours.yaml", "--fix", "--unsafe-fixes")
+    assert rules_found(profile="ours.yaml") == []
+    assert "{NoteId}" in Path("api.json").read_text("utf-8")
+
+
+def test_fixes_follow_the_operations_own_style_of_paging(project, command):
+    profile = "extends: json-api\nrules: {pagination: on}\npagination: {alternatives: {offset: {max-size: 50}}}"
+    api = """
+    GET /notes:
+      operationId: a
+      parameters: [{name: "page[offset]", schema: {type: integer}}, {name: limit, schema: {type: integer}}]
+      responses: {200: {schema: {properties: {data: {type: array, items: {$ref: ResourceObject}}}}}}
+    schemas: {ResourceObject: {properties: {id: {type: string}, type: {type: string}}}}
+    """
+    project({"api.json": document(api), "ours.yaml": profile})
+    command("--profile", "ours.yaml", "--fix", "--unsafe-fixes")
+    assert rules_found(profile="ours.yaml") == []
+    size = json.loads(Path("api.json").read_text("utf-8"))["paths"]["/notes"]["get"]["parameters"][1]
+    assert (size["name"], size["schema"]["maximum"]) == ("page[limit]", 50)

@@ -15,6 +15,12 @@ def errors(members, route, codes):
     return f"{shape}\nerror-code-at: {route}\nerror-codes: {codes}\nrules: {{errors: on, source/error-code: on}}"
 
 
+def page(members, more=""):
+    return f"extends: memind-v1\nreplace: [shapes.page]\nshapes: {{page: {{members: {members}, {more}}}}}\n"
+
+
+BESIDE = "pagination: {beside-payload: true, figures: false}\n"
+STYLE = "extends: memind-v1\npagination:\n  alternatives:\n    other: "
 INTEGERS = errors("{code: integer}", "code", "{40001: 400, 40901: 409}")
 
 
@@ -33,6 +39,36 @@ INTEGERS = errors("{code: integer}", "code", "{40001: 400, 40901: 409}")
         ("extends: openapi\ncasing: {fields: snake_case}", 'add "naming/field-case: on"'),
         ("extends: openapi\nshapes: {error: {members: {code: string}}}", 'add "envelope: on"'),
         ("extends: openapi\nrules: {naming/enum-case: on}", 'add "casing.enums"'),
+        ("extends: rfc-9457\ncasing: {path-parameters: snake_case}", 'add "naming/parameter-case: on"'),
+        ("extends: openapi\ntimestamps: offset", 'add "schema/timestamp: on"'),
+        ("extends: openapi\nmedia-types: {error: application/json}", 'add "envelope/media-type: on"'),
+        ("extends: openapi\nrules: {envelope/media-type: on}", 'add "media-types"'),
+        ("extends: rfc-9457\nmedia-types: {error: text/html}", "must be a JSON media type"),
+        ("extends: openapi\nbodiless: {201: Location}", 'add "envelope/bodiless: on"'),
+        ("extends: rfc-9457\nbodiless: {201: true}", "no shape asks for a body"),
+        ("extends: memind-v1\nbodiless: {204: true}", "unknown key"),
+        (page("{rows: {type: string, items: string}}"), 'only an array has "items"'),
+        (page("{rows: {type: array, items: strng}}"), 'did you mean "string"'),
+        (page("{rows: {type: array, items: page}}"), "in a circle"),
+        (page("{rows: {type: array, or-list: true}}"), "may be a list already"),
+        (page("{rows: {optional: true, always-sent: true}}"), 'is not "always-sent"'),
+        (page("{rows: array}", "any-of: [rows]"), "is not an optional member"),
+        (page("{rows: array}", "any-of: [lines]"), "is not an optional member"),
+        (page('{"{resource}": string}'), "stands for the list of a page"),
+        (errors('{"{resource}": array}', "false", "{}"), "stands for the list of a page"),
+        (page('{"{resource}": array, rows: array}', "payload: rows"), "the page's list is"),
+        (page("{data: array, meta: string}") + BESIDE, 'disagree on "meta"'),
+        (page("{data: array, code: integer}") + BESIDE, 'disagree on "code"'),
+        ("extends: google-aip\n" + BESIDE, 'does nothing without "shapes.success.payload"'),
+        ("extends: memind-v1\nshapes: {success: {members: {data: array}}, page: {name: P}}", "cannot hold a page"),
+        ("extends: json-api\nrules: {pagination/bare-list: on}", "has nothing to report"),
+        ("extends: openapi\npagination: {optional: true}", 'does nothing without "shapes.page"'),
+        (STYLE + "{size-parameter: limit}", "give each one of its own"),
+        (STYLE + "{page-parameter: page}", "give each one of its own"),
+        (STYLE + "{page-parameter: a, size-parameter: a}", 'is also the "page-parameter"'),
+        (STYLE + "{page-parameter: a, max-size: 9}", 'does nothing without "size-parameter"'),
+        (STYLE + "{page-parameter: a, shape: feed}", 'there is no page shape "feed"'),
+        (STYLE + "{page-parameter: a, figures: {page: number}}", 'has no member "number"'),
     ],
 )
 def test_it_is_refused(project, text, message):
@@ -46,6 +82,7 @@ def test_it_is_refused(project, text, message):
         ("casing: {fields: snake_case}\nrules: {naming: off}", ""),
         ("casing: {fields: snake_case}", '[severity]\nnaming = "on"'),
         ("casing: {fields: false}\nrules: {naming/field-case: on}", ""),
+        ("casing: {path-parameters: snake_case}\nrules: {naming/parameter-case: on}", ""),
         ("", "[contract.error-codes]\ngone = 410"),
     ],
 )

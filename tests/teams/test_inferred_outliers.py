@@ -322,8 +322,8 @@ def test_page_needs_only_what_tells_its_position(drafted):
 def test_page_may_name_its_list_after_the_resource(drafted):
     api = {f"GET /a{at}": listing(f"a{at}s", "page", links=record(next=TEXT), owner=TEXT) for at in range(5)}
     profile, (message,) = drafted({**api, "GET /b": listing("bs", "page")}, "pagination")
-    assert list(profile["shapes"]["page"]["members"]) == ["links"]
-    assert "{links{next}}" in message
+    assert list(profile["shapes"]["page"]["members"]) == ["links", "{resource}"]
+    assert "{<resource>, links}" in message
 
 
 @pytest.mark.parametrize(("inputs", "reported"), [((), 0), (("offset", "limit"), 1)])

@@ -118,9 +118,14 @@ def _check_lists(profile: Profile, key: str, is_page: bool) -> None:
 def _check_bodiless(profile: Profile) -> None:
     shapes = profile.get("shapes", {})
     for status, header in profile.get("bodiless", {}).items():
-        needs_body = "success" in shapes or (status == "202" and "accepted" in shapes)
+        needs_body = ("error" if status == "errors" else "success") in shapes or (
+            status == "202" and "accepted" in shapes
+        )
         if header is True and not needs_body and profile.is_own("bodiless", status):
-            message = f'no shape asks a {status} for a body; name the header that it needs, such as "Location"'
+            message = (
+                "no shape asks for a body here; remove this"
+                + ', or name a header such as "Location"' * status.isdecimal()
+            )
             raise profile.mistake(("bodiless", status), message)
 
 

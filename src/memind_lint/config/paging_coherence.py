@@ -28,7 +28,9 @@ def check_paging(profile: Profile) -> None:
         if len(specs) > 1 and (not style.page_parameter or style.page_parameter in taken):
             raise profile.mistake(route, 'styles are told apart by their "page-parameter"; give each one of its own')
         taken.add(style.page_parameter)
-        if "shape" in spec and (not style.shape or style.shape in (contract.success, contract.error)):
+        if spec.get("shape", "none") != "none" and (
+            not style.shape or style.shape in (contract.success, contract.error)
+        ):
             hint = suggestion(spec["shape"], contract.shapes) if not style.shape else ""
             message = f"there is no page shape {quote(spec['shape'])}"
             raise profile.mistake((*route, "shape"), message + (hint or '; declare it under "shapes"'))

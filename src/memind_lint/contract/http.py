@@ -28,6 +28,10 @@ class Http:
             return None
         return f"{_NOUNS[role]} is sent as {quoted(dict.fromkeys(offered), 'or', most=3)}; use {quoted(wanted, 'or')}"
 
+    def may_be_empty(self, status: str) -> bool:
+        is_error = status[:1] in ("4", "5") or status == "default"
+        return ("errors" if is_error else status) in self.bodiless
+
     def bodiless_fault(self, status: str, headers: Container[str]) -> str | None:
         """What a response without a body lacks. `headers` is asked for names in lower case."""
         header = self.bodiless.get(status)

@@ -267,5 +267,5 @@ def _may_page(name: str, field: _Input) -> bool:
     return (
         (not types and field.schema.knows("type"))
         or not types.isdisjoint(("integer", "number"))
-        or ("string" in types and "cursor" in name.lower())
+        or ("string" in types and any(word in name.lower() for word in ("cursor", "token", "after", "marker")))
     )

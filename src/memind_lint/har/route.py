@@ -10,7 +10,8 @@ Target = TypeVar("Target")
 
 # A segment that somebody chose. Any other is an id, which differs among recordings and may be a secret.
 is_word = re.compile(
-    r"[a-z]{1,20}+(?>[A-Z][a-z]{2,19}+|[-_.:][a-z]{1,20}+){0,5}+|v[0-9]{1,3}|oauth2|[2m]fa|s3|ec2|i18n|k8s|ipv[46]|"
+    r"[a-z]{1,20}+(?>[A-Z][a-z]{2,19}+|[-_.:][a-z]{1,20}+){0,5}+|oauth2|[2m]fa|s3|ec2|i18n|k8s|ipv[46]|"
+    r"v[0-9]{1,3}(?:(?:p[0-9])?(?:alpha|beta)[0-9]{0,2})?|"
 ).fullmatch
 _TARGETS, _PATTERNS, _ANY, _REST = range(4)  # keys beside a branch's literal segments
 

@@ -4,6 +4,8 @@ import json
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
+from functools import reduce
+from operator import getitem
 from typing import Any, NamedTuple, TypeVar
 
 from memind_lint.load.yaml.scalars import plain_value
@@ -50,6 +52,15 @@ class ProfileDraft:
             table = table.setdefault(key, {})
         table[route[-1]] = value
         self.notes[route] = str(note)
+
+    def unset(self, route: tuple[str, str]) -> None:
+        if self.notes.pop(route, None) is not None:
+            del self.values[route[0]][route[1]]
+
+    def amend(self, route: tuple[str, ...], details: dict[str, Any]) -> None:
+        """Adds to a member of a shape, which may so far be just its type."""
+        member: Any = reduce(getitem, route, self.values)
+        self.set(route, ({"type": member} if isinstance(member, str) else member) | details, self.notes[route])
 
     def text(self) -> str:
         return "".join(f"{line}\n" for line in self._lines(self.values, ()))

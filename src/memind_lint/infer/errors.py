@@ -6,6 +6,7 @@ from collections import Counter
 from memind_lint.api import Document, Operation
 from memind_lint.checks.errors.rules import is_asked
 from memind_lint.contract.casing import fold
+from memind_lint.contract.error_table import is_integer
 from memind_lint.infer.draft import ProfileDraft, Share, commonest
 from memind_lint.infer.habits import habit
 from memind_lint.infer.prefixes import is_probe
@@ -49,7 +50,9 @@ def _can_answer(status: str, operation: Operation) -> bool:
 
 def infer_code_route(draft: ProfileDraft) -> None:
     shapes = draft.values["shapes"]
-    routes = []
+    routes: list[tuple[str, ...]] = []
+    numbers: list[tuple[str, ...]] = []  # a text is the code where there are both, and the number repeats the status
+    statuses: list[tuple[str, ...]] = []
     pending: list[tuple[tuple[str, ...], str]] = [((), "error")]
     for route, key in pending:
         for name, member in (shapes.get(key) or {}).get("members", {}).items():
@@ -58,8 +61,13 @@ def infer_code_route(draft: ProfileDraft) -> None:
                 pending.append(((*route, name), kind))
             elif "." not in name and kind == "string" and fold(name) in _CODE_NAMES:
                 routes.append((*route, name))
+            elif "." not in name and kind == "string" and fold(name) == "status" and route:
+                statuses.append((*route, name))
+            elif "." not in name and kind == "integer" and fold(name) in (*_CODE_NAMES[:2], "errcode"):
+                numbers.append((*route, name))
     best = ".".join(min(routes, key=lambda route: _CODE_NAMES.index(fold(route[-1])), default=()))
-    draft.set(("error-code-at",), best or False, "" if best else "error bodies hold no code as text")
+    best = best or ".".join((statuses or numbers)[0] if numbers else ())
+    draft.set(("error-code-at",), best or False, "" if best else "error bodies hold no code")
 
 
 def infer_codes(document: Document, draft: ProfileDraft) -> None:
@@ -77,7 +85,9 @@ def infer_codes(document: Document, draft: ProfileDraft) -> None:
         seen = shown.get(code) or listed[code]
         status, share = commonest(seen.elements(), "responses with it")
         is_telling = share.is_most and (code in shown or len(seen) == 1)
-        if is_telling and status and _IS_STATUS(status):
+        # An envelope that serves successes too shows their code by default.
+        is_code = not document.contract.has_integer_codes or (is_integer(code) and code not in ("0", "200"))
+        if is_telling and is_code and status and _IS_STATUS(status):
             draft.set(("error-codes", code), int(status), share)
         else:
             unplaced += 1

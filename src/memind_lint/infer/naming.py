@@ -33,7 +33,10 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
         draft.set(("rules", "naming/enum-case"), "off", f"holds for {share}")
 
     in_query = {one.name for one in uses if one.location != "path"}
-    if any(
+    in_path = {one.name for one in uses if one.location == "path"}
+    if query_case := _vote_apart(draft, in_path - marked, in_query - marked, styles):
+        parameter_case = query_case
+    elif any(
         _has_own_style(names, parameter_case, 1 + (parameter_case.name == field_case.name))
         for names in (in_query, parameters - in_query)
     ):
@@ -45,6 +48,27 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     for key, allowed in (("allowed-names", names), ("allowed-values", values)):
         if listed := sorted(filter(None, allowed or ())):
             draft.set(("casing", key), listed, "these differ too often or too consistently to be slips")
+
+
+def _vote_apart(draft: ProfileDraft, in_path: set[str], in_query: set[str], styles: tuple[str, ...]) -> Casing | None:
+    """Drafts a style each for the path and the query, if each has names that only its own fits."""
+    votes = []
+    for names, noun in ((in_path, "names in paths"), (in_query, "names in queries")):
+        trial = ProfileDraft()
+        trial.set(("casing",), {})
+        style, share = _vote(trial, "parameters", names, styles, noun)
+        if not (trial.values["casing"]["parameters"] and (share.is_nearly_all or share.total - share.holding == 1)):
+            return None
+        votes.append((style, share))
+    (path, path_share), (query, query_share) = votes
+    apart = ((in_path, path, query), (in_query, query, path))
+    fewest, most = sorted(sum(own.fits(one) and not other.fits(one) for one in names) for names, own, other in apart)
+    if not fewest or most < 2:
+        return None
+    draft.set(("casing", "parameters"), query.name, query_share)
+    draft.set(("casing", "path-parameters"), path.name, path_share)
+    draft.unset(("rules", "naming/parameter-case"))
+    return query
 
 
 def _has_own_style(names: set[str], usual: Casing, fewest: int) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from memind_lint.api import Document
-from memind_lint.contract.scope import PATH_PREFIX
+from memind_lint.contract.scope import PATH_PREFIX, STAGE
 from memind_lint.infer.draft import ProfileDraft, Share
 
 # The roots of addresses that serve operators, browsers and protocols rather than the API's clients.
@@ -14,7 +14,7 @@ _IS_SERVICE = re.compile(
 is_probe = re.compile(
     r"[^{}*]*/_*(?:health(?:check)?|heartbeat|ping|ruok|warmup|swagger|openapi|api-docs)(?:\.\w+)?_*/?", re.IGNORECASE
 ).fullmatch
-_VERSIONED = re.compile(r"((?:/[^/{}]+){0,2}?)/v[0-9]+(?=/|\Z)").match
+_VERSIONED = re.compile(r"((?:/[^/{}]+){0,2}?)/v[0-9]+(" + STAGE + r")?(?=/|\Z)").match
 _HAS_VERSION = re.compile(r"/v[0-9][^/]*(?:/|\Z)", re.IGNORECASE).search  # `/v2beta/…`, `/…/track/v1`
 
 
@@ -30,7 +30,8 @@ def infer_probes(document: Document, draft: ProfileDraft) -> None:
 def infer_prefixes(document: Document, draft: ProfileDraft) -> None:
     paths = [item.path for item in document.paths if not (item.excluded or item.exempt)]
     matches = list(map(_VERSIONED, paths))
-    counts = Counter(f"{match[1]}/v{{n}}/" for match in matches if match)
+    stage = "{stage}" * any(match and match[2] for match in matches)
+    counts = Counter(f"{match[1]}/v{{n}}{stage}/" for match in matches if match)
     share = Share(counts.total(), len(matches), "paths")
     # A path outside the prefixes is an error and is not checked further, so they must cover nearly everything.
     if share.is_nearly_all:

@@ -9,6 +9,7 @@ from memind_lint.contract.scope import PATH_PREFIX
 from memind_lint.core.errors import LintError
 from memind_lint.infer.draft import ProfileDraft
 from memind_lint.infer.errors import infer_code_route, infer_codes, infer_statuses
+from memind_lint.infer.http import infer_bodiless, infer_media_types, infer_time_zone
 from memind_lint.infer.naming import infer_casing
 from memind_lint.infer.paging import infer_paging, infer_whole_lists
 from memind_lint.infer.prefixes import infer_prefixes, infer_probes
@@ -44,6 +45,10 @@ def draft_profile(path: str, plan: Plan) -> str:
     infer_prefixes(document, draft)
     infer_probes(document, draft)
     document = as_drafted() if draft.values["prefixes"] or "exempt-paths" in draft.values else document
+    infer_media_types(document, draft)
+    infer_bodiless(document, draft)
+    infer_time_zone(document, draft)
+    document = as_drafted() if "media-types" in draft.values else document
     infer_casing(document, draft)
     infer_success(document, draft)
     infer_error(document, draft)

@@ -13,6 +13,7 @@ _PAYLOAD_NAMES = ("data", "result", "payload", "response")
 _WIDEST_ENVELOPE = 8
 _FEWEST_SAMPLES = 2
 _DEEPEST = 2
+_KINDS = frozenset(("type", "kind", "object"))
 
 
 def infer_success(document: Document, draft: ProfileDraft) -> None:
@@ -25,14 +26,29 @@ def infer_success(document: Document, draft: ProfileDraft) -> None:
     # Records share fields too. What makes an envelope is a member that holds something else each time.
     if payload and share.is_most and _is_payload(payload, shared[payload], share):
         write_shape(draft, "success", "the success envelope", wrappers, share, payload, "any")
-        others = shared.keys() - {payload}
+        others, route = shared.keys() - {payload}, ("shapes", "success", "members", payload)
         if empty := sum(bool(body.fields) and body.fields.keys() <= others for body in bodies):
-            note = f"{empty} have the envelope and no result"
-            draft.set(("shapes", "success", "members", payload), {"type": "any", "optional": True}, note)
+            draft.set(route, {"type": "any", "optional": True}, f"{empty} have the envelope and no result")
+        results = [one for field in shared[payload] for one in field.schema.branches]
+        holds_page = any(field.schema.types == {"array"} for one in results for field in one.fields.values())
+        if not holds_page and (kind := write_resource(draft, "resource", [one.items or one for one in results])):
+            draft.amend(route, {"type": kind, "or-list": True, "nullable": True})
         kept = [name for name in document.contract.business_codes if name not in shared]
         draft.set(("business-codes",), kept, "names that the envelope does not have, and must not gain")
     else:
         draft.set(("shapes", "success"), False, nothing_shared(bodies, "success bodies", "envelope"))
+
+
+def write_resource(draft: ProfileDraft, key: str, results: Sequence[Schema]) -> str | None:
+    """Drafts the members by which results of any kind say what they are, and returns the key of that shape."""
+    samples = list({frozenset(one.fields) | {one.name or one.address}: one for one in results}.values())
+    share = Share(sum("id" in one.fields and not _KINDS.isdisjoint(one.fields) for one in samples), len(samples), "")
+    if not (share.is_nearly_all and share.holding > _FEWEST_SAMPLES):
+        return None
+    key = _free_key(draft, key)
+    share = share._replace(noun="kinds of result")
+    write_shape(draft, key, "a resource", samples, share, keeps=lambda name: name == "id" or name in _KINDS)
+    return key
 
 
 def _is_payload(name: str, fields: list[Field], share: Share) -> bool:
@@ -103,6 +119,11 @@ def write_shape(
             member = {"type": kind, "optional": True}
         note = f"declared in {len(fields)} of {len(samples)}, required in {required.holding}"
         draft.set(("shapes", key, "members", name), member, note)
+        items = [one.items for one in inner if one.items]
+        if kind == "array" and name == payload and not payload_type and _shared_fields(items):
+            item = _free_key(draft, f"{key}-item")
+            write_shape(draft, item, f"an item of {name}", items, Share(len(items), len(samples), "of those"), depth=1)
+            draft.amend(("shapes", key, "members", name), {"items": item})
         if name == "list":
             draft.set(("naming", "list-name"), False, f"{title} calls a member so")
 

@@ -34,7 +34,7 @@ def success(response: Response, contract: Contract) -> Problems:
         and response.is_success
         and response.status != "204"
         and not response.operation.node.serves_oauth
-        and not (contract.http.bodiless and response.is_bodiless)
+        and not response.is_bodiless
     ):
         key = contract.payload_key
         yield from branch_problems(
@@ -57,6 +57,8 @@ def error(response: Response, contract: Contract) -> Problems:
     """
     shape = contract.error
     if not (shape and response.is_error and response.operation.has_body_rules and response.known):
+        return
+    if response.is_bodiless:
         return
     # A lone `default` stands for the result too, and without an envelope nothing tells the two apart.
     if response.operation.node.serves_oauth or (not contract.success and response.operation.statuses == ["default"]):
@@ -157,7 +159,7 @@ def media_type(operation: Operation, contract: Contract) -> Problems:
     sent = [("request", "consumes", [one for one in operation.request_bodies if one.is_json])]
     for response in operation.responses.values():
         role = "success" if response.is_success else "error" if response.is_error else ""
-        if operation.statuses != ["default"]:  # a lone one may be either
+        if operation.statuses != ["default"] and not response.is_bodiless:  # a lone one may be either
             sent.append((role, "produces", response.json_bodies))
     for role, key, bodies in () if operation.node.serves_oauth else sent:
         offered = [one.media_type for one in bodies]

@@ -95,6 +95,8 @@ def exception_handler(code: Code, contract: Contract) -> Problems:
 
 def _wrong_error(answer: Answer, results: Results, error: Shape, subject: str) -> str | None:
     branches = answer.body.branches
+    if branches == [NULL] and results.contract.http.may_be_empty(str(answer.status or "default")):
+        return None
     if meant := [branch for branch in branches if results.is_error_envelope(branch, must_be=True)]:
         return next(filter(None, (_literal_faults(branch, error, results) for branch in meant)), None)
     if all(map(results.is_understood, branches)):

@@ -47,7 +47,7 @@ def envelope(exchange: Exchange) -> Problems:
 
 def _is_bodiless(exchange: Exchange) -> bool:
     """Whether it has no body, under a status that may have none. FastAPI sends `null` for a handler's `None`."""
-    if str(exchange.status) not in exchange.contract.http.bodiless:
+    if not exchange.contract.http.may_be_empty(str(exchange.status)):
         return False
     return exchange.response.state == "empty" or (exchange.body is not None and exchange.body.raw is None)
 

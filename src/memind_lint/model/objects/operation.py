@@ -42,6 +42,10 @@ class Response:
         self.json_bodies = content.json_bodies  # those that body rules apply to
         self.schemas = content.schemas  # the distinct schemas of those
         self._branches = content.branches
+        if len(self.schemas) > 1:  # what is offered beside the contract's media type is another format
+            wanted = operation.contract.http.media_types.get("success" if self.is_success else "error", ())
+            if own := [body for body in self.json_bodies if body.media_type in wanted]:
+                self._branches = Content(own, self.is_success, True).branches
 
     def _content(self) -> Content:
         node, key = self.node, (self.is_success, self.operation.has_body_rules)
@@ -98,10 +102,14 @@ class Response:
     @property
     def is_bodiless(self) -> bool:
         """Whether it has no body, under a status that the contract lets go without one."""
-        if self.status not in self.operation.contract.http.bodiless or not self.known:
-            return False
-        # FastAPI writes JSON with an empty schema for a handler that declares no result.
-        return all(one.is_json and one.known and not (one.schema and one.schema.raw) for one in self.bodies)
+        http = self.operation.contract.http
+        return bool(http.bodiless) and http.may_be_empty(self.status) and self.says_nothing
+
+    @property
+    def says_nothing(self) -> bool:
+        """Whether it has no body, or the JSON with an empty schema that FastAPI writes for a handler's None."""
+        blank = (one.is_json and one.known and not (one.schema and one.schema.raw) for one in self.bodies)
+        return self.known and all(blank)
 
     def branches(self) -> list[Schema]:
         """Each alternative of each JSON body, of which something can be read."""
