@@ -86,11 +86,6 @@ class Catalogue:
     def group(self, id: str) -> Group:
         return self.built_in_groups.get(id) or (RULESETS if id == RULESETS.id else Group(id, id))
 
-    def has_fix(self, id: str) -> bool:
-        """A ruleset's finding may have that of its twin."""
-        group = id.partition("/")[0]
-        return group == RULESETS.id or any(rule.id == id and rule.fix for rule in self._built_in(group))
-
     def _built_in(self, group: str) -> list[Rule]:
         """In the order of their files' names, which is also the order of findings at one place."""
         if self.group(group).is_opt_in and any(rule.group == group for rule in self.team):

@@ -42,7 +42,7 @@ def _fix(finding: Finding, run: FixableRun, positions: Positions, editor: Editor
     fix = run.fix_for(finding)
     if not fix or fix.obstacle or not Claims().admit(edits := fix.edits()):
         return None
-    run.guard.check(edits, run.roots)
+    run.protected.refuse_edits(edits, run.roots)
     revisions = revise(edits).values()
     for revision in revisions:
         editor.require_unchanged(revision.old)
@@ -58,7 +58,7 @@ def _suppression(finding: Finding, run: FixableRun, positions: Positions, editor
     if finding.rule == UNUSED_SUPPRESSION or any(rule.always and rule.id == finding.rule for rule in rules):
         return None
     path, text = finding.path, positions.text
-    if run.guard.is_foreign(path):
+    if run.protected.is_foreign(path):
         return None
     if language := language_of(path):
         splices, reason_at = suppressing.in_code(finding, language, text, positions.offset_of(finding))

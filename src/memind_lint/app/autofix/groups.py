@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memind_lint.app import collector
 from memind_lint.app.autofix.fixable_run import replanned
-from memind_lint.app.autofix.guard import WriteGuard
+from memind_lint.app.autofix.protected_files import ProtectedFiles
 from memind_lint.app.autofix.rounds import FixRounds
 from memind_lint.app.autofix.shared_files import DocumentGroup, groups
 from memind_lint.app.options import Options
@@ -47,9 +47,9 @@ def fix_groups(
         alone = DocumentGroup(fixable[0], set())  # its files need not be known beforehand
         return [list(_GroupFixer(plans[0], [alone], {}, unsafe, writes, None).fix_each())]
     grouped = [groups(paths, plan) for paths, plan in zip(fixable, plans, strict=True)]
-    guard = WriteGuard([group for found, _ in grouped for group in found], plans, writes)
+    protected = ProtectedFiles([group for found, _ in grouped for group in found], plans, writes)
     return [
-        list(_GroupFixer(plan, found, parsed, unsafe, writes, guard).fix_each())
+        list(_GroupFixer(plan, found, parsed, unsafe, writes, protected).fix_each())
         for plan, (found, parsed) in zip(plans, grouped, strict=True)
     ]
 
@@ -62,10 +62,10 @@ class _GroupFixer:
         parsed: dict[str, DataFile],
         unsafe: bool,
         writes: bool,
-        guard: WriteGuard | None,
+        protected: ProtectedFiles | None,
     ) -> None:
         self._plan, self._groups, self._parsed = plan, groups, parsed
-        self._unsafe, self._writes, self._guard = unsafe, writes, guard
+        self._unsafe, self._writes, self._protected = unsafe, writes, protected
         given = plan.options
         differs = plan.kinds or given.select or given.changed
         self._is_as_run = not differs and sum(len(group.documents) for group in groups) == len(plan.documents)
@@ -76,7 +76,7 @@ class _GroupFixer:
         workers = sum(map(os.path.getsize, paths)) // _BYTES_PER_WORKER if given.parallel and not given.buffers else 0
         if min(workers, count) > 1:
             arguments = (given._replace(progress=None), plan.found, self._groups, self._unsafe, self._writes)
-            fixed = spread(_fix_in_worker, range(count), workers, partial(_start_worker, *arguments, self._guard))
+            fixed = spread(_fix_in_worker, range(count), workers, partial(_start_worker, *arguments, self._protected))
         else:
             fixed = map(self.fix, range(count))
         for done, group in enumerate(self._groups):
@@ -88,10 +88,10 @@ class _GroupFixer:
         collector.free_last_model()
         group, base = self._groups[index], self._base
         parsed = {path: self._parsed.pop(path) for path in group.files if path in self._parsed}
-        plan = replanned(base, buffers={**(base.options.buffers or {}), **parsed, **self._baseline_of(group)})
+        plan = replanned(base, {**parsed, **self._baseline_of(group)})
         plan.documents = group.documents
-        rounds = FixRounds(plan, self._unsafe, self._guard, self._writes)
-        partials = rounds.run.partials if self._is_as_run else None
+        rounds = FixRounds(plan, self._unsafe, self._protected, self._writes)
+        partials = rounds.run.partials(base.options.mark_fixable) if self._is_as_run else None
         return FixedGroup(list(rounds.drafts.values()), rounds.fixed, rounds.skipped, partials)
 
     @cached_property
@@ -105,7 +105,6 @@ class _GroupFixer:
             update_baseline=False,
             only_prune=False,
             progress=None,
-            mark_fixable=given.mark_fixable and self._is_as_run,
             coverage=given.coverage and self._is_as_run,
             select=(*given.select, "openapi") if given.select else (),  # no fix may spoil the document
         )
@@ -149,13 +148,13 @@ def _start_worker(
     groups: list[DocumentGroup],
     unsafe: bool,
     writes: bool,
-    guard: WriteGuard | None,
+    protected: ProtectedFiles | None,
 ) -> None:
     """Rules cannot be pickled, so each worker makes the plan again."""
     global _worker_fixer
     plan = Plan(options)
     plan.found = found
-    _worker_fixer = _GroupFixer(plan, groups, {}, unsafe, writes, guard)
+    _worker_fixer = _GroupFixer(plan, groups, {}, unsafe, writes, protected)
 
 
 def _fix_in_worker(index: int) -> FixedGroup:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from memind_lint.app import collector
 from memind_lint.app.autofix.bisect import Blame, bisect_failures
 from memind_lint.app.autofix.fixable_run import FixableRun, replanned
-from memind_lint.app.autofix.guard import WriteGuard
+from memind_lint.app.autofix.protected_files import ProtectedFiles
 from memind_lint.app.plan import Plan
 from memind_lint.contract.casing import fold
 from memind_lint.core.address import KeyPath
@@ -14,7 +14,6 @@ from memind_lint.core.finding import Finding, Safety
 from memind_lint.edit.editor import Claims, Revision, revise
 from memind_lint.edit.edits import ADDS_FINDING, Edit, Refusal, changing
 from memind_lint.edit.pending import PendingFile, pending_file
-from memind_lint.load.data_file import DataFile
 
 # Searching for a fix that fails means reading the documents again and again, so it is bounded in characters.
 _SEARCH_ALLOWANCE = 100_000_000
@@ -34,16 +33,15 @@ class FixRounds:
     """A round is kept only if the rules, run again, find less and nothing new, so the rounds come to an end.
     What a round does depends on the text alone, and the last one changes nothing, so neither does a second run.
 
-    Without a `guard`, these documents are taken to be all that the run fixes.
+    Without `protected`, these documents are taken to be all that the run fixes.
     """
 
-    def __init__(self, plan: Plan, unsafe: bool, guard: WriteGuard | None = None, writes: bool = True) -> None:
-        self._plan, self._unsafe = plan, unsafe
+    def __init__(self, plan: Plan, unsafe: bool, protected: ProtectedFiles | None = None, writes: bool = True) -> None:
+        self._unsafe = unsafe
         self.drafts: dict[str, PendingFile] = {}
         self.skipped: list[tuple[Finding, str]] = []  # of the findings that remain, with the reason
         self.run = FixableRun(plan, writes)
-        self._guard = guard or self.run.guard
-        self._files: dict[str, DataFile] = {}  # as the drafts leave them
+        self._protected = protected or self.run.protected
         self._has_tried = False
         before = self._by_rule()
         while self._round():
@@ -55,7 +53,7 @@ class FixRounds:
 
     def _round(self) -> bool:
         self.skipped = []
-        size = sum(len(file.text) for document in self.run.documents for file in document.files)
+        size = sum(len(file.text) for file in self.run.files.values())
         attempts = min(max(_SEARCH_ALLOWANCE // (size + 1), _FEWEST_RUNS), _MOST_RUNS)
         jobs, revisions, unwritable = bisect_failures(self._jobs(), _revised, 2 * attempts)
         _, trial, harmful = bisect_failures(
@@ -67,26 +65,25 @@ class FixRounds:
         made, self.run = trial
         for path, revision in made.items():
             self.drafts[path] = pending_file(revision, self.drafts.get(path))
-            self._files[path] = revision.new
         return True
 
     def _jobs(self) -> list[Job]:
         """Sorted, since what makes one fix fail tends to go for others of its kind."""
         jobs: dict[int, Job] = {}
-        for finding in sorted(self.run.result.findings, key=lambda finding: (finding.rule, finding.message)):
-            fix = self.run.fix_for(finding)
-            if fix and (self._unsafe or fix.safety == "safe"):
-                try:
-                    if fix.obstacle:
-                        raise Refusal(fix.obstacle)
-                    edits = fix.edits()
-                    jobs.setdefault(id(edits), Job(edits, fix.safety)).findings.append(finding)
-                except Refusal as refusal:
-                    self.skipped.append((finding, str(refusal)))
+        fixes = ((finding, fix) for finding in self.run.result.findings if (fix := self.run.fix_for(finding)))
+        wanted = [(finding, fix) for finding, fix in fixes if self._unsafe or fix.safety == "safe"]
+        for finding, fix in sorted(wanted, key=lambda pair: (pair[0].rule, pair[0].message)):
+            try:
+                if fix.obstacle:
+                    raise Refusal(fix.obstacle)
+                edits = fix.edits()
+                jobs.setdefault(id(edits), Job(edits, fix.safety)).findings.append(finding)
+            except Refusal as refusal:
+                self.skipped.append((finding, str(refusal)))
         admitted, claims = [], Claims()
         for job in sorted(jobs.values(), key=lambda job: job.safety):  # in a clash, a safe one goes first
             try:
-                self._guard.check(job.edits, self.run.roots)
+                self._protected.refuse_edits(job.edits, self.run.roots)
                 if not claims.admit(job.edits):
                     raise Refusal(_CLASH)  # it gets its turn in the next round
                 admitted.append(job)
@@ -98,8 +95,9 @@ class FixRounds:
         if self._has_tried:
             collector.free_all_models()
         self._has_tried = True
-        files = self._files | {path: revision.new for path, revision in revisions.items()}
-        after = FixableRun(replanned(self._plan, buffers={**(self._plan.options.buffers or {}), **files}))
+        after = FixableRun(
+            replanned(self.run.plan, self.run.files | {path: one.new for path, one in revisions.items()})
+        )
         before, now = self.run.result.findings, after.result.findings
         if grown := _tally(now) - _tally(before):
             known = {(_place(old.path, old.route), old.rule) for old in before if (old.path, old.rule) in grown}

@@ -32,7 +32,7 @@ def _with_pipes_read(plan: Plan, write: bool) -> Plan:
     pipes = [path for path in plan.documents if not os.path.isfile(path)]
     if pipes and write:
         raise LintError(f"{plan.reader.name(pipes[0])} is not a file that can be written back; use --diff")
-    return replanned(plan, buffers={**(plan.options.buffers or {}), **{one: plan.reader.content(one) for one in pipes}})
+    return replanned(plan, {one: plan.reader.content(one) for one in pipes})
 
 
 class _FixRun:
@@ -73,12 +73,11 @@ class _FixRun:
 
     def _remaining(self, plan: Plan, groups: list[FixedGroup | None]) -> tuple[Plan, Result]:
         """The documents are checked again only if a group was not written, or was tried under other options."""
-        buffers = dict(plan.options.buffers or {})
-        for group in () if self._write else filter(None, groups):
-            buffers |= {draft.path: spliced(draft.original, draft.splices) for draft in group.drafts}
-        plan = replanned(plan, buffers=buffers, update_baseline=plan.options.update_baseline and self._write)
+        plan = replanned(plan, update_baseline=plan.options.update_baseline and self._write)
         known = [group.partials for group in groups if group and group.partials]
         if not known or len(known) < len(groups):
+            unwritten = (draft for group in groups if group and not self._write for draft in group.drafts)
+            plan = replanned(plan, {draft.path: spliced(draft.original, draft.splices) for draft in unwritten})
             return plan, check_plan(plan)
         result = check_plan(plan, chain.from_iterable(known))
         plan.reader.opened |= result.files  # a worker may have read them

@@ -1,11 +1,13 @@
 """Finds every place that writes a field's name or an enum value, and which of them must change together."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from memind_lint.checks.fixing import FixContext
 from memind_lint.checks.naming.fixes.views import View, Views
 from memind_lint.core.address import Address
+from memind_lint.core.cached import cached_property
 from memind_lint.edit.edits import THROUGH_ALIAS, Refusal
 from memind_lint.edit.member_changes import existing_part
 from memind_lint.model.objects.document import Document
@@ -16,9 +18,9 @@ from memind_lint.model.schema.schema import Schema
 class Family:
     """The places that write one name. An address is `on_value` unless the name is a key there."""
 
-    def __init__(self) -> None:
+    def __init__(self, view: View) -> None:
         self.places: list[Address] = []
-        self.views: list[View] = []
+        self.views = [view]
         # Discriminators that find a variant by its name being this value, with that variant.
         self.implied: list[tuple[Schema, Schema]] = []
 
@@ -26,9 +28,7 @@ class Family:
 class Mentions:
     def __init__(self, context: FixContext) -> None:
         self.declarations: set[Address] = set()  # the places that rules report
-        self._families: dict[Address, Family] = {}
-        self._in_view: dict[tuple[View, bool, str], Family] = {}  # by whether it is a field, and the name
-        self._merged: dict[Family, Family] = {}
+        self._by_name: dict[str, _Families] = defaultdict(_Families)
         self._views = Views(context.document)
         self._refusal: Refusal | None = None
         try:
@@ -36,10 +36,10 @@ class Mentions:
         except Refusal as refusal:
             self._refusal = refusal
 
-    def family(self, declaration: Address) -> Family:
-        if self._refusal or declaration not in self._families:
+    def family(self, name: str, declaration: Address) -> Family:
+        if self._refusal or not (family := self._by_name[name].holding(declaration)):
             raise Refusal(str(self._refusal or THROUGH_ALIAS))
-        return self._head(self._families[declaration])
+        return family
 
     def _read_document(self, document: Document) -> None:
         for view in self._views:
@@ -90,7 +90,7 @@ class Mentions:
             self._note(tags, False, tag, member.at("discriminator", "mapping", tag))
         for variant in view.members:
             if variant.name in tags.values and variant.name not in mapped:
-                self._family_in(tags, False, variant.name).implied.append((member, variant))
+                self._by_name[variant.name].mentions.append((tags, False, (member, variant)))
 
     def _read_value(self, value: Any, address: Address, view: View) -> None:
         if type(value) is str:
@@ -104,29 +104,45 @@ class Mentions:
                 self._read_value(item, address.at(index), view.items)
 
     def _note(self, view: View, is_field: bool, name: object, place: Address) -> None:
-        if type(name) is not str or name not in (view.fields if is_field else view.values):
-            return
-        family = self._family_in(view, is_field, name)
-        if place not in self._families:
-            self._families[place] = family
-            family.places.append(place)
-        elif (other := self._head(self._families[place])) is not family:
-            small, large = sorted((family, other), key=lambda one: len(one.places) + len(one.views))
-            self._merged[small] = large
-            large.places += small.places
-            large.views += small.views
-            large.implied += small.implied
+        if type(name) is str and name in (view.fields if is_field else view.values):
+            self._by_name[name].mentions.append((view, is_field, place))
 
-    def _family_in(self, view: View, is_field: bool, name: str) -> Family:
-        if (family := self._in_view.get((view, is_field, name))) is None:
-            family = self._in_view[view, is_field, name] = Family()
-            family.views.append(view)
-        return self._head(family)
 
-    def _head(self, family: Family) -> Family:
-        while family in self._merged:
-            family = self._merged[family]
-        return family
+class _Families:
+    """Those of one name. They are sorted out on first use, since most names are never changed."""
+
+    def __init__(self) -> None:
+        # A view, whether the name is a field there, and a place or else an entry of `Family.implied`.
+        self.mentions: list[tuple[View, bool, Address | tuple[Schema, Schema]]] = []
+
+    def holding(self, place: Address) -> Family | None:
+        return self._by_place.get(place)
+
+    @cached_property
+    def _by_place(self) -> dict[Address, Family]:
+        by_place: dict[Address, Family] = {}
+        by_view: dict[tuple[View, bool], Family] = {}
+        merged: dict[Family, Family] = {}
+
+        def head(family: Family) -> Family:
+            while family in merged:
+                family = merged[family]
+            return family
+
+        for view, is_field, place in self.mentions:
+            family = head(by_view.get((view, is_field)) or by_view.setdefault((view, is_field), Family(view)))
+            if not isinstance(place, Address):
+                family.implied.append(place)
+            elif place not in by_place:
+                by_place[place] = family
+                family.places.append(place)
+            elif (other := head(by_place[place])) is not family:
+                small, large = sorted((family, other), key=lambda one: len(one.places) + len(one.views))
+                merged[small] = large
+                large.places += small.places
+                large.views += small.views
+                large.implied += small.implied
+        return {place: head(family) for place, family in by_place.items()}
 
 
 def _own_values(raw: dict[str, Any], schema: Address) -> Iterator[tuple[Any, Address]]:

@@ -29,13 +29,13 @@ def rename_input(subject: Input, new: str, context: FixContext, alone: bool = Fa
         raise Refusal("a link or a callback uses the old name")
     if isinstance(subject, Parameter):
         return renamer.parameter(subject, new, alone)
-    family = context.cached(Mentions).family(subject.address)
+    family = context.cached(Mentions).family(subject.name, subject.address)
     style = context.contract.field_case
     return renamer.once((family, new, alone), lambda: renamer.family(family, True, style, subject.name, new, alone))
 
 
 def rename_value(address: Address, old: str, new: str, style: Casing, context: FixContext) -> list[Edit]:
-    renamer, family = context.cached(_Renamer), context.cached(Mentions).family(address)
+    renamer, family = context.cached(_Renamer), context.cached(Mentions).family(old, address)
     if renamer.is_linked(old):
         raise Refusal("a link or a callback uses the old name")
     return renamer.once((family, new), lambda: renamer.family(family, False, style, old, new, False))
@@ -60,6 +60,7 @@ class _Renamer:
         self._done: dict[object, list[Edit] | str] = {}
         self._spellings: dict[object, Counter[str]] = {}
         document = context.document
+        self._is_whole = document.is_whole
         link_keys = ("parameters", "requestBody", "operationRef")
         passed = [[link.raw.get(key) for key in link_keys] for link in document.nodes("link")]
         expressions = json.dumps([passed, [list(callback.raw) for callback in document.nodes("callback")]])
@@ -93,7 +94,7 @@ class _Renamer:
         self, family: Family, is_field: bool, style: Casing | None, old: str, new: str, alone: bool
     ) -> Iterator[Edit]:
         context = self._context
-        if not context.document.is_whole or not all(view.is_whole for view in family.views):
+        if not self._is_whole or not all(view.is_whole for view in family.views):
             raise Refusal("a part that is invalid or unresolved may use the old name")
         for view in family.views:
             self._refuse_clash((view, is_field, style), view.fields if is_field else view.values, style, old, new)

@@ -13,8 +13,8 @@ from memind_lint.load.read import Reader
 from memind_lint.load.workspace.foreign import foreign_files
 
 
-class WriteGuard:
-    """A guard serves a whole run, so git is asked and other documents are read once, and only if there is a fix.
+class ProtectedFiles:
+    """It serves a whole run, so git is asked and other documents are read once, and only if there is a fix.
 
     Unless it `writes`, a document that is named gets its patch wherever it lies: that of a generated one lists what
     to change in the code.
@@ -46,7 +46,7 @@ class WriteGuard:
     def is_foreign(self, path: str) -> bool:
         return path in self._foreign
 
-    def check(self, edits: Iterable[Edit], fixed: set[str]) -> None:
+    def refuse_edits(self, edits: Iterable[Edit], fixed: set[str]) -> None:
         """Raises `Refusal` if these edits, made for the `fixed` documents, reach where they may not."""
         for edit in changing(edits):
             file = edit.address.file
