@@ -330,6 +330,21 @@ def test_an_editor_is_not_asked_for_what_it_says_it_lacks(start):
     assert not editor.watched
 
 
+def test_a_long_document_has_the_saved_files_findings_after_each_edit(project):
+    def shown(findings):
+        return [(one.line, one.column, one.end_column, one.rule, one.message) for one in findings]
+
+    text = (SAMPLES / "faulty.yaml").read_text("utf-8")
+    padding = "".join(f"  key{number}:\n    text: {'word ' * 20}\n" for number in range(100))
+    text = f"x-before:\n{padding}{text}x-behind:\n{padding}"
+    file, session = project({"a.yaml": text}).resolve() / "a.yaml", Session()
+    for old, new in [("", ""), ("key3:", "key3: #\n\n"), ("summary:", "summery:"), ("key7:", "key8:"), ("get:", "[")]:
+        file.write_text(text := text.replace(old, new, 1), "utf-8", newline="")
+        session.edit(str(file), text)
+        session.run(*session.stale)
+        assert shown(one for one, _ in session.findings_in(str(file))) == shown(lint([file]).findings) != []
+
+
 def test_findings_for_an_earlier_text_are_not_shown(project):
     text = getting({"properties": {"user_name": {}}})
     path, session = str(project({"a.json": text}) / "a.json"), Session()

@@ -1,6 +1,8 @@
-"""Sends findings to the editor."""
+"""Sends findings to the editor. They are written as JSON here, since pygls would take several times as long."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, cast
 
 from lsprotocol import types
@@ -14,19 +16,26 @@ from memind_lint.lsp.session import Session
 from memind_lint.lsp.task_result import TaskResult
 
 SOURCE = "memind-lint"
-_SEVERITIES = {
-    "error": types.DiagnosticSeverity.Error,
-    "warning": types.DiagnosticSeverity.Warning,
-    "info": types.DiagnosticSeverity.Information,
-}
+_SEVERITIES = {"error": 1, "warning": 2, "info": 3}
+_string = json.encoder.encode_basestring_ascii
 
 
 def diagnostic(finding: Finding, positions: Positions, check: TaskResult) -> types.Diagnostic:
-    start, end = map(positions.at, positions.span_of(finding))
-    more: dict[str, object] = {"relatedInformation": [_related(finding.related)]} if finding.related else {}
-    if (rule := check.run and check.run.result.rules.get(finding.rule)) and rule.url:
-        more["codeDescription"] = {"href": rule.url}
-    return _diagnostic(start, end, finding.severity, finding.message, code=finding.rule, **more)
+    """For a code action to name."""
+    return cast(types.Diagnostic, json.loads(_of_finding(finding, positions, check)))
+
+
+def _of_finding(finding: Finding, positions: Positions, check: TaskResult) -> str:
+    rule = check.run.result.rules.get(finding.rule) if check.run else None
+    more = _rule_members(finding.rule, rule and rule.url)
+    if finding.related:
+        more += f',"relatedInformation":[{json.dumps(_related(finding.related))}]'
+    return _as_json(*positions.ends_of(finding), finding.severity, finding.message, more)
+
+
+@cache
+def _rule_members(id: str, url: str | None) -> str:
+    return f',"code":{_string(id)}' + (f',"codeDescription":{{"href":{_string(url)}}}' if url else "")
 
 
 def _related(related: Related) -> dict[str, Any]:
@@ -36,13 +45,12 @@ def _related(related: Related) -> dict[str, Any]:
     return {"location": location, "message": f"Mend it in the {related.label}{related.advice and '; '}{related.advice}"}
 
 
-def _diagnostic(
-    start: LineAndCharacter, end: LineAndCharacter, severity: Severity, message: str, **more: object
-) -> types.Diagnostic:
-    """A diagnostic in the form that is sent. By way of the protocol's classes, a thousand would take 20 ms."""
-    marked = {"start": {"line": start[0], "character": start[1]}, "end": {"line": end[0], "character": end[1]}}
-    sent = {"range": marked, "message": message, "severity": _SEVERITIES[severity], "source": SOURCE, **more}
-    return cast(types.Diagnostic, sent)
+def _as_json(start: LineAndCharacter, end: LineAndCharacter, severity: Severity, message: str, more: str = "") -> str:
+    return (
+        f'{{"range":{{"start":{{"line":{start[0]},"character":{start[1]}}},'
+        f'"end":{{"line":{end[0]},"character":{end[1]}}}}},'
+        f'"message":{_string(message)},"severity":{_SEVERITIES[severity]},"source":"{SOURCE}"{more}}}'
+    )
 
 
 def converter() -> Any:
@@ -53,8 +61,8 @@ def converter() -> Any:
 
 
 class Publisher:
-    def __init__(self, editor: Editor, session: Session) -> None:
-        self._editor, self._session = editor, session
+    def __init__(self, editor: Editor, session: Session, write: Callable[[bytes], None]) -> None:
+        self._editor, self._session, self._write = editor, session, write
         self._shown: dict[str, tuple[str, int | None, Sequence[object]]] = {}
 
     def publish(self) -> None:
@@ -80,11 +88,16 @@ class Publisher:
             self._shown[path] = state
         if before == state:
             return
-        send = editor.server.text_document_publish_diagnostics
         if before and before[0] != state[0]:
-            send(types.PublishDiagnosticsParams(before[0], []))  # it was open under another name
-        diagnostics = [_diagnostic((0, 0), (0, 1), "error", f"Not checked: {failure}") for failure in failures]
+            self._send(before[0], None, [])  # it was open under another name
+        diagnostics = [_as_json((0, 0), (0, 1), "error", f"Not checked: {failure}") for failure in failures]
         if found:
             positions = editor.positions(path, found[0][1].texts[path])
-            diagnostics += [diagnostic(finding, positions, check) for finding, check in found]
-        send(types.PublishDiagnosticsParams(state[0], diagnostics, state[1]))
+            diagnostics += [_of_finding(finding, positions, check) for finding, check in found]
+        self._send(state[0], state[1], diagnostics)
+
+    def _send(self, uri: str, version: int | None, diagnostics: list[str]) -> None:
+        versioned = "" if version is None else f'"version":{version},'
+        params = f'{{"uri":{_string(uri)},{versioned}"diagnostics":[{",".join(diagnostics)}]}}'
+        body = f'{{"jsonrpc":"2.0","method":"{types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS}","params":{params}}}'.encode()
+        self._write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))

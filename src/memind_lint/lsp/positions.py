@@ -7,6 +7,7 @@ from itertools import accumulate
 from lsprotocol import types
 
 from memind_lint.core.address import line_break
+from memind_lint.core.cached import cached_property
 from memind_lint.core.finding import Finding
 
 _WIDE = {"utf-8": "[^\x00-\x7f]", "utf-16": "[\U00010000-\U0010ffff]"}  # what takes more than one unit
@@ -22,14 +23,28 @@ class Positions:
 
     def __init__(self, text: str, encoding: str, has_mark: bool = False) -> None:
         self.text = text
-        newline = line_break(text)
-        self._finding_lines = self._lines = [0, *accumulate(len(line) + 1 for line in text.split(newline))]
-        if newline == "\n" and text.count("\r") != text.count("\r\n"):
-            self._lines = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text)), len(text) + 1]
-        wide = list(re.finditer(_WIDE[encoding], text)) if encoding in _WIDE and not text.isascii() else []
+        self._has_stray_returns = "\r" in text and "\n" in text and text.count("\r") != text.count("\r\n")
+        wide = list(re.finditer(_WIDE[encoding], text)) if _has_wide(text, encoding) else []
         extra = (len(match[0].encode(errors="replace")) - 1 if encoding == "utf-8" else 1 for match in wide)
         self._wide, self._extra = [match.start() for match in wide], [0, *accumulate(extra)]
         self._mark = has_mark * (3 if encoding == "utf-8" else 1)
+
+    @cached_property
+    def _finding_lines(self) -> list[int]:
+        """Where each line starts, as findings count them."""
+        return [0, *accumulate(len(line) + 1 for line in self.text.split(line_break(self.text)))]
+
+    @cached_property
+    def _lines(self) -> list[int]:
+        if not self._has_stray_returns:
+            return self._finding_lines
+        return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", self.text)), len(self.text) + 1]
+
+    def ends_of(self, finding: Finding) -> tuple[LineAndCharacter, LineAndCharacter]:
+        if self._wide or self._mark or self._has_stray_returns:
+            start, end = self.span_of(finding)
+            return self.at(start), self.at(end)
+        return (finding.line - 1, finding.column - 1), (finding.line - 1, finding.end_column - 1)
 
     def at(self, offset: int) -> LineAndCharacter:
         offset = min(offset, len(self.text))
@@ -55,3 +70,10 @@ class Positions:
     def span_of(self, finding: Finding) -> tuple[int, int]:
         start = self.offset_of(finding)
         return start, start + finding.end_column - finding.column
+
+
+def _has_wide(text: str, encoding: str) -> bool:
+    """Encoding a text takes a tenth of the time of searching it."""
+    if encoding == "utf-16":
+        return len(text.encode("utf-16-le", "surrogatepass")) > 2 * len(text)
+    return encoding == "utf-8" and not text.isascii()

@@ -23,10 +23,11 @@ from memind_lint.lsp.task_result import TaskResult
 from memind_lint.lsp.tasks import Task
 from memind_lint.scan.languages import CODE_EXTENSIONS
 
-# In seconds. A quick run starts as soon as the keystrokes that are already on their way have been read.
-# A slow one would hold up the others, so it waits for a pause in the typing.
-_SLOW = 0.3
-_BRIEF_WAIT, _PAUSE = 0.005, 0.5
+# In seconds. A quick run starts as soon as the keystrokes that are already on their way have been read. A slow one
+# waits for a pause in the typing, since the next edit would have to wait for it. Code is slow sooner, since it also
+# holds up the documents.
+_SLOW_DOCUMENTS, _SLOW_CODE = 1.0, 0.3
+_BRIEF_WAIT, _PAUSE = 0.002, 0.5
 _MOST_FINDINGS_WITH_ACTIONS = 8  # a selection may hold thousands
 _WATCHED = "**/*.{json,yaml,yml,toml," + ",".join(one.removeprefix(".") for one in CODE_EXTENSIONS) + "}"
 
@@ -58,7 +59,8 @@ class Server:
         self._server = server = LanguageServer(SOURCE, VERSION, sync, converter_factory=converter)
         self._session = Session()
         self._editor = Editor(server, self._session)
-        self._publisher = Publisher(self._editor, self._session)
+        self._channel = _Channel(sys.stdout)
+        self._publisher = Publisher(self._editor, self._session, self._channel.write)
         self._examples = examples
         self._timers: list[asyncio.TimerHandle] = []
         self._told: set[str] = set()
@@ -89,9 +91,9 @@ class Server:
 
     def serve(self) -> int:
         """Until the editor leaves. The exit code is 1 if it did not ask for a shutdown first."""
-        channel, sys.stdout = _Channel(sys.stdout), sys.stderr  # a stray `print` would break the protocol
+        sys.stdout = sys.stderr  # a stray `print` would break the protocol
         collector.switch_off()  # `_catch_up` collects once the editor has its answer
-        self._server.start_io(sys.stdin.buffer, cast(BinaryIO, channel))
+        self._server.start_io(sys.stdin.buffer, cast(BinaryIO, self._channel))
         return int(not self._is_shut_down)
 
     def _initialize(self, params: types.InitializeParams) -> None:
@@ -161,7 +163,7 @@ class Server:
 
     def _is_quick(self, task: Task) -> bool:
         check = self._session.checks.get(task)
-        return not check or check.seconds < _SLOW
+        return not check or check.seconds < (_SLOW_CODE if task.sources else _SLOW_DOCUMENTS)
 
     def _tell_of_unloaded_rules(self, check: TaskResult) -> None:
         if check.run and check.run.plan.catalogue.unloaded:

@@ -56,7 +56,7 @@ class Session:
 
     def run(self, task: Task) -> TaskResult:
         self.stale.discard(task)
-        check = self.checks[task] = TaskResult(task, self.buffers, self.python_rules)
+        check = self.checks[task] = TaskResult(task, self.buffers, self.python_rules, self.checks.get(task))
         for document in check.run.documents if check.run else ():
             self.finder.parts[document.file.path] = document.wanted_paths
         return check

@@ -7,6 +7,7 @@ from memind_lint.app.autofix.fixable_run import FixableRun
 from memind_lint.app.inputs.documents.input import DocumentInput
 from memind_lint.core.errors import LintError
 from memind_lint.core.finding import Finding
+from memind_lint.lsp.reader import EditorReader
 from memind_lint.lsp.tasks import Task
 from memind_lint.scan.files import NoCodeError
 
@@ -19,7 +20,9 @@ def identity(finding: Finding) -> object:
 class TaskResult:
     """`run` is None if the run could not be done, and `failure` then says why."""
 
-    def __init__(self, task: Task, buffers: Mapping[str, str], python_rules: bool) -> None:
+    def __init__(
+        self, task: Task, buffers: Mapping[str, str], python_rules: bool, earlier: "TaskResult | None"
+    ) -> None:
         self.task = task
         self.buffers = dict(buffers)
         self.run: FixableRun | None = None
@@ -28,9 +31,11 @@ class TaskResult:
         self.texts: dict[str, str] = {}  # of the files with findings, as they were checked
         self.linked: dict[object, Finding] = {}  # the documents' findings, as a run with the code has them
         self.inputs: set[str] = set()
+        self._reader: EditorReader = EditorReader(self.buffers, task.folder, earlier._reader if earlier else None)
         started = time.process_time()
         try:
             plan = task.plan(self.buffers, python_rules)
+            self._reader.opened, plan.reader = plan.reader.opened, self._reader
             self.run = FixableRun(plan)
             self._sort(self.run)
         except NoCodeError as error:  # a fault only if somebody said that there is code
