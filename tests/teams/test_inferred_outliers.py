@@ -548,3 +548,50 @@ def test_records_own_list_is_paged_only_where_another_is(drafted, path, reported
     paged = {"parameters": [{"name": "page"}], **answering(record(rows=listed, total={"type": "integer"}))}
     api = {f"GET /a{at}": paged for at in range(9)} | {f"GET {path}": answering(listed)}
     assert len(drafted(api, "pagination/bare-list")[1]) == reported
+
+
+def enveloped(**members):
+    """Nine operations whose envelope has these members beside `data`, and requires none."""
+    return {
+        f"GET /a{at}": answering({"properties": {"data": record(**{f"f{at}": TEXT}), **members}}) for at in range(9)
+    }
+
+
+def test_envelope_need_not_declare_a_member_that_none_requires(drafted):
+    api = enveloped(links=TEXT) | {
+        "GET /b": answering({"properties": {"data": TEXT}}),
+        "GET /c": answering(record(c=TEXT)),
+    }
+    (message,) = drafted(api, "envelope")[1]
+    assert "not the success envelope" in message
+
+
+def test_error_need_not_declare_a_member_that_none_requires(drafted):
+    def failing(*names):
+        return {"responses": {"400": {"schema": {"properties": dict.fromkeys(names, TEXT)}}}}
+
+    api = {f"GET /a{at}": failing("code", "message", "step", "cause") for at in range(9)}
+    api |= {"GET /b": failing("code", "message", "longest"), "GET /c": failing("other")}
+    assert len(drafted(api, "envelope/error")[1]) == 1
+
+
+@pytest.mark.parametrize(("shown", "reported"), [({}, 0), ({"a": 1}, 1)])
+def test_command_may_show_an_empty_result(drafted, shown, reported):
+    answer = {"schema": {"properties": {"data": {"type": "object"}}}, "example": {"data": shown}}
+    assert len(drafted(enveloped() | {"PUT /b": {"responses": {"200": answer}}}, "envelope")[1]) == reported
+
+
+@pytest.mark.parametrize(("other", "reported"), [("GET", 0), ("DELETE", 1)])
+def test_method_needs_a_body_only_where_it_has_one_elsewhere(drafted, other, reported):
+    api = enveloped() | {"DELETE /b": {"responses": {"200": {}}}, f"{other} /c": answering(record(data=TEXT))}
+    assert len(drafted(api, "operation/success-response")[1]) == reported
+
+
+@pytest.mark.parametrize(("other", "reported"), [("hasMore", 0), ("note", 1)])
+def test_page_that_only_says_whether_there_is_more_needs_no_total(drafted, other, reported):
+    def paged(name):
+        fields = {"rows": {"type": "array", "items": TEXT}, "pageSize": TEXT, name: {"type": "integer"}}
+        return {"parameters": [{"name": "page"}], **answering(record(**fields))}
+
+    api = {f"GET /a{at}": paged("total") for at in range(9)} | {"GET /b": paged(other)}
+    assert len(drafted(api, "pagination/page-result")[1]) == reported

@@ -1,6 +1,6 @@
 """What built-in rules use beyond the documented names. Any release may change it."""
 
-from memind_lint.contract.casing import casing, fold, folded
+from memind_lint.contract.casing import casing, fold, folded, is_identifier
 from memind_lint.contract.error_table import code_advice, fitting_codes, is_stray
 from memind_lint.contract.matcher import branch_problems, name_or_type, type_traits
 from memind_lint.contract.paging import Paging

@@ -26,7 +26,10 @@ def miscased_values(
     wrong = {value: enum_case for value in values if not enum_case.fits(value)}
     if not wrong and (not field_case or all(map(field_case.fits, values))):
         return wrong
-    names = [fold(label) for label in labels()]
+    written = list(labels())
+    if "@type" in written:
+        return {}  # JSON-LD's types are the terms of some vocabulary
+    names = list(map(fold, written))
     is_selector = any(re.search(_SELECTS_FIELDS, name) for name in names)
     if is_selector or (wrong and any(name.endswith(("field", "column", "attribute", "property")) for name in names)):
         known = fields()

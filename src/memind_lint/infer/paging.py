@@ -203,13 +203,21 @@ def _page_shape(paged: list[Operation], key: str, draft: ProfileDraft) -> None:
     _relax_members(paged, key, draft)
 
 
+def _is_open_ended(operation: Operation) -> bool:
+    """Whether a list is paged by a cursor, or says only whether there is more."""
+    names = [*operation.query, *(name for payload in operation.payloads() for name in payload.fields)]
+    return any(name in _CURSORS or name == "hasmore" for name in map(fold, names))
+
+
 def _relax_members(paged: list[Operation], key: str, draft: ProfileDraft) -> None:
     """A member that some pages lack is demanded only if it tells their position, and repeats no input they lack."""
     shape = draft.values["shapes"][key]
+    open_ended = set(filter(_is_open_ended, paged))
     for name, member in shape["members"].items():
         lacking = [one for one in paged if any(name not in payload.fields for payload in one.payloads())]
         is_input = any(name in one.paging_inputs for one in paged)
         is_apart = any(name not in one.paging_inputs if is_input else not _says_position(name) for one in lacking)
+        is_apart |= 2 * len(open_ended) < len(paged) and not open_ended.isdisjoint(lacking)  # those have no totals
         if is_apart and name not in (shape.get("payload"), NAMED_LIST):
             route = ("shapes", key, "members", name)
             kind = member if isinstance(member, str) else member["type"]

@@ -123,6 +123,12 @@ def _exception(rule: Rule, failing: set[Any], subjects: Collection[Any]) -> str 
         is_alone = not any(one.template_names for one in subjects if one not in failing)
         if len(failing) > 1 or (is_alone and all(one.template_names for one in failing)):
             return "short list"
+    if rule.id == "operation/success-response":
+        # The envelope is not shown to hold for a method that never answers with a body.
+        answering = {one.method for one in subjects if _has_success_body(one)}
+        is_bare = all(one.successes and not any(response.bodies for response in one.successes) for one in failing)
+        if is_bare and all(one.method not in ("get", *answering) for one in failing):
+            return "command"
     if rule.id == "async/no-200" and any("202" in one.responses for one in failing):
         return "command that may be done at once"
     if rule.id == "errors/not-found":

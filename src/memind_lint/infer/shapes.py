@@ -26,9 +26,13 @@ def infer_success(document: Document, draft: ProfileDraft) -> None:
     # Records share fields too. What makes an envelope is a member that holds something else each time.
     if payload and share.is_most and _is_payload(payload, shared[payload], share):
         write_shape(draft, "success", "the success envelope", wrappers, share, payload, "any")
-        others, route = shared.keys() - {payload}, ("shapes", "success", "members", payload)
-        if empty := sum(bool(body.fields) and body.fields.keys() <= others for body in bodies):
-            draft.set(route, {"type": "any", "optional": True}, f"{empty} have the envelope and no result")
+        others = {name for body in wrappers for name in body.fields} - {payload}
+        empty = [body for body in bodies if body.fields and body.fields.keys() <= others]
+        # Where there is no result, only the other members show the envelope, so one of them has to stay.
+        _relax_unpromised(draft, "success", [*wrappers, *empty], None if empty else payload)
+        route = ("shapes", "success", "members", payload)
+        if empty:
+            draft.set(route, {"type": "any", "optional": True}, f"{len(empty)} have the envelope and no result")
         results = [one for field in shared[payload] for one in field.schema.branches]
         holds_page = any(field.schema.types == {"array"} for one in results for field in one.fields.values())
         if not holds_page and (kind := write_resource(draft, "resource", [one.items or one for one in results])):
@@ -70,6 +74,20 @@ def infer_error(document: Document, draft: ProfileDraft) -> None:
     share = Share(sum(shared.keys() <= body.fields.keys() for body in bodies), len(bodies), "error bodies")
     payload = next((name for name in shared if fold(name) in ("error", "errors")), None)
     write_shape(draft, "error", "the error envelope", bodies, share, payload)
+    alike = [body for body in bodies if 2 * len(shared.keys() & body.fields.keys()) >= len(shared)]
+    _relax_unpromised(draft, "error", alike, payload)
+
+
+def _relax_unpromised(draft: ProfileDraft, key: str, envelopes: list[Schema], mark: str | None) -> None:
+    """Clients cannot count on a member that no envelope requires, so one that never sends it need not declare it."""
+    shape = draft.values["shapes"][key]
+    members = shape.get("members", {})
+    always = [name for name in members if all(name in one.fields for one in envelopes)]
+    for name, member in members.items() if always or mark else ():
+        is_promised = any(one.fields[name].required for one in envelopes if name in one.fields)
+        if name not in (*always, shape.get("payload")) and not is_promised:
+            route = ("shapes", key, "members", name)
+            draft.set(route, {"type": member["type"], "optional": True}, draft.notes[route])
 
 
 def infer_accepted(document: Document, draft: ProfileDraft) -> None:

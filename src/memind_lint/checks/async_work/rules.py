@@ -10,10 +10,13 @@ def no_200(operation: Operation) -> Problems:
     200 says that the work is done, and 202 that it was accepted; clients must be able to tell which.
     An operation is async if it has a 202, an `async` path segment, `x-async: true`, or accepted work as its data.
     A GET is async only by a 202 or `x-async`, since polling answers 200.
+    A GET may answer 200 with a file, and 202 until that is ready.
     """
-    if "200" in operation.responses:
+    if (done := operation.responses.get("200")) and not (
+        operation.method == "get" and done.bodies and not done.json_bodies
+    ):
         advice = "remove it, or split the operation in two" if "202" in operation.responses else "answer 202"
-        yield Problem(operation.responses["200"].status_address, f"An async operation must not answer 200; {advice}")
+        yield Problem(done.status_address, f"An async operation must not answer 200; {advice}")
 
 
 @rule("async/accepted-body", applies=lambda operation: operation.is_async)

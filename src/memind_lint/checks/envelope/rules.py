@@ -201,7 +201,7 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
     OpenAPI has no generics, so each endpoint composes the envelope with its own schema. Otherwise clients get an
     untyped value. A command without a result shows `data: null` in its example instead.
     `additionalProperties: true` says no more than `type: object`; a map with typed values is concrete, and so is a
-    component that is called empty.
+    component that is called empty. Under a profile whose `data` is not nullable, the example shows `data: {}`.
     """
     key = contract.payload_key
     if not (key and response.is_success) or response.status == "204":
@@ -213,7 +213,7 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
                 continue
             if data.schema.is_erased:
                 is_empty = "empty" in (data.schema.name or "").lower() and data.schema.types
-                if body.examples_known and not (is_empty or body.shows_null(key)):
+                if body.examples_known and not (is_empty or body.shows_null(key) or _shows_empty(body, contract)):
                     advice = f'give it one, or show "{key}": null in the example'
                     yield Problem(_place(data, body), f"{quote(key)} has no concrete schema; {advice}")
             elif items := _page_list(data, response):
@@ -221,6 +221,14 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
                 if is_untyped and items.schema.knows("items") and items.schema.types == {"array"}:
                     message = f"The page's {quote(items.name)} have no concrete schema; give them one"
                     yield Problem(_place(items, body), message)
+
+
+def _shows_empty(body: Body, contract: Contract) -> bool:
+    """Whether an example has `{}` for a result. A contract that has null for that allows no second way."""
+    key = contract.payload_key or ""
+    member = contract.success.members.get(key) if contract.success else None
+    shown = (example.find(key) for example in (*body.examples, *body.schema_examples))
+    return bool(member and not member.nullable) and {} in shown
 
 
 def _page_list(data: Field, response: Response) -> Field | None:

@@ -15,7 +15,7 @@ from memind_lint.api import (
     quote,
     rule,
 )
-from memind_lint.api.internal import Code, code_advice, codes_written_in, fold, is_stray, joined
+from memind_lint.api.internal import Code, code_advice, codes_written_in, fold, is_identifier, is_stray, joined
 
 # A wrong code often breaks its schema too.
 _BY_SCHEMA = ("openapi/invalid-example", "openapi/invalid-default", "openapi/enum-type")
@@ -57,9 +57,9 @@ def is_asked(status: str, operation: Operation) -> bool:
 def not_found(operation: Operation, contract: Contract) -> Problems:
     """An operation on an identified resource documents 404.
 
-    Whatever a path parameter names may not exist. A choice from an enum always does, and a PUT or POST that answers
-    201, or calls itself an upsert, creates what its last segment names. A profile that requires 404 of every operation
-    leaves this to `errors/common-responses`.
+    Whatever a path parameter names may not exist. A choice from an enum and the term of a search name nothing, and an
+    upsert creates what its last segment names. An upsert says so in its summary or id, or is a PUT with a 201, or a
+    POST with 200 and 201. A profile that requires 404 of every operation leaves this to `errors/common-responses`.
     """
     if "404" in contract.required_statuses:
         return
@@ -75,6 +75,7 @@ def may_be_absent(operation: Operation) -> list[str]:
         creates = "201" in operation.responses and (operation.method == "put" or "200" in operation.responses)
         if creates or re.search(_UPSERT, f"{operation.summary} {operation.id}"):
             names = names[:-1]
+    names = [name for name in names if f"/search/{{{name}}}" not in operation.path or is_identifier(name)]
     return [name for name in names if not (name in declared and _is_choice(declared[name].schema))]
 
 

@@ -67,6 +67,10 @@ def misplaced_keyword(document: Document) -> Problems:
         keywords.sort(key=list(schema.raw).index)
         types, them = sorted(schema.declared_types or ()), "them" if keywords[1:] else "it"
         advice = f"remove {them}, or correct the type"
+        counted = {"array": "Items", "string": "Length"}.get(types[0] if types else "")
+        if counted and all(keyword.startswith(("min", "max")) for keyword in keywords):
+            meant = dict.fromkeys(keyword[:3] + counted for keyword in keywords)
+            advice = f"write {quoted(meant)}, or correct the type"
         if schema.items and all(applies(keyword, schema.items) for keyword in keywords):
             advice = f'move {them} under "items", or remove {them}'
         message = f"{quoted(keywords)} cannot apply to {joined(map(article, types), 'or')}; {advice}"

@@ -53,7 +53,9 @@ def link_parameter(link: Link) -> Problems:
         names = [spelt for one in parameters for spelt in _spellings(one.text("in"), one.text("name"))]
         for key in passed:
             if key not in names and f"header.{key.lower().removeprefix('header.')}" not in names:
-                advice = suggestion(key, names, 0.75) or "; remove it, or declare it there"
+                has_body = "requestBody" in link.target.parts
+                other = 'move it under "requestBody"' if has_body else "remove it"
+                advice = suggestion(key, names, 0.75) or f"; {other}, or declare it there"
                 message = f"The linked operation takes no parameter {quote(key)}{advice}"
                 yield Problem(link.node.at("parameters", key), message, about=link.node)
 

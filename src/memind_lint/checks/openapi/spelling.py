@@ -100,6 +100,8 @@ def _not_media_types(places: dict[str, Address], holder: Node) -> Problems:
     unusual = (name for name in places if name not in _USUAL_MEDIA_TYPES)
     if wrong := [name for name in unusual if not re.fullmatch(_MEDIA_TYPE, essence(name))]:
         advice = "give each an entry of its own" if "," in wrong[0] else 'write one such as "application/json"'
+        if re.search(r", *[\w-]+=", wrong[0]):
+            advice = "put a semicolon before its parameter"
         message = f"{quoted(wrong, most=3)} {'are not media types' if wrong[1:] else 'is not a media type'}; {advice}"
         yield Problem(places[wrong[0]], message, tuple(wrong), about=holder)
 

@@ -3,8 +3,20 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from memind_lint.api import Address, Contract, Operation, Problem, Problems, Response, quote, quoted, rule
-from memind_lint.api.internal import BOUNDS, Paging, branch_problems, examples_along, fold
+from memind_lint.api import (
+    Address,
+    Contract,
+    Operation,
+    Problem,
+    Problems,
+    Response,
+    Schema,
+    Shape,
+    quote,
+    quoted,
+    rule,
+)
+from memind_lint.api.internal import BOUNDS, Paging, branch_problems, examples_along, fold, name_or_type
 
 Correction = tuple[Address | None, tuple[str, ...], str]  # where, if anywhere; what it concerns; and what to do
 
@@ -35,6 +47,11 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
             yield Problem(response, message, (paging.header,), values=())
         if not paging.shape:
             continue
+        if response.payloads and all(_is_record(one, paging.shape) for one in response.payloads):
+            advice = f"take the paging parameters out, or return {paging.shape.title} {paging.shape.outline}"
+            values = tuple(map(name_or_type, response.payloads))
+            yield Problem(response, f"The operation is paginated, but answers one record; {advice}", values=values)
+            continue
         if paging.is_beside_payload:
             pages = [one for one in response.branches() if not contract.is_error_envelope(one)]
             yield from branch_problems(pages, paging.shape, response.address, "the body")
@@ -43,6 +60,10 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
             yield from response.payload_problems(paging.shape, response.address)
         for page in pages if paging.shape.named_list else ():
             yield from paging.naming_problems(page, operation.path)
+
+
+def _is_record(result: Schema, page: Shape) -> bool:
+    return "id" in result.fields and result.knows("properties") and not page.resembles(result)
 
 
 def _bare_lists(operation: Operation) -> list[Response]:
