@@ -113,7 +113,7 @@ def test_a_damaged_path_or_pattern_is_run_or_refused(seed=3, rounds=3000):
     for _ in range(rounds):
         try:
             Selector([parse_path(damaged(random, random_rules.path(random)))]).select(data)
-            Pattern(damaged(random, random_rules.pattern(random))).search("a-b")
+            Pattern(damaged(random, random_rules.pattern(random))).groups("a-b")
         except (PathError, PatternError):
             refused += 1
     assert 0 < refused < rounds
@@ -132,3 +132,13 @@ def test_a_pattern_that_would_never_finish_stops_the_run(check, monkeypatch):
     ):
         with pytest.raises(LintError, match=r"took more than .* rewrite it"):
             check({"rules": {"slow": rule}}, document)
+
+
+def test_both_engines_for_patterns_agree():
+    random = Random(4)
+    for _ in range(300):
+        pattern = Pattern(random_rules.pattern(random), random.choice(("", "i", "m", "s")))
+        for text in (*random_rules.TEXTS, "a\ud800"):
+            match = pattern.search(text)
+            assert pattern.test(text) is bool(match), (pattern.source, text)
+            assert (pattern.groups(text) or [None])[0] == (match and match[0]), (pattern.source, text)

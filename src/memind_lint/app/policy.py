@@ -55,6 +55,9 @@ class Policy:
         always = [group.id for group in sorted(built_in, key=attrgetter("position")) if group.always_loaded]
         named = [*self._levels, *settings.severity, *self._select, *(rule.id for rule in catalogue.team), *always]
         groups = [group for name in named if (group := name.partition("/")[0]) not in self.idle_groups]
+        if self._selects_no_contract_rule:  # then the other built-in groups need not be loaded
+            unselected = {group.id for group in built_in if not (group.always_loaded or group in selected)}
+            groups = [group for group in groups if group not in unselected]
         levels = {rule: self.severity_of(rule) for rule in catalogue.in_groups(groups)}
         self.rules = [rule for rule, level in levels.items() if level]
         self.severities = {rule.id: level for rule, level in levels.items() if level}

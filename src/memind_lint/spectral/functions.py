@@ -58,7 +58,7 @@ def pattern(options: Any) -> Check:
         if type(value) is not str:
             return ()
         if value not in known:
-            known[value] = [fault for one, wanted, fault in tests if (one.search(value) is None) is wanted] or ()
+            known[value] = [fault for one, wanted, fault in tests if one.test(value) is not wanted] or ()
         return known[value]
 
     return check

@@ -33,7 +33,7 @@ class Pattern:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self._skeleton = re.sub(_ATOM, "a", source, flags=re.DOTALL).replace("(?:", "(")
+        self._skeleton = _skeleton(source)
         self._regex: Any = None
         self.error = self.foreign = ""
         escapes = re.findall(_ESCAPE, source) if "\\" in source else []
@@ -89,13 +89,7 @@ class Pattern:
 
     @cached_property
     def _longest_safe_text(self) -> float:
-        """Each repetition may end anywhere in the text, as may the search's start. Each choice doubles the ways."""
-        skeleton = self._skeleton
-        if re.search(r"\)[*+{]", skeleton):
-            return -1
-        repetitions = 1 + sum(map(skeleton.count, "*+,"))
-        choices = min(skeleton.count("?") + skeleton.count("|"), 64)
-        return float((_MOST_STEPS / 2**choices / max(len(skeleton), 1)) ** (1 / (repetitions + 1))) - 1
+        return longest_safe_text(self.source)
 
     @cached_property
     def _limited(self) -> Any:
@@ -105,6 +99,23 @@ class Pattern:
             return jsonschema_rs.Draft202012Validator({"pattern": spelt})
         except ValueError:
             return None
+
+
+def _skeleton(source: str) -> str:
+    return re.sub(_ATOM, "a", source, flags=re.DOTALL).replace("(?:", "(")
+
+
+def longest_safe_text(source: str) -> float:
+    """For regress. Each repetition may end anywhere in the text, as may the search's start. Each choice doubles that.
+
+    On each of those ways, a count or a reference to a group may read the whole text.
+    """
+    skeleton = _skeleton(source)
+    if re.search(r"\)[*+{]", skeleton) or skeleton.count("|") > _MOST_ALTERNATIVES:
+        return -1
+    degree = 1 + sum(map(skeleton.count, "*+,")) + bool("{" in skeleton or re.search(r"\\[1-9k]", source))
+    choices = min(skeleton.count("?") + skeleton.count("|"), 64)
+    return float((_MOST_STEPS / 2**choices / max(len(skeleton), 1)) ** (1 / degree)) - 1
 
 
 def _compiled(source: str, flags: str | None) -> tuple[Any, str]:

@@ -58,15 +58,11 @@ def _plain(value: Any) -> str:
     return as_text(value)
 
 
-def _groups(match: Any) -> Any:
-    return match and [match[0], *match.groups(UNDEFINED)]
-
-
 def _match(text: str, pattern: Any) -> Any:
     pattern = _pattern(pattern)
     if "g" in pattern.flags:
         return [match[0] for match in pattern.all_matches(text)] or None
-    return _groups(pattern.search(text))
+    return pattern.groups(text)
 
 
 def _split(text: str, separator: Any, most: Any) -> list[str]:
@@ -76,7 +72,7 @@ def _split(text: str, separator: Any, most: Any) -> list[str]:
             if match.end() > start and match.start() < len(text):
                 pieces += [text[start : match.start()], *match.groups(UNDEFINED)]
                 start = match.end()
-        pieces += [text[start:]] if text or not separator.search("") else []
+        pieces += [text[start:]] if text or not separator.test("") else []
     else:
         pieces = [text] if separator is UNDEFINED else text.split(mark) if (mark := as_text(separator)) else list(text)
     return pieces[: _position(most, len(pieces)) % 2**32]
@@ -197,8 +193,8 @@ _LIST: dict[str, Method] = {
     "lastIndexOf": lambda items, wanted, last: _index_in(items, wanted, range(len(items))[_position(last, -1) :: -1]),
 }
 _PATTERN: dict[str, Method] = {
-    "exec": lambda pattern, text: _groups(pattern.search(as_text(text))),
-    "test": lambda pattern, text: pattern.search(as_text(text)) is not None,
+    "exec": lambda pattern, text: pattern.groups(as_text(text)),
+    "test": lambda pattern, text: pattern.test(as_text(text)),
 }
 
 METHODS: dict[type, dict[str, Method]] = {

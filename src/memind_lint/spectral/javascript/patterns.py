@@ -1,13 +1,22 @@
-"""JavaScript's regular expressions, on an engine that can give up."""
+"""JavaScript's regular expressions.
+
+regress reads them as they are and starts at once, but backtracks without limit. So it matches only where the pattern's
+form bounds its work. For the rest, the pattern is translated for an engine that can give up.
+"""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from memind_lint.core.cached import cached_property
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import quote
+from memind_lint.model.validate.patterns import longest_safe_text
+from memind_lint.spectral.javascript.values import UNDEFINED
 
 _MOST_SECONDS = 2.0  # for one search
+_LONGEST_FOR_REGRESS = 1000  # characters of a pattern, which it compiles by recursion
 _LARGEST_COUNT = 1_000_000  # the engine lays out a repeat's least count when it compiles
 
 _SPACES = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
@@ -16,27 +25,57 @@ _CLASSES |= {letter.upper(): f"[^{members[1:]}" for letter, members in _CLASSES.
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "v": "\v", "0": "\0"}
 _ESCAPE = r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|c[A-Za-z]|[pPu]\{[\w=]+\}|k<\w+>|[1-9][0-9]?|.)"
 _REPEAT = r"(?:[*+?]|\{[0-9]+(?:,[0-9]*)?\})\??"
-_TOKENS = re.compile(rf"{_ESCAPE}|\[(?>\\.|[^\]\\])*+\]|\(\?(?:<[=!]|<\w+>|.)|({_REPEAT})|.", re.DOTALL).finditer
-_MEMBERS = re.compile(rf"({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.DOTALL).findall
+_TOKEN = rf"(?s){_ESCAPE}|\[(?>\\.|[^\]\\])*+\]|\(\?(?:<[=!]|<\w+>|.)|({_REPEAT})|."
+_MEMBER = rf"(?s)({_ESCAPE}|.)(?:-({_ESCAPE}|.))?"
 
 
-class PatternError(ValueError):
+class PatternError(LintError):
     """JavaScript would not compile the pattern either."""
 
 
 class Pattern:
     def __init__(self, source: str, flags: str = "") -> None:
-        import regex
+        from regress import Regex, RegressError
 
         if len(set(flags)) < len(flags) or not set(flags) <= set("dgimsuvy"):
             raise PatternError(f"{quote(flags)} are not the flags of a pattern")
         self.source, self.flags = source, flags
+        self._longest = longest_safe_text(source) if len(source) < _LONGEST_FOR_REGRESS and "y" not in flags else -1
+        self._find: Any = None
+        with suppress(RegressError, UnicodeEncodeError):
+            self._find = self._longest > 0 and Regex(source, flags).find
+        if not self._find:
+            self._longest, self._compiled = -1, self._compiled  # a mistake shows now, and not at the first text
+
+    @cached_property
+    def _compiled(self) -> Any:
+        import regex
+
         try:
-            options = regex.V1 | (regex.IGNORECASE if "i" in flags else 0)
-            self._compiled = regex.compile(_translated(source, flags), options)
+            options = regex.V1 | (regex.IGNORECASE if "i" in self.flags else 0)
+            return regex.compile(_translated(self.source, self.flags), options)
         except (regex.error, ValueError, OverflowError, RecursionError) as error:
             cause = getattr(error, "msg", error)
-            raise PatternError(f"{quote(source)} is not a JavaScript pattern: {cause}") from None
+            raise PatternError(f"{quote(self.source)} is not a JavaScript pattern: {cause}") from None
+
+    def test(self, text: str) -> bool:
+        return (self._find(text) if self._suits_regress(text) else self.search(text)) is not None
+
+    def groups(self, text: str) -> list[Any] | None:
+        """What `exec` gives: the match, and then each group."""
+        if not self._suits_regress(text):
+            return (match := self.search(text)) and [match[0], *match.groups(UNDEFINED)]
+        spans = (match := self._find(text)) and map(match.group, range(self._group_count + 1))
+        return spans and [text.encode()[span].decode() if span else UNDEFINED for span in spans]
+
+    @cached_property
+    def _group_count(self) -> int:
+        tokens = (match[0] for match in re.finditer(_TOKEN, self.source))
+        return sum(token == "(" or (token[0] == "(" and token[-1] == ">") for token in tokens)
+
+    def _suits_regress(self, text: str) -> bool:
+        """It cannot take half of a surrogate pair."""
+        return len(text) <= self._longest and (text.isascii() or not re.search(r"[\ud800-\udfff]", text))
 
     def search(self, text: str) -> Any:
         try:
@@ -77,7 +116,7 @@ def _translated(source: str, flags: str) -> str:
     }
     parts: list[str] = []
     follows_repeat, count = False, 1
-    for match in _TOKENS(source):
+    for match in re.finditer(_TOKEN, source):
         token = match[0]
         if match[1]:
             least = re.match(r"\{([0-9]+)", token)
@@ -106,7 +145,7 @@ def _translated(source: str, flags: str) -> str:
 def _character_class(body: str, is_unicode: bool) -> str:
     negation = "^" if body.startswith("^") else ""
     members = []
-    for first, last in _MEMBERS(body[len(negation) :]):
+    for first, last in re.findall(_MEMBER, body[len(negation) :]):
         ends = [_atom("\b" if end == r"\b" else end, is_unicode) for end in (first, last) if end]
         is_range = not any(end.startswith(("[", r"\p", r"\P")) for end in ends)
         members.append(("-" if is_range else r"\-").join(ends))

@@ -193,7 +193,7 @@ class Validator:
         return f"must not have {'more' if keyword[:3] == 'max' else 'fewer'} than {limit} {_COUNTED[keyword[3:]]}"
 
     def _pattern(self, source: str, value: str, *_: Any) -> str | None:
-        return None if compiled(source).search(value) else f'must match pattern "{source}"'
+        return None if compiled(source).test(value) else f'must match pattern "{source}"'
 
     def _format(self, name: str, value: Any, *_: Any) -> str | None:
         return None if has_format(value, name) else f'must match format "{name}"'
@@ -295,7 +295,7 @@ class Validator:
         return self._each([(schema, value[name], route + (name,)) for name, schema in schemas.items() if name in value])
 
     def _patterned(self, schemas: dict[str, Any], value: Any, route: KeyPath, *_: Any) -> Breaches:
-        matches = [(source, name) for source in schemas for name in value if compiled(source).search(name)]
+        matches = [(source, name) for source in schemas for name in value if compiled(source).test(name)]
         return self._each([(schemas[source], value[name], route + (name,)) for source, name in matches])
 
 
@@ -333,7 +333,7 @@ def _evaluates_all(schema: dict[str, Any], parts: list[dict[str, Any]], unevalua
 def _declared(schema: dict[str, Any], value: dict[str, Any]) -> set[str]:
     patterns = [compiled(source) for source in schema.get("patternProperties", ())]
     named = schema.get("properties", ())
-    return {name for name in value if name in named or any(pattern.search(name) for pattern in patterns)}
+    return {name for name in value if name in named or any(pattern.test(name) for pattern in patterns)}
 
 
 def _reworded(found: Breaches, wording: Any, route: KeyPath) -> Breaches:

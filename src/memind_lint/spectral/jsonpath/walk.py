@@ -30,8 +30,8 @@ class _State:
     """Where the paths stand on reaching a value. The moves from it are worked out when the walk first enters one."""
 
     __slots__ = (
-        "after_tests", "default", "ended", "ended_on_each_route", "goes_on", "keys", "members", "moves", "progress",
-        "tests", "tests_all",
+        "after_tests", "default", "ended", "ended_on_each_route", "goes_on", "keys", "members", "moves",
+        "named", "progress", "tests", "tests_all",
     )  # fmt: skip
 
     moves: "dict[Key, _State] | None"
@@ -49,6 +49,7 @@ class _State:
         self.tests_all = False  # or else only values under one of `keys`, and mappings with one of `members`
         self.keys: set[str] = set()
         self.members: set[str] = set()
+        self.named: set[Key] | None = None  # the only keys under which a text can be selected, if there are such
 
 
 class Selector:
@@ -78,9 +79,11 @@ class Selector:
         def visit(node: Any, state: _State, route: KeyPath) -> None:
             moves = self._expand(state) if state.moves is None else state.moves
             default, tests, tests_all, keys = state.default, state.tests, state.tests_all, state.keys
-            has_none = state.members.isdisjoint
+            has_none, named = state.members.isdisjoint, state.named
             for key, value in node.items() if type(node) is dict else enumerate(node):
-                following, kind = moves.get(key, default), type(value)
+                if (kind := type(value)) is str and named is not None and key not in named:
+                    continue
+                following = moves.get(key, default)
                 if tests and (tests_all or key in keys or (kind is dict and not has_none(value))):
                     following = self._tested(state, following, value, key, (root, route, node))
                 if following is None:
@@ -139,6 +142,8 @@ class Selector:
         by_name |= {index: by_name[name] for name in list(by_name) if (index := as_index(name)) is not None}
         state.default = self._state(frozenset(anywhere))
         state.moves = {key: to for key, more in by_name.items() if (to := self._state(frozenset(anywhere | more)))}
+        if not (state.tests_all or (state.default and (state.default.ended or state.default.ended_on_each_route))):
+            state.named = {*state.moves, *state.keys}
         return state.moves
 
     def _tested(self, state: _State, untested: _State | None, value: Any, key: Key, holder: Holder) -> _State | None:
