@@ -115,12 +115,14 @@ def test_a_change_to_a_carried_rule_checks_everything(project, command):
     assert "acme/described" in command("--changed", "ours/rules/described.yaml").stdout
 
 
-def test_a_draft_for_a_folder_follows_its_largest_api(project, command):
+def test_a_draft_for_a_folder_follows_most_of_all_its_apis(project, command):
     def api(*fields):
         answers = ({"responses": {200: {"schema": {"properties": {name: {"type": "string"}}}}}} for name in fields)
         return document({f"GET /p{index}": answer for index, answer in enumerate(answers)})
 
-    project({"apis/a.json": api("oddOne"), "apis/b.json": api("a_b", "c_d", "e_f", "g_h"), "empty/x.txt": ""})
+    project({f"apis/{name}.json": api(f"{name}_a", f"{name}_b") for name in "bcdefg"})
+    project({"apis/a.json": api("oddOne", "oddTwo", "oddSix"), "apis/0.yaml": "openapi: 3.1.0\n: [", "empty/x.txt": ""})
     assert "there is no OpenAPI document in empty" in command("init", "--infer", "empty").stderr
-    assert "follows apis/b.json" in command("init", "--infer", "apis").stdout
-    assert [one.file for one in lint(select="naming/field-case").findings] == ["apis/a.json"]
+    assert "in 8 documents" in command("init", "--infer", "apis").stdout
+    findings = lint(select="naming/field-case").findings
+    assert [one.file for one in findings if one.rule == "naming/field-case"] == ["apis/a.json"] * 3

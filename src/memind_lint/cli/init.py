@@ -8,7 +8,6 @@ from memind_lint.app.run import run_plans
 from memind_lint.cli.arguments import Parser
 from memind_lint.config.profile_loader import load_profile
 from memind_lint.config.settings import DEFAULT_PROFILE, FILE_NAME, settings_at
-from memind_lint.contract.contract import Contract
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import counted, joined
 from memind_lint.infer.profile import draft_profile
@@ -16,7 +15,6 @@ from memind_lint.infer.project import rulesets_in, settings_text, sources_below
 from memind_lint.load.read import Reader
 from memind_lint.load.workspace.documents import documents_below
 from memind_lint.load.write import write_atomically
-from memind_lint.model.objects.document import Document
 from memind_lint.report.escaping import printable
 
 _DRAFT_NAME = "api-profile.yaml"
@@ -51,24 +49,16 @@ def command(infer: str | None, profile: str | None) -> None:
     documents = documents_below(named, reader) if os.path.isdir(named) else [named]
     if not documents:
         raise LintError(f"there is no OpenAPI document in {infer}; name one, or a folder that has some")
-    model = max(documents, key=lambda path: _count_operations(path, reader)) if documents[1:] else documents[0]
-    draft = draft_profile(model, Plan(Options()))
+    draft = draft_profile(documents[0], Plan(Options()), documents[1:])
     write_atomically(profile, [draft.encode()])
     before, after = (_count_findings(documents, name) for name in (DEFAULT_PROFILE, profile))
-    where = counted(len(documents), "document") if documents[1:] else reader.name(model)
-    if documents[1:]:
-        _say(f"The draft follows {reader.name(model)}, which has the most operations.")
+    where = counted(len(documents), "document") if documents[1:] else reader.name(documents[0])
     _say(f"Wrote {profile}. It leaves {counted(after, 'finding')} in {where},")
     _say(f"where {DEFAULT_PROFILE} has {before:,}. Its notes say how widely each convention holds.")
     if existing:
         _say(f'{existing.name} is unchanged. To use the draft, set profile = "{_relative(profile, here)}" there.')
     else:
         _write_settings(documents, _relative(profile, here), here, reader)
-
-
-def _count_operations(path: str, reader: Reader) -> int:
-    file = reader.load(path)
-    return 0 if file.syntax_error else len(Document(file, reader, Contract({})).operations)
 
 
 def _count_findings(documents: list[str], profile: str) -> int:

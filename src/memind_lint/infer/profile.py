@@ -1,4 +1,6 @@
-"""Drafts a profile from a document."""
+"""Drafts a profile from one document or several."""
+
+from collections.abc import Sequence
 
 from memind_lint.api import Contract, Document
 from memind_lint.app.plan import Plan
@@ -12,6 +14,7 @@ from memind_lint.infer.errors import infer_code_route, infer_codes, infer_status
 from memind_lint.infer.http import infer_bodiless, infer_media_types, infer_time_zone
 from memind_lint.infer.naming import infer_casing
 from memind_lint.infer.paging import infer_paging, infer_whole_lists
+from memind_lint.infer.pool import pooled
 from memind_lint.infer.prefixes import infer_prefixes, infer_probes
 from memind_lint.infer.rule_levels import infer_rule_levels
 from memind_lint.infer.shapes import infer_accepted, infer_error, infer_success
@@ -22,10 +25,10 @@ _HEADER = """\
 """
 
 
-def draft_profile(path: str, plan: Plan) -> str:
-    """The text of the profile. Each step reads the document under what the earlier ones have found."""
-    file = plan.reader.load(path)
-    if file.syntax_error:
+def draft_profile(path: str, plan: Plan, others: Sequence[str] = ()) -> str:
+    """The text of the profile. Each step reads the documents under what the earlier ones have found."""
+    files = [file for file in map(plan.reader.load, (path, *others)) if not file.syntax_error]
+    if not files:
         read_config(path, plan.reader)  # refuses it with the line and the cause
     base = load_profile(DEFAULT_PROFILE, plan.reader.folder, plan.reader)
     draft = ProfileDraft()
@@ -37,11 +40,12 @@ def draft_profile(path: str, plan: Plan) -> str:
     def as_drafted() -> Document:
         profile = merged(base, ConfigValue(draft.values, path, "the draft"))
         enforces_prefixes = ("rules", PATH_PREFIX) not in draft.notes
-        return Document(file, plan.reader, Contract(profile, plan.settings.exclude_paths, enforces_prefixes))
+        contract = Contract(profile, plan.settings.exclude_paths, enforces_prefixes)
+        return pooled([Document(file, plan.reader, contract) for file in files])
 
     document = as_drafted()
     if not document.operations:
-        raise LintError(f"{file.name} has no operation to learn from; name the API's root document")
+        raise LintError(f"{files[0].name} has no operation to learn from; name the API's root document")
     infer_prefixes(document, draft)
     infer_probes(document, draft)
     document = as_drafted() if draft.values["prefixes"] or "exempt-paths" in draft.values else document

@@ -52,6 +52,10 @@ def write_resource(draft: ProfileDraft, key: str, results: Sequence[Schema]) -> 
     key = _free_key(draft, key)
     share = share._replace(noun="kinds of result")
     write_shape(draft, key, "a resource", samples, share, keeps=lambda name: name == "id" or name in _KINDS)
+    for name in draft.values["shapes"][key]["members"]:
+        kind = _usual_type([one.fields[name] for one in samples if name in one.fields])
+        route = ("shapes", key, "members", name)
+        draft.set(route, {"type": kind, "always-sent": True}, draft.notes[route])  # few list these under `required`
     return key
 
 
