@@ -23,7 +23,7 @@ shapes:
       code: {type: integer, always-sent: true}
       msg: {type: string, always-sent: true}
 
-# List your numbers under `error-codes` to have them checked.
+# List your numbers under `error-codes` to have them checked, with that of a success too: {0: 200, 40401: 404}.
 error-code-at: code
 error-codes: {}
 

@@ -1,5 +1,7 @@
 """`init --infer` finds each part of a house style, and its draft then reports the one operation that strays."""
 
+import random
+
 import pytest
 from support.team_projects import TEXT, document, record
 
@@ -48,7 +50,7 @@ def timed(time):
 
 
 def coded(status, code):
-    return answering(status, schema=record(code=NUMBER, msg=TEXT), example={"code": code, "msg": "No"})
+    return answering(status, schema=record(code=NUMBER | {"default": 0}, msg=TEXT), example={"code": code, "msg": "No"})
 
 
 def in_path(name, query):
@@ -149,6 +151,16 @@ def check(project, usual, stray, key, value, rule):
 def test_the_draft_holds_the_style_and_reports_the_stray(project, style):
     usual, stray, expected = STYLES[style]
     check(project, {f"GET /a{at}": usual(at) for at in range(10)}, {"GET /strays": stray}, *expected)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_draft_of_any_mix_of_styles_is_accepted(project, seed):
+    chance = random.Random(seed)
+    chosen = chance.sample(list(STYLES.values()), chance.randint(2, 3))
+    api = {f"GET /a{at}": chance.choice(chosen)[0](at) for at in range(chance.randint(2, 16))}
+    folder = project({"openapi.json": document(api)})
+    project({"ours.yaml": draft_profile(str(folder / "openapi.json"), Plan(Options()))})
+    assert lint("openapi.json", profile="ours.yaml").checked["operation"] == len(api)
 
 
 def test_a_version_with_a_stage(project):

@@ -64,6 +64,10 @@ class Contract:
         self.page = self.shapes.get("page")
         self.accepted = self.shapes.get("accepted")
         demanded = self.success.members if self.success else {}
+        # As in {code, msg, data}, where only the code's value tells an error from a result.
+        self.has_one_envelope = bool(
+            demanded and self.error and not self.error.payload and demanded.keys() >= {*self.error.needed}
+        )
         self.business_codes: list[str] = [name for name in profile.get("business-codes", ()) if name not in demanded]
         self.request_id_header: str | None = profile.get("request-id-header")
 
@@ -161,7 +165,7 @@ class Contract:
         error = self.error
         if not error or error.payload in wire.fields:
             return bool(error)
-        return error.has_most(wire) and not (self.success and not error.payload and self._is_bare_success(wire))
+        return error.has_most(wire) and not (self.has_one_envelope and self._is_bare_success(wire))
 
     def _is_bare_success(self, wire: Wire) -> bool:
         success = self.success

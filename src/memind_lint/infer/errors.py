@@ -81,16 +81,19 @@ def infer_codes(document: Document, draft: ProfileDraft) -> None:
                 for code in dict.fromkeys(str(code) for code, _ in found if type(code) in (str, int)):
                     table.setdefault(code, Counter())[response.status] += 1
     unplaced = 0
-    for code in sorted({*shown, *listed}):
+    # An envelope that serves results too shows their code by default.
+    of_success = {*shown, *listed} & {"0", "200"} if document.contract.has_integer_codes else set()
+    for code in sorted({*shown, *listed} - of_success):
         seen = shown.get(code) or listed[code]
         status, share = commonest(seen.elements(), "responses with it")
         is_telling = share.is_most and (code in shown or len(seen) == 1)
-        # An envelope that serves successes too shows their code by default.
-        is_code = not document.contract.has_integer_codes or (is_integer(code) and code not in ("0", "200"))
+        is_code = not document.contract.has_integer_codes or is_integer(code)
         if is_telling and is_code and status and _IS_STATUS(status):
             draft.set(("error-codes", code), int(status), share)
         else:
             unplaced += 1
+    for code in sorted(of_success) if "error-codes" in draft.values else ():
+        draft.set(("error-codes", code), 200, "that of a success")
     if unplaced and "error-codes" in draft.values:
         note = f"the status of {unplaced} more cannot be told; add them first"
         draft.set(("rules", "errors/unknown-code"), "off", note)

@@ -78,7 +78,8 @@ def exception_handler(code: Code, contract: Contract) -> Problems:
     """An exception handler produces the error envelope.
 
     Failures that escape a handler reach clients through these, and clients parse every failure in the same way. The
-    same goes for a failure that middleware or a filter answers by itself. A handler that states no status answers 200.
+    same goes for a failure that middleware or a filter answers by itself. A handler that states no status answers 200,
+    which is a fault unless results and errors have one envelope, such as `{code, msg, data}`.
     """
     said: dict[Address, str] = {}
     for handler in code.exception_handlers:
@@ -89,6 +90,8 @@ def exception_handler(code: Code, contract: Contract) -> Problems:
             if message := _wrong_error(answer, code.results, contract.error, subject):
                 values = _baseline_values(answer.body.branches, code.results.shapes_in(answer, None), code.results)
                 yield Problem(answer.body_address, said.setdefault(answer.body_address, message), values=values)
+            elif contract.has_one_envelope:
+                continue
             elif answer.status and answer.may_succeed and code.results.is_error_envelope(answer.body, must_be=True):
                 yield Problem(answer.address, _NOT_A_FAILURE.format(answer.status), values=(answer.status,))
 
