@@ -3,16 +3,20 @@
 import json
 import re
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from support.recordings import get, har
-from support.team_projects import document, rules_found
+from support.team_projects import TEXT, document, record, rules_found
 
 from memind_lint import lint
 from memind_lint.config.profile_loader import built_in_profiles
 
 SAMPLES = Path(__file__).parents[2] / "fixtures/profiles"
 STYLES = ("google-aip", "json-api", "rfc-9457", "code-msg-data")
+NUMBER = {"type": "integer"}
+TABLE = record(code=NUMBER, msg=TEXT, rows={"type": "array", "items": TEXT}, total=NUMBER)
+PAGED = {"GET /a": {"parameters": [{"name": "page"}], "responses": {"200": {"schema": TABLE}}}}
 
 
 def sample(style, name):
@@ -122,3 +126,30 @@ def test_fixes_follow_the_operations_own_style_of_paging(project, command):
     assert rules_found(profile="ours.yaml") == []
     size = json.loads(Path("api.json").read_text("utf-8"))["paths"]["/notes"]["get"]["parameters"][1]
     assert (size["name"], size["schema"]["maximum"]) == ("page[limit]", 50)
+
+
+@pytest.mark.parametrize(("kind", "value", "count"), [("int", 1, 0), ("str", "1", 1)])
+def test_a_page_may_stand_in_the_place_of_the_payload(project, kind, value, count):
+    profile = """
+    extends: code-msg-data
+    shapes: {page: {payload: rows, members: {rows: array, total: integer}}}
+    pagination: {page-parameter: page, beside-payload: true}
+    rules: {pagination: on, source/page-result: on}
+    """
+    code = f"""
+    from fastapi import FastAPI
+    from pydantic import BaseModel
+    class Table(BaseModel):
+        code: int
+        msg: str
+        rows: list[str]
+        total: {kind}
+    app = FastAPI()
+    @app.get("/a")
+    def a(page: int) -> Table: ...
+    """
+    recording = har(get("/a?page=1", {"code": 0, "msg": "ok", "rows": [], "total": value}))
+    project({"ours.yaml": dedent(profile), "app.py": dedent(code), "a.har": recording, "api.json": document(PAGED)})
+    options = {"profile": "ours.yaml", "ignore": "source/default-errors,traffic/schema,operation"}
+    assert rules_found(sources="app.py", **options) == ["source/envelope-shape"] * count
+    assert rules_found("api.json", traffic="a.har", **options) == ["traffic/page"] * count

@@ -176,7 +176,9 @@ class Contract:
         success = self.success
         if not (success and success.resembles(wire)):
             return False
-        return not success.payload or self.is_wrapped(wire) or self._is_bare_success(wire)
+        if success.payload in wire.fields:
+            return self.is_wrapped(wire)
+        return not success.payload or success.has_members(wire)
 
     def is_error_envelope(self, wire: Wire) -> bool:
         """Whether a body is an error. Resembling one is not enough: a job's record may have an `error` field."""

@@ -10,6 +10,8 @@ from memind_lint.api.traffic import Exchange, Value
 
 def _is_page(exchange: Exchange) -> bool:
     paging, payload, operation = exchange.contract.pagination, exchange.payload, exchange.route.operation
+    is_beside = exchange.is_success and any(one.is_beside_payload for one in paging.styles)
+    payload = payload or (exchange.body if is_beside else None)  # a page may have its list in the payload's place
     if not ((paging.shapes or paging.headers) and payload):
         return False
     if operation and operation.is_paginated:
@@ -22,7 +24,7 @@ def _is_page(exchange: Exchange) -> bool:
         success_statuses=[str(exchange.status)],
         answers_json=True,
         inputs=lambda: exchange.inputs if paging.is_bare_list(payload, path) else (),  # a server may ignore them
-        results=[payload, *[exchange.body or payload] * any(one.is_beside_payload for one in paging.styles)],
+        results=[payload, *[exchange.body or payload] * is_beside],
         names_page=paging.is_linked(exchange.response.headers, [payload], path),
     )
 
