@@ -103,7 +103,7 @@ def _entries_of(finding: Finding, names: RelativePaths) -> list[Entry]:
 
 
 def _updated(found: list[list[Entry]], kept: list[Entry]) -> list[Entry]:
-    """An entry that was not examined stays whole, since it may stand for more than this run saw."""
+    """The kept entries, with what the findings add. A kept entry stays whole: it may cover more than was seen."""
     if not kept:
         return in_order(entry for entries in found for entry in entries)
     lacking = (one for unknown in match(found, kept).new.values() for one in unknown)
@@ -111,7 +111,7 @@ def _updated(found: list[list[Entry]], kept: list[Entry]) -> list[Entry]:
 
 
 def _with_inputs(baseline: Baseline, examined: ExaminedEntries, names: RelativePaths) -> Baseline:
-    """Standard input and pipes are not documents that a later run could be said to leave out."""
+    """The baseline with its lists of documents and sources. Standard input and pipes are left out of those."""
     lasting = map(names.of, filter(os.path.isfile, examined.documents))
     return baseline._replace(
         documents=sorted({*examined.other_documents, *lasting}),
@@ -139,7 +139,7 @@ def _with_respelt_files(baseline: Baseline, names: RelativePaths, result: Result
 
 
 def _stood_in_for(entries: list[Entry], has_run: _HasRun, plans: Iterable[Plan]) -> set[tuple[str, ...]]:
-    """Where a specific rule is left out of a run, a general one reports its recorded fault, which is not new."""
+    """The places where a general rule may report a recorded fault, because the specific rule did not run."""
     entries = [entry for entry in entries if not has_run(entry.rule, entry.file)]
     left_out = {entry.rule for entry in entries}
     rules = (rule for plan in plans for rule in plan.catalogue.in_groups({id.partition("/")[0] for id in left_out}))
@@ -191,7 +191,7 @@ def _has_run(names: RelativePaths, result: Result, projects: dict[Plan, Result])
 
 
 def _suppresses_idle_rule(entry: Entry, has_run: _HasRun, plans: Iterable[Plan]) -> bool:
-    """A suppression is judged only if its rule ran."""
+    """Whether an entry is about a suppression whose rule did not run, and which therefore was not judged."""
     if entry.rule != UNUSED_SUPPRESSION:
         return False
     suppressed = entry.place.rpartition("/")[2].replace("~1", "/").removeprefix("<ignore ").removesuffix(">")

@@ -34,7 +34,7 @@ class Discovery:
         self._named = [] if options.changed else options.paths
         self.changed = ChangedFiles(options.paths if options.changed else (), self._reader)
         self.set_aside: dict[str, LintError] = {}  # projects that cannot be checked, and that no changed file concerns
-        self._givers: dict[str, set[str]] = defaultdict(set)  # by input: the settings that list it
+        self._listers: dict[str, set[str]] = defaultdict(set)  # by input: the settings that list it
 
     @property
     def planned(self) -> list[str]:
@@ -50,16 +50,16 @@ class Discovery:
         """By project, each root document, and whether it was named rather than found by a search."""
         found: dict[str, dict[str, bool]] = defaultdict(dict)
         given = [(self._existing(path), COMMAND_LINE) for path in self._named] + list(self._listed("documents"))
-        for path, giver in [*given, *((folder, None) for folder in self._searched_folders())]:
+        for path, lister in [*given, *((folder, None) for folder in self._searched_folders())]:
             is_folder = os.path.isdir(path)
             below = documents_below(path, self._reader) if is_folder else [path]
-            if not (below or self._options.changed) and (giver is not None or not (found or self.paths)):
+            if not (below or self._options.changed) and (lister is not None or not (found or self.paths)):
                 name = "the current folder" if path == self.folder else self._reader.name(path)
                 raise LintError(f"nothing to check: there is no OpenAPI document in {name}; for code, pass --source")
             for document in below:
-                for project in [self.projects.of(document, giver)] if giver else self._governing(document):
+                for project in [self.projects.of(document, lister)] if lister else self._governing(document):
                     found[project][document] = found[project].get(document) or not is_folder
-                self._givers[document].update(() if giver is None else [giver])
+                self._listers[document].update(() if lister is None else [lister])
         unknown = self.changed.paths.difference(*found.values())
         data = (path for path in unknown if path.lower().endswith(DOCUMENT_EXTENSIONS) and self._reader.exists(path))
         for path in documents_among(data, self._reader):
@@ -75,10 +75,10 @@ class Discovery:
                 found[project].setdefault(kind, []).append(path)
         return dict(found)
 
-    def givers_of(self, project: str) -> set[str]:
+    def listers_of(self, project: str) -> set[str]:
         """The settings that list any of a project's inputs."""
         inputs = [*self.documents.get(project, ()), *self._further_inputs(project)]
-        return {giver for path in inputs for giver in self._givers[path]} - {COMMAND_LINE}
+        return {lister for path in inputs for lister in self._listers[path]} - {COMMAND_LINE}
 
     def served_documents(self, project: str) -> dict[str, str]:
         """The documents that a project's further inputs are compared with, each with its own project.
@@ -87,15 +87,15 @@ class Discovery:
         projects that each have both documents and further inputs are kept apart.
         """
         served = dict.fromkeys(self.documents.get(project, ()), project)
-        givers = {giver for path in self._further_inputs(project) for giver in self._givers[path]}
+        listers = {lister for path in self._further_inputs(project) for lister in self._listers[path]}
         is_whole = bool(served)
-        for other, share in self.documents.items() if givers else ():
+        for other, share in self.documents.items() if listers else ():
             if not (is_whole and other in self.paths):
-                served = {path: other for path in share if givers & self._givers[path]} | served
+                served = {path: other for path in share if listers & self._listers[path]} | served
         return served
 
     @cached_property
-    def servers(self) -> dict[str, list[str]]:
+    def serving_projects(self) -> dict[str, list[str]]:
         """By document, the projects whose further inputs are compared with it."""
         found: dict[str, list[str]] = {}
         for project in self.paths:
@@ -127,9 +127,9 @@ class Discovery:
     def _shares(self, kind: InputKind) -> Iterator[tuple[str, str]]:
         """Each path of a kind, after the project that governs it."""
         named = [(self._existing(path), COMMAND_LINE) for path in getattr(self._options, kind.key)]
-        for path, giver in (*named, *self._listed(kind.key)):
-            for project, share in self._split(path, giver, kind):
-                self._givers[share].add(giver)
+        for path, lister in (*named, *self._listed(kind.key)):
+            for project, share in self._split(path, lister, kind):
+                self._listers[share].add(lister)
                 yield project, share
         for path in sorted(self.changed.paths) if kind.is_implied_by_change and not named else ():
             if path.endswith(kind.extensions) and self._reader.exists(path):
@@ -141,12 +141,12 @@ class Discovery:
     def _touched(self) -> dict[str, None]:
         return dict.fromkeys(map(self.projects.of, sorted(self.changed.paths)))
 
-    def is_bystander(self, project: str) -> bool:
+    def is_untouched(self, project: str) -> bool:
         """Whether a project is in a run on changed files only because it may reference or import one of them."""
         return self._options.changed and project not in self._touched
 
     def _settings(self, project: str) -> Settings:
-        return self.projects.listing(project) if self.is_bystander(project) else self.projects.settings(project)
+        return self.projects.listing(project) if self.is_untouched(project) else self.projects.settings(project)
 
     @cached_property
     def _whole_projects(self) -> list[str]:
@@ -164,7 +164,7 @@ class Discovery:
             for path in self._settings(project).listed[key]:
                 # A commit to one service must not wait for a document that another generates.
                 # Nor must any commit, or an editor, wait for a recording.
-                may_be_absent = self.is_bystander(project) or (self._options.changed and key == TRAFFIC.key)
+                may_be_absent = self.is_untouched(project) or (self._options.changed and key == TRAFFIC.key)
                 if not may_be_absent or os.path.exists(path):
                     yield self._existing(path, project), project
 
@@ -176,7 +176,7 @@ class Discovery:
         return self.folder if project in (self.projects.current, DEFAULTS) else os.path.dirname(project)
 
     def _split(self, path: str, listed_by: str, kind: InputKind) -> list[tuple[str, str]]:
-        """The files of a project further in go to that project."""
+        """Divides a folder among projects, since the files below inner settings go to those."""
         outer = self.projects.of(path, listed_by)
         inner = {one for one in self.projects.below(path) if one != outer and is_within(one, path)}
         if not inner:

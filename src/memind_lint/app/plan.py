@@ -59,12 +59,12 @@ def _plan_of(project: str, options: Options, discovery: Discovery) -> "Plan | No
     """None for a project that cannot be checked, if no changed file concerns it."""
     try:
         plan = Plan(options._replace(project=project), discovery)
-        if discovery.is_bystander(project) and plan.changed:
+        if discovery.is_untouched(project) and plan.changed:
             plan.policies_in_use()
             plan.refuse_idle_overrides()
         return plan
     except LintError as error:
-        if not discovery.is_bystander(project) or _uses_changed_files(project, discovery):
+        if not discovery.is_untouched(project) or _uses_changed_files(project, discovery):
             raise
         discovery.set_aside[project] = error
         return None
@@ -187,14 +187,14 @@ class Plan:
     def _served(self) -> dict[str, str]:
         return self._discovery.served_documents(self._project)
 
-    def fellow_servers(self, document: str) -> list["Plan"] | None:
+    def other_serving_plans(self, document: str) -> list["Plan"] | None:
         """The plans of the other projects whose code serves a document. None if one of those answers for it."""
         discovery, owner = self._discovery, self._served.get(document, self._project)
-        servers = discovery.servers.get(document, [self._project])
-        first = owner if owner in servers else servers[0]
-        if not discovery.set_aside.keys().isdisjoint(servers) or (first != self._project and not self.options.changed):
+        serving = discovery.serving_projects.get(document, [self._project])
+        first = owner if owner in serving else serving[0]
+        if not discovery.set_aside.keys().isdisjoint(serving) or (first != self._project and not self.options.changed):
             return None
-        return [Plan(self.options._replace(project=one), discovery) for one in servers if one != self._project]
+        return [Plan(self.options._replace(project=one), discovery) for one in serving if one != self._project]
 
     @property
     def all_documents(self) -> list[str]:
@@ -237,7 +237,7 @@ class Plan:
             return None
         changed, settings = self._discovery.changed, self.settings
         profiles = profile_files(settings, self.options.profile, self.reader)
-        listers = self._discovery.givers_of(self._project)
+        listers = self._discovery.listers_of(self._project)
         rulesets = self.catalogue.rulesets.paths if self.catalogue.rulesets else ()
         shaping = filter(None, (settings.path, *listers, *profiles, self.baseline, *settings.rule_paths, *rulesets))
         has_taken_over = any(self.project_of(path) == self._project for path in changed.former_settings)
@@ -254,7 +254,7 @@ class Plan:
         return self._policy(self._profile_names[0])
 
     def code_policy(self) -> Policy:
-        """Of several, the first. Each has a plan of its own for the rules."""
+        """The policy for code. Where code has several profiles, each gets its own plan, and this is the first's."""
         return self._policy(self.code_profiles[0])
 
     def _policy(self, name: str) -> Policy:

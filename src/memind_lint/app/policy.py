@@ -101,16 +101,16 @@ class Policy:
         return self.severity_of(rule) is None and not self.is_switched_off(rule)
 
     def _runs_beside_selection(self, rule: Rule) -> bool:
-        """A path outside the contract is no gap for rules that look there too."""
+        """Whether `--select` leaves a rule on that reports gaps. The contract's scope is no gap for unscoped rules."""
         return rule.reports_gaps and not (self._selects_no_contract_rule and self._catalogue.group(rule.group).scoped)
 
     def _is_ignored(self, rule: Rule) -> bool:
-        """A severity of its own brings a rule back from an ignored group."""
+        """Whether the settings ignore a rule. A severity under its own id brings it back from an ignored group."""
         settings = self._settings
         return rule.id in settings.ignore or (rule.group in settings.ignore and rule.id not in settings.severity)
 
     def _level_of(self, rule: Rule) -> str:
-        """A group's severity does not wake the rules that the profile has switched off."""
+        """A rule's level by the profile and the settings. A group's level wakes no rule that is off by its id."""
         levels, severity = self._levels, self._settings.severity
         if rule.needs_key and not self._profile.get(rule.needs_key):
             return "off"

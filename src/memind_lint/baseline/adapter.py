@@ -46,7 +46,7 @@ class BaselineAdapter:
             finding.is_per_operation = self.is_per_operation(hit)
 
     def _values(self, hit: Hit, finding: Finding, is_teams: bool) -> Iterable[object] | None:
-        """None where the place says it all, as it does for a misspelt name or a missing key."""
+        """The wrong values of a finding. None where its place says it all, as for a misspelt name or a missing key."""
         problem = hit.problem
         if problem.values is not None:
             return problem.values
@@ -62,7 +62,7 @@ class BaselineAdapter:
 
 
 def is_known_by_place(hit: Hit) -> bool:
-    """A finding that is known by something else, as a repeated id is, falls on whichever operation comes later."""
+    """Whether a baseline knows a hit by its address. A repeated id, for one, is known by the id instead."""
     known_as = hit.problem.known_as or ()
     return hit.problem.address.route[: len(known_as)] == known_as
 
@@ -76,7 +76,7 @@ def _written_at(address: Address) -> Any:
 
 
 def value_text(value: object) -> str:
-    """Baselines record this, so its spelling is fixed. It is the same however the value is written or folded."""
+    """A value as baselines record it. The text is fixed, and does not depend on how the value was written."""
     if isinstance(value, tuple):
         text = ": ".join(map(value_text, value))
     elif isinstance(value, str):

@@ -68,12 +68,12 @@ class ExaminedEntries:
         return [name for name, path in paths.items() if not is_covered(path) and not self._is_deleted(path)]
 
     def _is_deleted(self, path: str) -> bool:
-        """Outside what the run looked through, a missing file may just not have been generated or checked out."""
+        """Whether a file was deleted. Outside the searched folders, a missing one may just not have been generated."""
         is_watched = any(is_within(path, folder) for folder in self._folders)
         return is_watched and not (self._still_exists(path) or any(map(os.path.exists, other_spellings(path))))
 
     def _still_exists(self, path: str) -> bool:
-        """A sparse checkout, or a submodule that is not checked out, lacks files that were never deleted."""
+        """Whether a file exists, or only a sparse checkout or an absent submodule keeps it from the disk."""
         if os.path.exists(path):
             return True
         tree = work_tree(path)
@@ -95,7 +95,7 @@ class ExaminedEntries:
         return self._covers_in_code(entry, path) if kind == "code" else self._covers_in_own_file(entry, path, kind)
 
     def _kind_of(self, entry: Entry) -> str:
-        """A gap can lie in any kind of input, and its entry's value opens with that kind."""
+        """The kind of input that an entry's finding lay in. For a gap, the entry's value opens with that kind."""
         if entry.rule.startswith("lint/") and entry.values:
             return entry.values[0].partition(":")[0]
         if entry.file.endswith(CODE_EXTENSIONS):
@@ -156,12 +156,12 @@ class ExaminedEntries:
         return entry.operation in code.judged_operations or _is_below(place, code.judged)
 
     def _covers_in_traffic(self, entry: Entry, path: str) -> bool:
-        """A fresh recording stands in for one that is gone. One that is only left out of the run keeps its entries."""
+        """Whether a recording covers the entry's route. A fresh one stands in only for a file that is gone."""
         checks = self._by_file.get(("traffic", path)) or ([] if os.path.exists(path) else self._recordings)
         return any(entry.rule in one.rules and _is_below(("", entry.place), one.judged) for one in checks)
 
     def _covers_in_own_file(self, entry: Entry, path: str, kind: str) -> bool:
-        """For a kind of input whose files stand by themselves."""
+        """Whether an entry was examined, for a kind of input whose files do not refer to each other."""
         return self._is_gone(path) or any(
             entry.rule in one.rules
             and not _is_below((path, entry.place), one.gaps)
@@ -171,7 +171,7 @@ class ExaminedEntries:
 
 
 def _is_among(path: str, documents: Collection[str]) -> bool:
-    """A document that went from JSON to YAML is still the one that was recorded."""
+    """Whether a recorded document is among these, be it after a move from JSON to YAML or back."""
     return path in documents or (not os.path.exists(path) and any(one in documents for one in other_spellings(path)))
 
 

@@ -16,7 +16,7 @@ DRIFT_RULES = ("source/undocumented-route", "source/field-drift", "source/parame
 
 
 def within_contract(gaps: Iterable[Gap]) -> list[Gap]:
-    """A path outside the prefixes was read, and the rules that need no contract have judged it."""
+    """The gaps other than paths outside the prefixes. Those were read, and judged by the unscoped rules."""
     return [gap for gap in gaps if gap.explained_by != PATH_PREFIX]
 
 

@@ -28,7 +28,7 @@ class Matched(NamedTuple):
 
 
 def match(found: Sequence[Sequence[Entry]], recorded: Sequence[Entry]) -> Matched:
-    """Each finding is given as its entries: one, or one for each operation at fault.
+    """The findings that are new and the entries that are stale. A finding has an entry for each operation at fault.
 
     An entry that names no operation stands for all of them, and one that has no values for any value.
     """
@@ -61,7 +61,7 @@ def _left_over(recorded: Sequence[Entry], spare: Counter[Entry]) -> Iterator["_R
 
 
 def _in_neither(own: Unmatched, general: Unmatched) -> Unmatched:
-    """Whichever knew more of the finding, the operation's own entry or one for all operations."""
+    """What is new in a finding, by the closer of two entries: the operation's own, and one for all operations."""
     return min(own, general._replace(entry=own.entry), key=lambda one: len(one.parts))
 
 
@@ -77,7 +77,7 @@ class _Record:
         return set() if self.entry.values is None else set(values or ()).difference(self.entry.values)
 
     def is_unlike(self, found: Entry) -> bool:
-        """Where none of its values is there any more, it stood for another fault."""
+        """Whether the finding has none of this entry's values, so that the entry stood for another fault."""
         own = self.entry.values
         return bool(own) and found.values is not None and set(found.values).isdisjoint(own or ())
 
@@ -130,7 +130,7 @@ class _SpareEntries:
         return Unmatched(entry, tuple(parts), tuple(sorted(values))) if parts or values else None
 
     def _recorded_operation(self, entry: Entry) -> str:
-        """A route is the same whether or not its prefix could be worked out."""
+        """The label under which an entry's operation is recorded. Either label may lack a prefix that was unknown."""
         known = self._operations.get(_place(entry), {})
         if not entry.operation or entry.operation in known:
             return entry.operation

@@ -19,7 +19,7 @@ class RelativePaths:
 
 
 def other_spellings(path: str) -> list[str]:
-    """The same document as JSON or YAML."""
+    """The paths that a document would have as JSON or as YAML, other than its own."""
     stem, extension = os.path.splitext(path)
     is_data = extension.lower() in DOCUMENT_EXTENSIONS
     return [stem + other for other in DOCUMENT_EXTENSIONS if other != extension] if is_data else []

@@ -90,7 +90,7 @@ def _refuse_clashes(paths: list[str], result: Result, plans: list[Plan]) -> None
 
 
 def _is_baseline(path: str) -> bool:
-    """Also one that this run does not use. A file that cannot be read may still be written."""
+    """Whether a file is a baseline, of this run or not. One that cannot be read is taken for none."""
     from memind_lint.baseline.file import DEFAULT_NAME, is_baseline
 
     with suppress(OSError), open(path, "rb") as stream:

@@ -130,7 +130,7 @@ def _check_bodiless(profile: Profile) -> None:
 
 
 def _check_business_codes(profile: Profile) -> None:
-    """Those that a built-in base lists give way to the success shape."""
+    """Refuses a team's business code that is also in the success shape. A built-in base's code just gives way."""
     members = profile.get("shapes", {}).get("success", {}).get("members", {})
     for name in profile.get("business-codes", ()) if profile.is_own("business-codes") else ():
         if name in members:

@@ -1,11 +1,12 @@
 """A profile's values, ready for rules to use."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from memind_lint.contract.casing import Casing, casing, fold, folded, is_identifier
+from memind_lint.contract.async_work import AsyncWork
+from memind_lint.contract.casing import Casing, casing, fold, is_identifier
 from memind_lint.contract.error_table import ErrorTable, is_integer, is_listed
 from memind_lint.contract.http import Http
 from memind_lint.contract.paging import Paging
@@ -20,8 +21,6 @@ _ENVELOPE_WORDS = (
     r"|meta(?:data)?|links|included|time(?:stamp)?|(?:req|request|trace|correlation)id|(?:api)?version|path"
     r"|.*(?:pag(?:e|ing|ination)|total|count|limit|offset|next|prev|more|cursor).*"
 )
-# Around an `async` segment, these show that the path is about work that was accepted earlier, or about a setting.
-_ABOUT_ASYNC = r"/{0}/(?:(?:job|task|operation|request|result|status)e?s?/)?\{{|/(?:settings|config\w*)/{0}(?:/|$)"
 
 STABILITY_LEVELS = ("draft", "alpha", "beta", "stable")  # where a profile lists none
 
@@ -82,9 +81,7 @@ class Contract:
 
         envelope_names = [*(self.success.members if self.success else ()), *self.business_codes]
         self.pagination = Paging(profile.get("pagination", {}), self.shapes, envelope_names)
-        self._async: Mapping[str, Any] = profile.get("async", {})
-        self._async_ids = folded(self._async.get("operation-ids", ()))
-        self.async_extension: str | None = self._async.get("extension")
+        self.async_work = AsyncWork(profile.get("async", {}), self.shapes)
 
     def _type_of_code(self) -> str | None:
         shape, member = self.error, None
@@ -121,30 +118,6 @@ class Contract:
     def payload_key(self) -> str | None:
         """The success envelope's member that holds the result; None where bodies are not wrapped."""
         return self.success.payload if self.success else None
-
-    def is_async(
-        self, method: str, path: str, *, answers_202: bool, flagged: bool, name: str | None, payloads: Iterable[Wire]
-    ) -> bool:
-        """Whether an endpoint accepts work for later. A GET must say so outright, since polling answers 200."""
-        if answers_202 or flagged or (self._async_ids and fold(name or "") in self._async_ids):
-            return True
-        if method in ("get", "head", "options"):
-            return False
-        segment = self._async.get("path-segment", "/")
-        is_named_so = segment in path.split("/") and not re.search(_ABOUT_ASYNC.format(re.escape(segment)), path)
-        return is_named_so or any(map(self.is_accepted_work, payloads))
-
-    def is_accepted_work(self, wire: Wire) -> bool:
-        if not (self.accepted and self.accepted.has_members(wire) and wire.knows("properties")):
-            return False
-        if (resource := self.shapes.get("operation")) and resource.resembles(wire):
-            return False  # the resource that is polled may repeat all that its acceptance said
-        for name, member in self.accepted.members.items():
-            if member.values and name in wire.fields:
-                schema = wire.fields[name].schema
-                if not (folded(member.values) & folded(schema.enum) if schema.enum else schema.knows("enum")):
-                    return False
-        return True
 
     def is_wrapped(self, wire: Wire) -> bool:
         """Whether a body carries a result under `data`. A record may merely have a field of that name."""

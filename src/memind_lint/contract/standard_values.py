@@ -38,7 +38,7 @@ _LISTS = (
 
 
 def standard_values(values: Collection[str], label: str) -> set[str]:
-    """Those of an enum's values that are codes. `label` holds the folded names that the enum goes by."""
+    """The values of an enum that are codes. `label` holds the folded names that the enum goes by."""
     # Most enums hold only words, and then no pattern need be compiled.
     marked = [value for value in values if not value.replace("_", "").isalpha()]
     found = {value for value in marked if re.fullmatch(_EVIDENT, value)}

@@ -133,7 +133,7 @@ def _compare_sdk_names(pair: Pair, old: Operation, new: Operation) -> None:
 
 
 def _note_lost_servers(pair: Pair, old: Operation, new: Operation) -> None:
-    """One of several servers may be a staging copy that nobody misses, so its loss is no sure break."""
+    """Notes the loss of one of several servers as a gap. It may be a staging copy that nobody misses."""
     kept = set(map(template, addresses(new)))
     lost = {base or "/" for base in bases_of(old) if template(base + old.path) not in kept}
     if lost and bases_of(new) and len(lost) < len(set(bases_of(old))):

@@ -21,7 +21,7 @@ from memind_lint.load.json_file import JsonFile
 from memind_lint.model.node import value_under
 from memind_lint.model.objects.operation import Response
 from memind_lint.model.schema.schema import Schema
-from memind_lint.model.validate.values import Verdict, judge
+from memind_lint.model.validate.values import Validation, judge
 
 HIDDEN = "***"
 _LONGEST_COMMENT = 300
@@ -165,8 +165,8 @@ class Exchange:
         return body.schema if body else None
 
     @cached_property
-    def verdict(self) -> Verdict:
-        return judge(self.body.raw, self.schema, "response") if self.body and self.schema else Verdict()
+    def validation(self) -> Validation:
+        return judge(self.body.raw, self.schema, "response") if self.body and self.schema else Validation()
 
     def declared(self, keys: KeyPath) -> list[str]:
         """A route in the body as it may be shown: `[]` for a position, and `*` for a key that no schema declares."""

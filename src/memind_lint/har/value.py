@@ -13,7 +13,7 @@ from memind_lint.model.schema.json_types import json_type
 
 
 class Value:
-    """Both a `Wire` and a `WireProperty`. `shape` and `member` are what the contract expects here, if anything."""
+    """A recorded value, as both `Wire` and `WireProperty`. `shape` and `member` are what the contract expects."""
 
     name = ""
     known = required = True

@@ -48,7 +48,7 @@ def _pointer(response: Response) -> str | None:
 
 
 def infer_time_zone(document: Document, draft: ProfileDraft) -> None:
-    times = [time for one in document.examples if one.holder.in_scope for _, time in one.verdict.date_times]
+    times = [time for one in document.examples if one.holder.in_scope for _, time in one.validation.date_times]
     lenient, strict = Contract({"timestamps": "offset"}), Contract({})
     zoned = [time for time in times if not lenient.zone_fault(time)]
     elsewhere = Share(sum(bool(strict.zone_fault(time)) for time in zoned), len(zoned), "example times")

@@ -39,7 +39,7 @@ def _rule_members(id: str, url: str | None) -> str:
 
 
 def _related(related: Related) -> dict[str, Any]:
-    """It points at the start of the line, since the code's text is not at hand to count characters in."""
+    """The related place in code, at its line's start, since the text is not at hand to count characters in."""
     start = {"line": related.line - 1, "character": 0}
     location = {"uri": from_fs_path(related.path), "range": {"start": start, "end": start}}
     return {"location": location, "message": f"Mend it in the {related.label}{related.advice and '; '}{related.advice}"}

@@ -105,7 +105,9 @@ class TaskFinder:
             found[discovery.projects.of(path)] = (path,)
         for project, checked in found.items():
             yield Task(_folder_of(project, discovery), checked)
-        servers = (one for checked in found.values() for root in checked for one in discovery.servers.get(root, ()))
+        servers = (
+            one for checked in found.values() for root in checked for one in discovery.serving_projects.get(root, ())
+        )
         yield from (task for one in dict.fromkeys(servers) if (task := _code_task(one, discovery)).sources)
 
     def _documents_with(self, path: str, project: str, discovery: Discovery) -> list[str]:
@@ -137,5 +139,5 @@ def _code_task(project: str, discovery: Discovery) -> Task:
     others = frozenset(path for paths in sources.values() for path in paths)
     documents = tuple(discovery.served_documents(project))
     # A task reads one project's code, and another's may hold an operation's handler.
-    is_shared = any(len(discovery.servers.get(path, ())) > 1 for path in documents)
+    is_shared = any(len(discovery.serving_projects.get(path, ())) > 1 for path in documents)
     return Task(_folder_of(project, discovery), documents, own, others, ("source/stale-operation",) * is_shared)

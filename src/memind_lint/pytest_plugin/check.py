@@ -17,7 +17,7 @@ from memind_lint.har.credentials import without_credentials
 from memind_lint.load.read import Reader
 from memind_lint.load.write import write_atomically
 from memind_lint.report.escaping import line_start, printable
-from memind_lint.report.summary import coverage, verdict
+from memind_lint.report.summary import closing_sentences, verdict
 
 _UNSAVED_NAME = "pytest.har"  # stands for the recording in memory
 _SUGGESTED_NAME = "run.har"
@@ -75,4 +75,4 @@ def _report(result: Result, unsaved: str | None) -> Iterator[str]:
         place = "" if finding.path == unsaved else f"{line_start(finding.file)}:{finding.line}: "
         handler = f" (in code: {finding.related.place})" if finding.related else ""
         yield f"{place}{finding.severity}[{finding.rule}] {printable(finding.message + handler)}"
-    yield from map(printable, [verdict(result), *coverage(result)])
+    yield from map(printable, [verdict(result), *closing_sentences(result)])

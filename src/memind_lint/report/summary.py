@@ -21,7 +21,7 @@ def verdict(result: Result) -> str:
     return "No findings." if result.checked else "Nothing was checked."
 
 
-def coverage(result: Result) -> list[str]:
+def closing_sentences(result: Result) -> list[str]:
     """A sentence each for what was checked and what was skipped, then the notes."""
     sentences = []
     if result.checked:
@@ -34,8 +34,8 @@ def coverage(result: Result) -> list[str]:
 
 
 def in_one_line(result: Result, *more: str) -> str:
-    """The verdict and the coverage, safe to print."""
-    return printable(" ".join([verdict(result), *coverage(result), *more]))
+    """The verdict and the closing sentences, safe to print."""
+    return printable(" ".join([verdict(result), *closing_sentences(result), *more]))
 
 
 def setups_used(setups: list[Setup]) -> str:

@@ -210,7 +210,7 @@ class Code:
 
     @cached_property
     def applications(self) -> list[Application]:
-        """Those that serve JSON under the contract, if that has an error envelope."""
+        """The applications that serve JSON under the contract, if that has an error envelope."""
         served = {one.address for one in self.endpoints if one.answers_json and self.contract.error}
         found = (one for failures in self.failures for one in failures.applications()) if served else ()
         return [one for one in found if not served.isdisjoint(one.handlers)]

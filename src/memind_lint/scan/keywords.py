@@ -28,7 +28,7 @@ class Keywords(NamedTuple):
     unknown: frozenset[str] = frozenset()
 
     def __or__(self, other: "Keywords") -> "Keywords":
-        """Both together. Where both speak of a keyword, the right side wins."""
+        """The keywords of both sides. Where both have one, the right side wins."""
         kept = {name: value for name, value in self.stated.items() if name not in other.unknown}
         return Keywords({**kept, **other.stated}, self.unknown.difference(other.stated) | other.unknown)
 

@@ -117,11 +117,11 @@ class Results:
         payloads = [payload for answer in handler.answers for payload in self.payloads(answer)]
         if contract.accepted:
             payloads = [_by_name(one, contract.accepted) for one in payloads]
-        return contract.is_async(
+        return contract.async_work.is_async(
             endpoint.method,
             endpoint.tail,
             answers_202="202" in endpoint.statuses,
-            flagged=contract.async_extension in handler.extensions,
+            flagged=contract.async_work.extension in handler.extensions,
             name=handler.operation_id,
             payloads=payloads,
         )

@@ -61,7 +61,7 @@ class RuleSpec:
 
     @property
     def reports(self) -> bool:
-        """Whether it can give a finding anywhere."""
+        """Whether the rule can give a finding anywhere."""
         return bool(self.is_on and self.severity) or any(severity for _, _, severity in self.by_pointer)
 
     @property
@@ -92,7 +92,7 @@ class Ruleset:
                 raise files.mistake((), 'with a "#" pointer, an override can only set severities; split it in two')
 
     def variants(self) -> list[Rules]:
-        """Its rules under each override in turn."""
+        """The ruleset's rules under each override in turn."""
         overrides = enumerate(self._definition.overrides)
         return [self._overridden(tuple((index, one) for one in files.value)) for index, (files, _) in overrides]
 

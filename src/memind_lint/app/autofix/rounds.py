@@ -126,7 +126,7 @@ def _culprits(jobs: list[Job], new: list[Finding]) -> dict[Job, str]:
 
 
 def _place(path: str, route: KeyPath) -> tuple[str, ...]:
-    """The same before and after a respelling."""
+    """A key for a place that stays the same when a name on the way is renamed."""
     return (path, *(fold(str(key)) for key in route))
 
 

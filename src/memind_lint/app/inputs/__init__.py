@@ -1,1 +1,1 @@
-"""The kinds of input that a run checks: documents, code, and earlier versions."""
+"""The kinds of input that a run checks: documents, code, earlier versions and recordings."""

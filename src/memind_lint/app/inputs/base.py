@@ -74,7 +74,7 @@ class GapsOnly(Input):
         self.kind = kind
 
 
-def reach_of(subjects: Iterable[Any]) -> int:
+def combined_reach(subjects: Iterable[Any]) -> int:
     bits = 0
     for subject in subjects:
         bits |= subject.reach

@@ -115,7 +115,7 @@ def _coverage(input: Input, catalogue: Catalogue) -> Coverage:
 
 
 def _left_out(input: Input, catalogue: Catalogue) -> Iterator[tuple[str, str]]:
-    """With their clauses. Documents and code share those, and each misses only the rules that it would have taken."""
+    """The rules and groups that the profile asks for and that did not run on this input, each with its clause."""
     policy = input.policy
     levels = policy.contract.profile.get("rules", {})
     running = [group for rule in policy.rules for group in (rule.group, rule.clause)]

@@ -15,7 +15,7 @@ from memind_lint.api import (
     quote,
     rule,
 )
-from memind_lint.api.internal import Code, code_advice, codes_written_in, fold, is_identifier, is_stray, joined
+from memind_lint.api.internal import WrittenCode, code_advice, codes_written_in, fold, is_identifier, is_stray, joined
 
 # A wrong code often breaks its schema too.
 _BY_SCHEMA = ("openapi/invalid-example", "openapi/invalid-default", "openapi/enum-type")
@@ -120,7 +120,7 @@ def unknown_code(document: Document, contract: Contract) -> Problems:
         yield from _unknown(codes_written_in(layer), layer, contract)
 
 
-def _unknown(codes: Iterable[Code], about: Response | Schema, contract: Contract) -> Problems:
+def _unknown(codes: Iterable[WrittenCode], about: Response | Schema, contract: Contract) -> Problems:
     for code, address in codes:
         if message := contract.unknown_code_message(code):
             yield Problem(address, message, about=about)

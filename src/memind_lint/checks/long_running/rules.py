@@ -48,7 +48,7 @@ def resource(document: Document, contract: Contract) -> Problems:
 
 
 def _for_variants(shape: Shape, variants: list[Schema]) -> Shape:
-    """A resource with a variant for each state lists its states across them, so each need list only its own."""
+    """The shape without the values that the variants list between them, as with one variant for each state."""
     relaxed = copy(shape)
     relaxed.members = dict(shape.members)
     for name, member in shape.members.items() if len(variants) > 1 else ():
@@ -79,7 +79,7 @@ def _is_closed(schema: Schema) -> bool:
 
 
 def _open_fields(document: Document, contract: Contract) -> Iterator[Field]:
-    """The resource's open fields, and namesakes with their values. An event's own `kind` may well be closed."""
+    """The resource's open fields, and other fields of those names that list mostly the same values."""
     known = contract.profile.get("open-enums", {})
     for payload in (payload for operation in _gets(document, "") for payload in operation.payloads()):
         yield from (payload.fields[name] for name in known if name in payload.fields)
@@ -189,7 +189,7 @@ def _action(operation: Operation) -> str | None:
 
 
 def _gets(document: Document, action: str) -> list[Operation]:
-    """The GETs at or below the operation resource. Other things, such as a machine's steps, share its name."""
+    """The GETs of the operation resource, or of an action below it. A nested collection may only share its name."""
     shape = document.contract.shapes.get("operation")
     gets = [one for one in document.operations if one.method == "get"]
     tracking = {
@@ -215,7 +215,7 @@ def _is_fully_seen(document: Document) -> bool:
 
 
 def _lacks_code(operation: Operation, code: str) -> bool:
-    """A code is documented by any mention in an error response, in the operation's own prose, or in its stream."""
+    """Whether no error response, description or stream of the operation mentions an error code."""
     responses = operation.responses.values()
     nodes = reachable(response.site for response in responses if response.is_error)
     if not operation.responses_known or any(node.broken for node in nodes):

@@ -43,7 +43,7 @@ def unused_component(document: Document, contract: Contract) -> Problems:
 
 
 def _is_unreached(site: Node) -> bool:
-    """An entry that only names another file is in use if that file is."""
+    """Whether nothing leads to a component. One that only names another file is in use if that file is."""
     return site.phase == UNREACHED and (site.core.file is site.file or site.core.phase == UNREACHED)
 
 

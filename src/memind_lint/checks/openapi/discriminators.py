@@ -84,5 +84,5 @@ def discriminator_mapping(schema: Schema) -> Problems:
 
 
 def _alternatives(option: Schema) -> list[Schema]:
-    """A variant may be wrapped, or be a union in its turn."""
+    """The schemas that a mapping may name for an option, which may be wrapped or be a union itself."""
     return [option, *(layer for branch in option.branches for layer in branch.named_parts)]

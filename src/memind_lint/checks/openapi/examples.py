@@ -13,5 +13,5 @@ def invalid_example(example: Example) -> Problems:
     may be left out. Of the formats, `date-time`, `date` and `uuid` are checked.
     A schema that contradicts itself is left to `openapi/empty-range` and `openapi/enum-type`.
     """
-    if faults := example.verdict.own_faults:
+    if faults := example.validation.own_faults:
         yield rejection(faults, example.address, "example")

@@ -10,9 +10,9 @@ from memind_lint.api.internal import (
     Node,
     Pattern,
     ReferenceWithSiblings,
-    applies,
     article,
     crossed_limits,
+    fits_type,
     has_mistyped_enum,
     joined,
     read_pattern,
@@ -59,7 +59,7 @@ def misplaced_keyword(document: Document) -> Problems:
     misplaced: dict[Schema, list[str]] = {}
     for keyword, wanted in KEYWORD_TYPES.items():
         for schema in document.schemas_with(keyword, everywhere=True):
-            if schema.raw.get("type") != wanted and not applies(keyword, schema) and not _is_idle(keyword, schema):
+            if schema.raw.get("type") != wanted and not fits_type(keyword, schema) and not _is_idle(keyword, schema):
                 misplaced.setdefault(schema, []).append(keyword)
     for schema, keywords in misplaced.items():
         if has_mistyped_enum(schema):
@@ -71,7 +71,7 @@ def misplaced_keyword(document: Document) -> Problems:
         if counted and all(keyword.startswith(("min", "max")) for keyword in keywords):
             meant = dict.fromkeys(keyword[:3] + counted for keyword in keywords)
             advice = f"write {quoted(meant)}, or correct the type"
-        if schema.items and all(applies(keyword, schema.items) for keyword in keywords):
+        if schema.items and all(fits_type(keyword, schema.items) for keyword in keywords):
             advice = f'move {them} under "items", or remove {them}'
         message = f"{quoted(keywords)} cannot apply to {joined(map(article, types), 'or')}; {advice}"
         yield Problem(schema.at(keywords[0]), message, tuple(keywords), about=schema, known_as=schema.route)

@@ -61,7 +61,7 @@ def link_parameter(link: Link) -> Problems:
 
 
 def _spellings(location: str, name: str) -> tuple[str, str]:
-    """A link may qualify a name by its location. A header's name has no case."""
+    """A parameter's name, bare and behind its location. A header's name has no case."""
     return name, f"{location}.{name.lower() if location == 'header' else name}"
 
 

@@ -72,7 +72,7 @@ def invalid_default(schema: Schema, contract: Contract) -> Problems:
 
 
 def _starts_late(schema: Schema, contract: Contract) -> bool:
-    """A page number whose default is right and whose minimum is not is the business of the paging rule."""
+    """Whether this is a page number with the right default and a wrong minimum, which the paging rule reports."""
     paging, holder = contract.pagination, schema.parent
     while isinstance(holder, Schema) and "properties" not in holder.raw:
         holder = holder.parent

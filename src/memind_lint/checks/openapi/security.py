@@ -55,7 +55,7 @@ def undefined_scope(document: Document) -> Problems:
 
 
 def _offered(scheme: Node) -> set[str]:
-    """The scopes of all its flows. In Swagger 2.0 a scheme is its one flow."""
+    """The scopes of all of a scheme's flows. In Swagger 2.0 a scheme is its one flow."""
     flows = (scheme.raw, *scheme.mapping("flows").values())
     return {
         scope for flow in flows if type(flow) is dict and type(flow.get("scopes")) is dict for scope in flow["scopes"]

@@ -27,7 +27,7 @@ def timestamp(document: Document, contract: Contract) -> Problems:
             message = f"Field {quote(field.name)} is not a date-time string; {advice}"
             yield Problem(field, message, about=field, values=type_traits(field.schema))
     for example in document.examples:
-        for route, date_time in example.verdict.date_times if example.holder.in_scope else ():
+        for route, date_time in example.validation.date_times if example.holder.in_scope else ():
             if fault := contract.zone_fault(date_time):
                 message = f'The example time {quote(date_time)} {fault}; write it with "Z"'
                 yield Problem(example.address.value_at(*route), message, about=example)
@@ -95,19 +95,17 @@ def _is_discriminated(schema: Schema, variants: list[Schema]) -> bool | None:
     return False if is_sure else None
 
 
-@rule("schema/nullable", fix="move_null_to_type", applies=lambda document: document.schemas)
-def nullable(document: Document) -> Problems:
+@rule("schema/nullable", fix="move_null_to_type", having="nullable", versions=("3.1", "3.2"))
+def nullable(schema: Schema) -> Problems:
     """From OpenAPI 3.1 on, null is written in `type`, not as `nullable: true`.
 
     The keyword was dropped in 3.1, so validators and generators treat such a field as never null.
     """
-    for schema in document.schemas_with("nullable") if document.version >= (3, 1) else ():
-        if schema.raw["nullable"] is True and "type" in schema.raw:
-            written = schema.raw["type"]
-            types = written if isinstance(written, list) else [written]
-            advice = "remove it" if "null" in types else f'write "type": {quote([*types, "null"])}'
-            message = f'"nullable" has no effect in OpenAPI 3.1 or later; {advice}'
-            yield Problem(schema.at("nullable"), message, about=schema)
+    if schema.raw["nullable"] is True and "type" in schema.raw:
+        written = schema.raw["type"]
+        types = written if isinstance(written, list) else [written]
+        advice = "remove it" if "null" in types else f'write "type": {quote([*types, "null"])}'
+        yield Problem(schema.at("nullable"), f'"nullable" has no effect in OpenAPI 3.1 or later; {advice}')
 
 
 @rule("schema/reuse", severity="warning", applies=lambda document: document.schemas)

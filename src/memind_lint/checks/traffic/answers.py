@@ -141,7 +141,7 @@ def request_id(exchange: Exchange) -> Problems:
 
 def _is_async(exchange: Exchange) -> bool:
     operation, payload = exchange.route.operation, exchange.payload
-    return bool(exchange.is_success and exchange.contract.accepted) and exchange.contract.is_async(
+    return bool(exchange.is_success and exchange.contract.accepted) and exchange.contract.async_work.is_async(
         exchange.method,
         exchange.route.path,
         answers_202=exchange.status == 202,

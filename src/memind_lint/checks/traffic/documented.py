@@ -52,7 +52,7 @@ def schema(exchange: Exchange) -> Problems:
             )
         return
     reported = set()  # a long list may have one fault in each item
-    for mismatch in exchange.verdict.own_faults:
+    for mismatch in exchange.validation.own_faults:
         keys, missing = mismatch.route, mismatch.missing
         value, steps = exchange.value_at(keys), exchange.declared(keys)
         address = body.address.value_at(*keys)

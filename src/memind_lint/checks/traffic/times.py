@@ -37,7 +37,7 @@ def timestamp(exchange: Exchange) -> Problems:
     in_envelope = {one.address.route[depth:]: one.raw for one in expected if one.raw is not None}
     named = _named_times(body.raw, (), contract) if exchange.is_success else ()
     times = {keys: raw for keys, raw in named if _fault(raw, contract) and not _is_free_form(keys, exchange)}
-    times.update(exchange.verdict.date_times)
+    times.update(exchange.validation.date_times)
     for keys, raw in (times | in_envelope).items():
         if fault := _fault(raw, contract):
             name = next((key for key in reversed(keys) if type(key) is str), "")

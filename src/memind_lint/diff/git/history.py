@@ -56,7 +56,7 @@ class History:
         return other if is_same else None
 
     def deleted(self, is_wanted: Callable[[str], bool]) -> list[str]:
-        """Of the documents that are gone, those that were not renamed. One that was emptied is gone too."""
+        """The documents that are gone or emptied, and were not renamed."""
         return [path for path in self._untaken(is_wanted) if self._is_gone(path)]
 
     def kept(self, is_wanted: Callable[[str], bool]) -> list[str]:

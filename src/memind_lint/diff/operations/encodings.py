@@ -60,7 +60,7 @@ def _part_schema(whole: Schema | None, key: str, name: str | int | None) -> Sche
 
 
 def _media_types(encoding: Node | None, schema: Schema | None) -> list[str]:
-    """Those that a part may have: as they are written, or else OpenAPI's default for its type."""
+    """The media types that a part may have: as they are written, or else OpenAPI's default for its type."""
     if encoding and (written := encoding.text("contentType")):
         return sorted(map(essence, written.split(",")))
     schema = schema and (schema.items or schema)

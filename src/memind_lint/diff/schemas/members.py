@@ -27,7 +27,7 @@ def _hidden(fields: Mapping[str, Field], flag: str) -> set[str]:
 def _doubtful(
     pair: Pair, before: Mapping[str, Field], after: Mapping[str, Field], names: Set[str], flag: str
 ) -> set[str]:
-    """Of the fields that one version hides, those that the other may hide too, for all that can be read of it."""
+    """The fields that one version hides and that the other may hide too, since its flags cannot be read."""
     doubtful = set()
     for name in sorted(names & before.keys() & after.keys()):
         schemas = (before[name].schema, after[name].schema)

@@ -215,7 +215,7 @@ class Parser(FlowParser):
         return members
 
     def unusual_member(self, start: int, indent: int) -> tuple[str, Any, Entry]:
-        """Its key follows a `?`, is empty or an alias, or has escapes, an anchor, a tag or blanks behind it."""
+        """Reads a member whose key follows `?`, is empty or an alias, or has escapes, an anchor, a tag or blanks."""
         text = self.text
         if not self.is_key(start):
             self.refuse_member(start)

@@ -111,7 +111,7 @@ def _lines(written: str) -> list[str]:
 
 
 def _fold(written: str) -> str:
-    """One line break is a space, and each further one stays. The blanks around them go."""
+    """Folds a scalar's lines: one break becomes a space, further ones stay, and the blanks around them go."""
     if "\n" not in written and "\r" not in written:
         return written
     first, *middle, last = _lines(written)
@@ -185,7 +185,7 @@ usual_item: Any = re.compile(rf"-(?: ++(?:({literal_scalar()}){_NEXT_INDENT})?|{
 
 
 def whole_entry(text: str, entry: Entry | int) -> Entry:
-    """Of a usual member with a literal value only the start is kept, since few are ever asked for."""
+    """Completes a member's entry. For a literal value the parser keeps only the start, since few are asked for."""
     if not isinstance(entry, int):
         return entry
     line = usual_member(text, entry)

@@ -70,7 +70,7 @@ def _is_swagger_parameter(schema: Node) -> bool:
 
 
 def _has_right_container(value: Any, arrangement: int) -> bool:
-    """A single object of the wrong type is a node of its own, and is unknown as that."""
+    """Whether a list or a mapping stands where one belongs. A single object is judged as a node of its own."""
     if arrangement == ONE:
         return True
     if type(value) is dict and type(value.get("$ref", {})) not in (dict, bool):
@@ -112,7 +112,7 @@ def _hides_a_status(violation: Violation) -> bool:
 
 
 def _read_stray(node: Node, key: str) -> None:
-    """Keys that no rule reads do no harm, and a keyword from another version keeps its meaning."""
+    """Marks what an unexpected key may have been meant as. Most such keys do no harm."""
     if node.kind == "path item" and type(node.raw[key]) is dict:
         node.mark_unknown(key)  # it may well be an operation
     if node.kind == "schema" and type(node.raw[key]) is str and "#/" in node.raw[key]:
@@ -130,7 +130,7 @@ def _take_out_absent(node: Node, keys: Iterable[str]) -> None:
 
 
 def _take_out(node: Node, key: str, is_unknown: bool = True) -> None:
-    """What is written stays as it is: the node gets a copy."""
+    """Removes a key from a node's `raw` and `parts`. The node gets copies, so the file's value stays whole."""
     gone = {key, *(DEPENDENTS.get(key, ()) if node.kind == "schema" and is_unknown else ())}
     if is_unknown:
         node.mark_unknown(key, *(gone & node.raw.keys()))

@@ -118,7 +118,7 @@ class Document(ResolvedDocument):
             ServedPath: self._served_paths,
             SyntaxFault: lambda: syntax_faults(self.files),
             RepeatedKey: lambda: (RepeatedKey(None, address, str(address.route[-1])) for address in repeated),
-            StructureFault: lambda: self._breaches,
+            StructureFault: lambda: self._structure_faults,
             ReferenceFault: lambda: self.reference_faults,
         }
         return list(finders[kind]()) if kind in finders else []

@@ -7,7 +7,7 @@ from memind_lint.core.address import Address
 from memind_lint.model.objects.example import Example, branches_along, examples_along
 from memind_lint.model.schema.schema import Schema
 
-Code = tuple[Any, Address]
+WrittenCode = tuple[Any, Address]
 
 
 class ErrorCodes:
@@ -32,7 +32,7 @@ class ErrorCodes:
         return (value for schema in self.schemas for value in schema.enum or ())
 
 
-def codes_written_in(layer: Schema) -> Iterator[Code]:
+def codes_written_in(layer: Schema) -> Iterator[WrittenCode]:
     """The values of a code's own `enum`, `const` and `default`."""
     yield from layer.written_values(lambda value: value is not None)
     if layer.raw.get("default") is not None:
@@ -49,7 +49,7 @@ def _is_seen_along(schema: Schema | None, route: Sequence[str]) -> bool:
     return all(branch.knows() for branch in branches)
 
 
-def _codes_in(examples: Iterable[tuple[Example, int]], route: Sequence[str]) -> Iterator[Code]:
+def _codes_in(examples: Iterable[tuple[Example, int]], route: Sequence[str]) -> Iterator[WrittenCode]:
     for example, depth in examples:
         if isinstance(code := example.find(*route[depth:]), (str, int, float)):
             yield code, example.address.value_at(*route[depth:])

@@ -10,7 +10,7 @@ from memind_lint.core.address import Address, Key
 from memind_lint.core.cached import cached_property
 from memind_lint.model.node import IN_CONTRACT, Node
 from memind_lint.model.schema.schema import Schema
-from memind_lint.model.validate.values import Verdict, judge
+from memind_lint.model.validate.values import Validation, judge
 
 ABSENT: Any = object()
 _DIRECTIONS = {"request body": "request", "response": "response"}
@@ -40,18 +40,18 @@ class Example:
         return value
 
     @cached_property
-    def verdict(self) -> Verdict:
+    def validation(self) -> Validation:
         holder = self.holder
         owner = holder.parent if holder.kind == "media type" and holder.parent else holder
         # In webhooks and callbacks the server sends the request, so no direction is assumed outside the contract.
         direction = _DIRECTIONS.get(owner.kind) if holder.phase == IN_CONTRACT else None
         if not self.schema or self.value is ABSENT:
-            return Verdict()
-        verdict = judge(self.value, self.schema, direction)
-        if verdict.faults and holder.kind == "parameter" and self.address.route[-1] != "dataValue":
+            return Validation()
+        validation = judge(self.value, self.schema, direction)
+        if validation.faults and holder.kind == "parameter" and self.address.route[-1] != "dataValue":
             readings = (judge(value, self.schema) for value in _deserialised(self.value, holder))
-            return next((one for one in readings if not one.faults), verdict)
-        return verdict
+            return next((one for one in readings if not one.faults), validation)
+        return validation
 
 
 def _deserialised(text: Any, parameter: Node) -> Iterator[Any]:

@@ -144,11 +144,11 @@ def _unbound(document: ResolvedDocument) -> Iterator[Gap]:
 def _unvalidated(document: ResolvedDocument) -> Iterator[Gap]:
     """The examples and patterns that a rule tried to validate and could not. Nothing new is validated here."""
     for example in vars(document).get("examples", ()):
-        if (verdict := vars(example).get("verdict")) is None:
+        if (validation := vars(example).get("validation")) is None:
             continue
         if example.value is ABSENT:
             yield _example(example, "is not written out here; give it as a plain value")
-        elif verdict.unsure and not verdict.faults:
+        elif validation.unsure and not validation.faults:
             yield _example(example, "meets a part of its schema that cannot be judged; mend or simplify that")
     for example in document.serialised_examples:
         yield _example(example, "is text as it travels; give it as a plain value")

@@ -34,7 +34,7 @@ def _pages(paging: Paging, successes: list[Response]) -> Iterator[Schema]:
 
 
 def _is_declared(shape: Shape, uses: list[Schema], document: Document) -> bool:
-    """A faulty declaration still counts: that is another rule's finding."""
+    """Whether a component declares the shape. A faulty one counts, since its faults are another rule's."""
     if any(shape.resembles(part) or part.name == shape.name for use in uses for part in use.named_parts):
         return True
     for schema in document.nodes("schema"):

@@ -344,11 +344,11 @@ class Operation:
 
     @cached_property
     def is_async(self) -> bool:
-        return self.contract.is_async(
+        return self.contract.async_work.is_async(
             self.method,
             self.path,
             answers_202="202" in self.responses,
-            flagged=self.raw.get(self.contract.async_extension or "") is True,
+            flagged=self.raw.get(self.contract.async_work.extension or "") is True,
             name=self.id,
             payloads=self.payloads(),
         )

@@ -27,7 +27,7 @@ from memind_lint.model.objects.operation import Operation, Response
 from memind_lint.model.objects.parameter import Parameter
 from memind_lint.model.objects.path_items import operation_sites
 from memind_lint.model.schema.schema import Field, Schema
-from memind_lint.model.validate.structure import find_breaches
+from memind_lint.model.validate.structure import find_structure_faults
 
 _VERSIONS = {"openapi": ((3, 0), (3, 1), (3, 2)), "swagger": ((2, 0),)}
 _NODE_CLASSES = {"schema": Schema, "parameter": Parameter, "header": Parameter, "response": ResponseNode}
@@ -47,7 +47,7 @@ class ResolvedDocument:
         self.paths = walked.paths
         self.has_prefixed_paths = walked.has_prefixed_paths
         self.components_node = walked.components
-        self._breaches = find_breaches(self._walk)
+        self._structure_faults = find_structure_faults(self._walk)
         self.dynamic_schemas: list[Node] = []  # those whose meaning rests on a `$dynamicRef`
         if self._walk.dynamic_references:
             from memind_lint.model.build.dynamic_scope import bind_dynamic_references
@@ -96,8 +96,8 @@ class ResolvedDocument:
     def probably_meant(self) -> set[str]:
         """The names that references most likely stand for, where those are faulty or lie in a part that is not read."""
         walk, root = self._walk, self.root
-        unread = [node.as_written for node in {one.node for one in self._breaches} if node and node is not root]
-        top_keys = {one.address.route[:1] for one in self._breaches if one.node is root and one.address.route}
+        unread = [node.as_written for node in {one.node for one in self._structure_faults} if node and node is not root]
+        top_keys = {one.address.route[:1] for one in self._structure_faults if one.node is root and one.address.route}
         unread += [self.raw.get(str(key)) for (key,) in top_keys if key not in ("components", "definitions")]
         unread += [node.as_written for node in (*walk.unfollowed, *self.unresolved_holders) if node is not root]
         unread += [value for site in walk.ignoring_siblings for value in site.as_written.values()]

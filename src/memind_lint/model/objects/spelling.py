@@ -51,7 +51,7 @@ def has_api_name(parameter: Parameter) -> bool:
 
 
 def _with_alternatives(schema: Schema, values: list[str]) -> list[str]:
-    """A union of constants is one enum, written so that each value can have a description."""
+    """The values, with those of the union that holds them. A union of constants is one enum."""
     if schema.route[-2:-1] not in (("oneOf",), ("anyOf",)) or not isinstance(schema.parent, Schema):
         return values
     nearby = schema.parent.parts.get(str(schema.route[-2]), ())[:_MOST_ALTERNATIVES]
@@ -81,7 +81,7 @@ def _is_oauths(schema: Schema) -> bool:
 
 
 def _is_of_http_header(schema: Schema) -> bool:
-    """HTTP says what `Accept` or `Cache-Control` may hold. A header that starts with `X-` is the API's own."""
+    """Whether a schema is that of a header whose values HTTP fixes. One that starts with `X-` is the API's own."""
     node: Node | None = schema
     while node and node.kind == "schema" and not node.other_parents:
         node = node.parent

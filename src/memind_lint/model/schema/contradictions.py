@@ -22,7 +22,7 @@ def crossed_limits(schema: Schema) -> tuple[RangeEnd, RangeEnd] | None:
     """A lower and an upper limit with nothing between them, unless they do not apply to the schema's type."""
     written = {key for layer in schema.layers for key in layer.raw}
     for lower, upper in _RANGES:
-        if written.isdisjoint(lower[:2]) or written.isdisjoint(upper[:2]) or not applies(lower.inclusive, schema):
+        if written.isdisjoint(lower[:2]) or written.isdisjoint(upper[:2]) or not fits_type(lower.inclusive, schema):
             continue
         low, high = _strictest(lower, schema), _strictest(upper, schema)
         if low and high:
@@ -41,14 +41,14 @@ def _strictest(side: Side, schema: Schema) -> RangeEnd | None:
     return max(ends, key=lambda end: end.bound, default=None)
 
 
-def applies(keyword: str, schema: Schema) -> bool:
+def fits_type(keyword: str, schema: Schema) -> bool:
     """Whether the schema's declared types leave a value that the keyword says something of."""
     types, wanted = schema.declared_types, KEYWORD_TYPES[keyword]
     return not types or wanted in types or (wanted == "number" and "integer" in types) or "file" in types
 
 
 def has_mistyped_enum(schema: Schema) -> bool:
-    """Whether its type rejects every value of its own `enum` or `const`."""
+    """Whether a schema's type rejects every value of its own `enum` or `const`."""
     raw = schema.raw
     values = raw["enum"] if "enum" in raw else [raw["const"]] if "const" in raw else []
     if not (values and (types := schema.declared_types)):

@@ -20,7 +20,7 @@ def names_null(layer: LayeredSchema) -> bool:
 
 
 def allows_null(starts: Iterable[LayeredSchema]) -> bool:
-    """`nullable: true` speaks for all that stands beside it, a `$ref` or an `allOf` included."""
+    """Whether the schemas all allow null. `nullable: true` speaks for a `$ref` or an `allOf` beside it too."""
     seen, pending = set(), list(starts)
     while pending:
         layer = pending.pop().core

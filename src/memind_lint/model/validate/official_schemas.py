@@ -82,7 +82,7 @@ def official_schema(version: Version) -> dict[str, Any]:
 
 
 def _check_schema_objects(definitions: dict[str, Any]) -> None:
-    """From 3.1 on, the official schema leaves Schema Objects to their dialect."""
+    """Adds checks on Schema Objects, which from 3.1 on the official schema leaves to their dialect."""
     mapping = {"type": "object", "additionalProperties": {"type": "string"}}
     members = {"propertyName": {"type": "string"}, "mapping": mapping}
     discriminator = {"type": "object", "required": ["propertyName"], "properties": members}
@@ -97,7 +97,7 @@ def _check_schema_objects(definitions: dict[str, Any]) -> None:
 
 
 def _check_3_2_text(definitions: dict[str, Any]) -> None:
-    """What the text of 3.2 demands, and its schema leaves out."""
+    """Adds what the text of 3.2 demands, and its schema leaves out."""
     keywords = definitions["schema"]["properties"]
     keywords["discriminator"]["properties"]["defaultMapping"] = {"type": "string"}
     keywords["xml"]["properties"]["nodeType"] = {"enum": ["element", "attribute", "text", "cdata", "none"]}
@@ -110,7 +110,7 @@ def _check_3_2_text(definitions: dict[str, Any]) -> None:
 
 
 def _check_3_0_text(definitions: dict[str, Any]) -> None:
-    """What the text of 3.0 demands, and only the schemas of later versions check."""
+    """Adds what the text of 3.0 demands, and only the schemas of later versions check."""
     definitions["Example"].update(_never_both("value", "externalValue"))
     definitions["Link"]["anyOf"] = [{"required": ["operationId"]}, {"required": ["operationRef"]}]
 
@@ -120,7 +120,7 @@ def _never_both(*keys: str) -> dict[str, Any]:
 
 
 def _apply_3_1_errata(definitions: dict[str, Any]) -> None:
-    """The shipped copy dates from 2022, and the Initiative has corrected these points since."""
+    """Applies what the Initiative has corrected since 2022, the date of the shipped copy."""
     link = definitions["link"]["properties"]
     link["server"] = link.pop("body")
     definitions["reference"].pop("unevaluatedProperties")
@@ -131,13 +131,13 @@ def _apply_3_1_errata(definitions: dict[str, Any]) -> None:
 
 
 def _check_every_component(definitions: dict[str, Any]) -> None:
-    """The 3.0 schema does not look into a component with an unusual name, such as Springfox's `Result«User»`."""
+    """Makes the 3.0 schema look into a component with an unusual name, such as Springfox's `Result«User»`."""
     for section in definitions["Components"]["properties"].values():
         (section["additionalProperties"],) = section.pop("patternProperties").values()
 
 
 def _allow_siblings_of_references(definitions: dict[str, Any]) -> None:
-    """JSON Reference says that they are ignored, and generators do write them."""
+    """Allows keys beside `$ref`. JSON Reference says that they are ignored, and generators do write them."""
     definitions["jsonReference"].pop("additionalProperties")
 
 

@@ -16,18 +16,18 @@ from memind_lint.model.validate.wording import explain
 _DIALECTS = ("https://spec.openapis.org/oas/", "https://json-schema.org/draft/2020-12/")
 
 
-def find_breaches(walk: Walk) -> list[StructureFault]:
+def find_structure_faults(walk: Walk) -> list[StructureFault]:
     """Every breach of the official schema. Invalid keys are taken out of their nodes on the way."""
     violations: list[Violation] = []
     starts = [
         node for nodes in walk.nodes.values() for node in nodes.values() if node.detached or node.kind == "document"
     ]
-    breaches = [breach for start in starts for breach in _breaches_from(start, walk, violations)]
+    breaches = [breach for start in starts for breach in _faults_from(start, walk, violations)]
     tolerate(violations, walk)
     return breaches
 
 
-def _breaches_from(start: Node, walk: Walk, violations: list[Violation]) -> Iterator[StructureFault]:
+def _faults_from(start: Node, walk: Walk, violations: list[Violation]) -> Iterator[StructureFault]:
     value = start.as_written
     is_bare_reference = start.kind != "document" and start.core is not start
     if (
@@ -83,7 +83,7 @@ def _innermost_node(trail: list[Any], walk: Walk) -> tuple[Node, int] | None:
 
 
 def _bundled_reference(trail: list[Any], route: KeyPath, start: Node, walk: Walk) -> tuple[str, KeyPath] | None:
-    """A `$ref` to another file may stand anywhere: that is how large documents are split, and bundlers inline it."""
+    """The `$ref` to another file at a fault's place, if any. Bundlers inline one wherever it stands."""
     depth = len(route) - (route[-1:] == ("$ref",))
     reference = trail[depth].get("$ref") if isinstance(trail[depth], dict) else None
     if isinstance(reference, str) and (start.file is not walk.resolver.root or not reference.startswith("#")):
@@ -101,7 +101,7 @@ def _check_file_exists(reference: str, route: KeyPath, holder: Node, walk: Walk)
 
 
 def _has_known_dialect(trail: list[Any], walk: Walk) -> bool:
-    """A schema in another dialect that ours rejects is unknown, not wrong."""
+    """Whether a schema is in a dialect that we read. In another, what ours rejects is unknown and not wrong."""
     declared = [
         value["$schema"] for value in trail if isinstance(value, dict) and isinstance(value.get("$schema"), str)
     ]

@@ -42,7 +42,7 @@ class Mismatch(NamedTuple):
         return self.complaint
 
 
-class Verdict:
+class Validation:
     __slots__ = ("date_times", "faults", "unsure")
 
     def __init__(self) -> None:
@@ -56,15 +56,15 @@ class Verdict:
         return self.faults and [one for one in self.faults if not (one.cause and is_contradicted(*one.cause))]
 
 
-def judge(value: Any, schema: Schema, direction: str | None = None) -> Verdict:
+def judge(value: Any, schema: Schema, direction: str | None = None) -> Validation:
     """`direction` is `request`, `response`, or None where the value may travel either way."""
-    verdict = Verdict()
+    validation = Validation()
     try:
-        _Judge(direction).check(value, schema, (), verdict)
+        _Judge(direction).check(value, schema, (), validation)
     except RecursionError:
-        verdict.faults.clear()
-        verdict.unsure = True
-    return verdict
+        validation.faults.clear()
+        validation.unsure = True
+    return validation
 
 
 class _Constraints:
@@ -116,65 +116,69 @@ class _Judge:
     def __init__(self, direction: str | None) -> None:
         self.direction = direction
         self.hidden_by = HIDDEN_BY[direction][0]
-        self.trials: dict[tuple[KeyPath, Schema], Verdict] = {}
+        self.trials: dict[tuple[KeyPath, Schema], Validation] = {}
         self.trials_at: dict[KeyPath, int] = {}
 
-    def check(self, value: Any, schema: Schema, route: KeyPath, verdict: Verdict) -> None:
+    def check(self, value: Any, schema: Schema, route: KeyPath, validation: Validation) -> None:
         constraints = schema.constraints or _Constraints(schema)
         if type(value) in constraints.settled_types:
             return
         if not constraints.known:
-            verdict.unsure = True  # the keywords that can be read may still reject it
+            validation.unsure = True  # the keywords that can be read may still reject it
         if constraints.nothing and not (value is None and schema.nullable):
-            verdict.faults.append(Mismatch(route, "false", "is not allowed"))
+            validation.faults.append(Mismatch(route, "false", "is not allowed"))
             return
         if value is None:
             if not schema.nullable:
-                verdict.faults.append(Mismatch(route, "nullable", "is null, but its schema is not nullable"))
+                validation.faults.append(Mismatch(route, "nullable", "is null, but its schema is not nullable"))
                 return
             if schema.has("nullable", "x-nullable", "oneOf", "anyOf"):
-                verdict.unsure |= schema.has("oneOf")  # several variants may allow null
+                validation.unsure |= schema.has("oneOf")  # several variants may allow null
                 return  # these speak for whatever stands beside them
         elif constraints.types is not None and not has_type(value, constraints.types):
             wanted = joined(map(article, sorted(constraints.types) or ["null"]), "or")
             is_quoted = type(value) is str and value.lstrip().startswith(("{", "["))
             actual = "JSON in quotes" if is_quoted else article(json_type(value))
-            verdict.faults.append(Mismatch(route, "type", f"is {actual}, but must be {wanted}", cause=(value, schema)))
+            validation.faults.append(
+                Mismatch(route, "type", f"is {actual}, but must be {wanted}", cause=(value, schema))
+            )
             return
         for assertion in constraints.assertions:
             if keyword := assertion.failed_keyword(value):
-                verdict.faults.append(Mismatch(route, keyword, assertion.complaint(keyword), cause=(value, schema)))
+                validation.faults.append(Mismatch(route, keyword, assertion.complaint(keyword), cause=(value, schema)))
                 return
             if keyword is None:
-                verdict.unsure = True
+                validation.unsure = True
         kind = type(value)
         if kind is dict:
-            self.check_members(value, schema, route, verdict)
+            self.check_members(value, schema, route, validation)
         elif kind is list:
-            self.check_items(value, schema, route, verdict)
+            self.check_items(value, schema, route, validation)
         elif constraints.is_date_time and kind is str:
-            verdict.date_times.append((route, value))
+            validation.date_times.append((route, value))
         for layer in constraints.special:
-            self.check_logic(value, layer, route, verdict)
+            self.check_logic(value, layer, route, validation)
             if kind is dict:
-                self.check_other_members(value, layer, route, verdict)
+                self.check_other_members(value, layer, route, validation)
             if UNEVALUATED.get(kind, "") in layer.parts:
-                self.check_unevaluated(value, layer, route, verdict)
+                self.check_unevaluated(value, layer, route, validation)
         for layer, keyword in constraints.unions:
-            self.check_union(value, layer, keyword, route, verdict)
+            self.check_union(value, layer, keyword, route, validation)
 
-    def check_members(self, value: dict[str, Any], schema: Schema, route: KeyPath, verdict: Verdict) -> None:
+    def check_members(self, value: dict[str, Any], schema: Schema, route: KeyPath, validation: Validation) -> None:
         fields = schema.fields
         if not value.keys() >= schema.required:
             missing = [name for name in sorted(schema.required) if name not in value and not self.excused(schema, name)]
             if missing:
-                verdict.faults.append(Mismatch(route, "required", f"lacks the required {quoted(missing)}", (*missing,)))
+                validation.faults.append(
+                    Mismatch(route, "required", f"lacks the required {quoted(missing)}", (*missing,))
+                )
         for name, member in value.items():
             if (field := fields.get(name)) is not None:
-                self.check(member, field.schema, route + (name,), verdict)
+                self.check(member, field.schema, route + (name,), validation)
                 if self.direction and self.hidden_by in field.schema.constraints.access:
                     fault = f"is {self.hidden_by}, so a {self.direction} does not carry it"
-                    verdict.faults.append(Mismatch(route + (name,), self.hidden_by, fault))
+                    validation.faults.append(Mismatch(route + (name,), self.hidden_by, fault))
 
     def excused(self, schema: Schema, name: str) -> bool:
         """A required member may be absent if it is a file, does not travel this way, or can only be null."""
@@ -188,99 +192,99 @@ class _Judge:
             return True
         return any(field.schema.get(keyword) is True for keyword in HIDDEN_BY[self.direction])
 
-    def check_other_members(self, value: Any, layer: Schema, route: KeyPath, verdict: Verdict) -> None:
+    def check_other_members(self, value: Any, layer: Schema, route: KeyPath, validation: Validation) -> None:
         parts = layer.parts
         declared, patterns = parts.get("properties", ()), parts.get("patternProperties", {})
         for name, member in value.items():
             matched = {pattern: matches(pattern, name) for pattern in patterns}
             applying = [patterns[pattern] for pattern in patterns if matched[pattern]]
             if None in matched.values():
-                verdict.unsure = True
+                validation.unsure = True
             elif not applying and name not in declared and "additionalProperties" in parts:
                 applying = [parts["additionalProperties"]]
             for rule in applying:
-                self.check(member, rule.core, (*route, name), verdict)
+                self.check(member, rule.core, (*route, name), validation)
             if "propertyNames" in parts and self.trial(name, parts["propertyNames"], (*route, name, "")).faults:
                 fault = "has a name that its schema does not allow"
-                verdict.faults.append(Mismatch((*route, name), "propertyNames", fault))
+                validation.faults.append(Mismatch((*route, name), "propertyNames", fault))
             if dependent := parts.get("dependentSchemas", {}).get(name):
-                _adopt(self.trial(value, dependent, route), verdict)
+                _adopt(self.trial(value, dependent, route), validation)
 
-    def check_unevaluated(self, value: Any, layer: Schema, route: KeyPath, verdict: Verdict) -> None:
+    def check_unevaluated(self, value: Any, layer: Schema, route: KeyPath, validation: Validation) -> None:
         def accepts(schema: Schema, index: int | None) -> bool | None:
             part, way = (value, route) if index is None else (value[index], (*route, index))
             trial = self.trial(part, schema, way)
-            verdict.unsure |= trial.unsure
+            validation.unsure |= trial.unsure
             return False if trial.faults else None if trial.unsure else True
 
         keys = unevaluated(value, layer, accepts)
-        verdict.unsure |= keys is None
+        validation.unsure |= keys is None
         for key in keys or ():
-            self.check(value[key], layer.parts[UNEVALUATED[type(value)]].core, (*route, key), verdict)
+            self.check(value[key], layer.parts[UNEVALUATED[type(value)]].core, (*route, key), validation)
 
-    def check_items(self, value: list[Any], schema: Schema, route: KeyPath, verdict: Verdict) -> None:
+    def check_items(self, value: list[Any], schema: Schema, route: KeyPath, validation: Validation) -> None:
         if not schema.has("prefixItems"):
             for index, item in enumerate(value) if schema.items else ():
-                self.check(item, schema.items, route + (index,), verdict)  # type: ignore[arg-type]
+                self.check(item, schema.items, route + (index,), validation)  # type: ignore[arg-type]
             return
         for layer in schema.layers:
             prefix = layer.parts.get("prefixItems", ())
             for index, item in enumerate(value):
                 if rule := prefix[index] if index < len(prefix) else layer.parts.get("items"):
-                    self.check(item, rule.core, route + (index,), verdict)
+                    self.check(item, rule.core, route + (index,), validation)
 
-    def check_logic(self, value: Any, layer: Schema, route: KeyPath, verdict: Verdict) -> None:
+    def check_logic(self, value: Any, layer: Schema, route: KeyPath, validation: Validation) -> None:
         parts = layer.parts
         if "not" in parts and not (trial := self.trial(value, parts["not"], route)).faults and not trial.unsure:
-            verdict.faults.append(Mismatch(route, "not", 'matches what its schema rules out with "not"'))
+            validation.faults.append(Mismatch(route, "not", 'matches what its schema rules out with "not"'))
         if "if" in parts and not (trial := self.trial(value, parts["if"], route)).unsure:
             outcome = parts.get("else" if trial.faults else "then")
             if outcome:
-                _adopt(self.trial(value, outcome, route), verdict)
+                _adopt(self.trial(value, outcome, route), validation)
         if "contains" in parts and type(value) is list:
             trials = [self.trial(item, parts["contains"], (*route, index)) for index, item in enumerate(value)]
             matching = sum(not trial.faults for trial in trials)
             if not layer.raw.get("minContains", 1) <= matching <= layer.raw.get("maxContains", matching):
-                verdict.faults.append(Mismatch(route, "contains", f'has {matching} items that match "contains"'))
+                validation.faults.append(Mismatch(route, "contains", f'has {matching} items that match "contains"'))
 
-    def check_union(self, value: Any, layer: Schema, keyword: str, route: KeyPath, verdict: Verdict) -> None:
+    def check_union(self, value: Any, layer: Schema, keyword: str, route: KeyPath, validation: Validation) -> None:
         options = _discriminated(value, layer, keyword) or layer.options(keyword)
         trials = [self.trial(value, option, route) for option in options]
         passed = [trial for trial in trials if not trial.faults]
         if passed:
-            _adopt(passed[0], verdict)
+            _adopt(passed[0], validation)
             if (
                 keyword == "oneOf"
                 and "discriminator" not in layer.unknown
                 and sum(not trial.unsure for trial in passed) > 1
             ):
-                verdict.faults.append(Mismatch(route, keyword, 'matches more than one variant of "oneOf"'))
+                validation.faults.append(Mismatch(route, keyword, 'matches more than one variant of "oneOf"'))
             return
         near = [trial for trial, option in zip(trials, options, strict=True) if _may_be(value, option)]
         if len(near) == 1:
-            _adopt(near[0], verdict)
+            _adopt(near[0], validation)
         else:
-            verdict.faults.append(Mismatch(route, keyword, f'matches no variant of "{keyword}"'))
+            validation.faults.append(Mismatch(route, keyword, f'matches no variant of "{keyword}"'))
 
-    def trial(self, value: Any, schema: Schema, route: KeyPath) -> Verdict:
-        """Judge a value into a verdict of its own. Cached, or nested unions would take exponential time."""
+    def trial(self, value: Any, schema: Schema, route: KeyPath) -> Validation:
+        """Judge a value into a validation of its own. Cached, or nested unions would take exponential time."""
         key = (route, schema.core)
         if key not in self.trials:
-            self.trials[key] = under_way = Verdict()
+            self.trials[key] = under_way = Validation()
             under_way.unsure = True  # a union may lead back to itself
             self.trials_at[route] = tried = self.trials_at.get(route, 0) + 1
             if tried > _MOST_TRIALS:
                 return under_way
-            verdict = Verdict()
-            self.check(value, schema.core, route, verdict)
-            self.trials[key] = verdict
+            validation = Validation()
+            self.check(value, schema.core, route, validation)
+            self.trials[key] = validation
         return self.trials[key]
 
 
-def _adopt(trial: Verdict, verdict: Verdict) -> None:
-    verdict.faults += trial.faults
-    verdict.date_times += trial.date_times
-    verdict.unsure |= trial.unsure
+def _adopt(trial: Validation, validation: Validation) -> None:
+    validation.faults += trial.faults
+    validation.date_times += trial.date_times
+    validation.unsure |= trial.unsure
 
 
 def _may_be(value: Any, option: Schema) -> bool:

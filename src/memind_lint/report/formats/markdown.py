@@ -9,7 +9,7 @@ from memind_lint.core.result import Result
 from memind_lint.core.words import counted
 from memind_lint.report.conformance import Clause, Conformance, tally
 from memind_lint.report.markup import code, prose, row, text
-from memind_lint.report.summary import affected, coverage, verdict
+from memind_lint.report.summary import affected, closing_sentences, verdict
 
 _MARKS = {"error": "❌", "warning": "⚠️", "holds": "✅"}
 _FIRST_TASKS = 10
@@ -53,7 +53,7 @@ def overview(result: Result, conformance: Conformance) -> Iterator[str]:
 
 
 def checked(result: Result) -> Iterator[str]:
-    return (f"- {text(sentence)}\n" for sentence in coverage(result) or [verdict(result)])
+    return (f"- {text(sentence)}\n" for sentence in closing_sentences(result) or [verdict(result)])
 
 
 def _columns(conformance: Conformance) -> dict[str, int]:

@@ -13,7 +13,7 @@ from memind_lint.core.result import Result, RuleHelp
 from memind_lint.core.version import VERSION
 from memind_lint.report.escaping import defused_json
 from memind_lint.report.fingerprints import fingerprints
-from memind_lint.report.summary import affected, coverage
+from memind_lint.report.summary import affected, closing_sentences
 
 # GitHub rejects a run with more results, and a description that is longer.
 MOST_RESULTS = 25_000
@@ -24,7 +24,7 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 
 def render(result: Result) -> Iterator[str]:
     rules = sorted(result.rules)
-    notes = [("note", sentence) for sentence in coverage(result)]
+    notes = [("note", sentence) for sentence in closing_sentences(result)]
     notes += [("warning", warning)] if (warning := overflow_warning(result)) else []
     notifications = [{"level": level, "message": {"text": _literal(text)}} for level, text in notes]
     driver = {"name": "memind-lint", "semanticVersion": VERSION, "rules": [_rule(result.rules[id]) for id in rules]}

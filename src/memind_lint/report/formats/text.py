@@ -8,7 +8,7 @@ from memind_lint.core.finding import SEVERITIES, Finding, most_severe
 from memind_lint.core.result import Result
 from memind_lint.core.words import counted
 from memind_lint.report.escaping import printable
-from memind_lint.report.summary import affected, coverage, verdict
+from memind_lint.report.summary import affected, closing_sentences, verdict
 
 Styled = tuple[str, str]  # text, and its style in rich's words
 
@@ -40,7 +40,7 @@ def styled(result: Result) -> Iterator[Styled]:
         advice = "Narrow with --select, or list all with --format concise"
         yield f"Shown: the first {allowance} of each rule. {advice}.\n", ""
     yield from _fixable(result)
-    for sentence in coverage(result):
+    for sentence in closing_sentences(result):
         yield printable(sentence) + "\n", "dim"
 
 

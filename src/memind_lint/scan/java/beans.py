@@ -88,7 +88,7 @@ class Beans:
         return {name: one for bundle in bundles if bundle for name, one in bundle.annotations.items()} | own
 
     def type_annotations(self, reference: TypeReference) -> Annotations:
-        """Those of a type and its supertypes, of which the nearest wins."""
+        """The annotations of a type and its supertypes. The nearest of a kind wins."""
         types = (one.declared for one in reversed(self._project.lineage(reference)) if one.declared)
         return {name: note for one in types for name, note in self.annotations(one.unit, one.node).items()}
 

@@ -68,7 +68,7 @@ def _exempt(exemption: Exemption, number: int) -> PartialResult:
 
 
 def _may_go_on(plan: Plan) -> bool:
-    """Whether the run may do without a comparison. A run that would then check nothing may not."""
+    """Whether `--if-tracked` lets the run do without a comparison. It does not if no other rule is left to run."""
     policies = [plan.policy(path) for path in (*plan.documents, None)]
     asked = (rule for policy in policies for rule in policy.rules if policy.is_asked_for(rule))
     return plan.options.if_tracked and not all(map(ComparisonInput.takes, asked))
@@ -140,7 +140,7 @@ def _in_file(against: str, documents: list[Document], plan: Plan) -> list[Versio
 
 
 def _refuse_ambiguity(against: str, plan: Plan) -> None:
-    """Otherwise a pull request could add a file called `main`, and be compared with that."""
+    """Refuses a name that is both a file and a ref, since a pull request could add a file called `main`."""
     if os.path.isabs(against) or against.startswith(".") or not work_tree(plan.root):
         return
     try:

@@ -34,7 +34,7 @@ def open_version(path: str, name: str, reader: Reader, plan: Plan, later_path: s
 
 
 def repositories_of(documents: list[Document], plan: Plan, ref: str) -> dict[str, list[Document]]:
-    """By the root of the work tree in which the ref is looked up. The run's own may have lost all its documents."""
+    """The documents by the repository in which the ref is looked up. The run's own may have none left."""
     may_have_lost = not named_paths(plan.options) or plan.root in map(work_tree, plan.named_folders)
     trees: dict[str, list[Document]] = {}
     roots: dict[str, str] = {}
@@ -64,7 +64,7 @@ def _superproject(tree: str, run_root: str) -> str:
 
 
 def names_file(against: str, plan: Plan) -> bool:
-    """A pipe counts, as in `--against <(git show ...)`."""
+    """Whether `--against` names a file rather than a ref. A pipe counts, as in `<(git show ...)`."""
     path = os.path.join(plan.reader.folder, against)
     is_on_disk = os.path.exists(path) and not os.path.isdir(path)
     return is_on_disk or (against.isprintable() and plan.reader.resolve(against) in plan.reader.buffers)
@@ -100,7 +100,7 @@ class Pairing:
         self.versions += self._deleted()
 
     def _open(self, path: str, later_path: str | None = None) -> Document | None:
-        """A broken base must not stop the change that mends it."""
+        """The earlier version, or None if it is unreadable: that must not stop the change that mends it."""
         if path not in self._earlier:
             try:
                 self._earlier[path] = open_version(path, "it", self._snapshot, self._plan, later_path or path)
@@ -215,7 +215,7 @@ class Pairing:
 
 
 def _ignored(documents: list[Document]) -> list[Document]:
-    """A generated document that git ignores would be new at every ref, and its gate would pass for ever."""
+    """The documents that git ignores. Each would be new at every ref, and so would always pass."""
     by_tree: dict[str, list[bytes]] = {}
     for path in (document.file.path for document in documents):
         by_tree.setdefault(work_tree(os.path.dirname(path)) or "", []).append(os.fsencode(path) + b"\0")
@@ -228,7 +228,7 @@ def _ignored(documents: list[Document]) -> list[Document]:
 
 
 def divergence(snapshot: Snapshot) -> list[str]:
-    """What a branch gained after this one left it looks like a removal here."""
+    """A note if the ref has commits that this branch lacks, since what those added looks like a removal."""
     repository = snapshot.repository
     base = repository.commit("HEAD") and repository.ask("merge-base", snapshot.commit, "HEAD")
     if not base or base.decode().strip() == snapshot.commit:

@@ -48,7 +48,7 @@ class ComparisonInput(Input):
 
 
 def _allows_a_later_removal(suppression: Suppression) -> bool:
-    """On the thing itself, such a suppression silences nothing until that thing is gone."""
+    """Whether a suppression stands on the very thing that may be removed, and so is idle until that happens."""
     holder = suppression.scope.route[-2:-1]
     is_on_a_part = holder in (("parameters",), ("properties",), ("responses",), ("headers",))
     return suppression.rule == OPERATION_REMOVED or (suppression.rule in REMOVALS and is_on_a_part)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from memind_lint.app.inputs.base import reach_of
+from memind_lint.app.inputs.base import combined_reach
 from memind_lint.baseline.adapter import BaselineAdapter, Container, is_known_by_place
 from memind_lint.baseline.extents import operation_sets, places, rule_ids, within_contract
 from memind_lint.contract.scope import PATH_PREFIX, ServedPath
@@ -49,8 +49,8 @@ def document_extent(document: Document, gaps: list[Gap], rules: list[Rule]) -> E
         rules = [rule for rule in rules if not (rule.group == "openapi" and rule.subject is Document)]
     unread = places(gap.address for gap in gaps)
     files = frozenset(file.path for file in document.files)
-    affected = reach_of(gaps)
-    outside = reach_of(operation for operation in document.all_operations if not operation.in_scope)
+    affected = combined_reach(gaps)
+    outside = combined_reach(operation for operation in document.all_operations if not operation.in_scope)
     # What no operation leads to may be just what a gap leads to.
     nodes = (node for node in document.all_nodes() if node.reach & affected or _is_unreached_component(node))
     return Extent(
@@ -66,7 +66,7 @@ def document_extent(document: Document, gaps: list[Gap], rules: list[Rule]) -> E
 
 
 def _is_of_paths(node: Node) -> bool:
-    """The root and what describes the whole document lie on no path, and are always checked."""
+    """Whether a node belongs to paths. The root and what describes the whole document do not."""
     return node.kind in ("path item", "schema") or bool(node.reach)
 
 
@@ -75,7 +75,7 @@ def _is_unreached_component(node: Node) -> bool:
 
 
 def _outermost(nodes: Iterable[Node]) -> frozenset[Place]:
-    """A place stands for all that is written below it."""
+    """The places of the nodes that lie in none of the others. A place stands for all that is written below it."""
     chosen = set(nodes)
     return places(
         node.at()

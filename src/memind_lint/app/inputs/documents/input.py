@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from memind_lint.app.inputs.base import Input, quoted_prefixes, reach_of
+from memind_lint.app.inputs.base import Input, combined_reach, quoted_prefixes
 from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.plan import Plan
 from memind_lint.app.policy import Policy
@@ -96,7 +96,7 @@ class DocumentInput(Input):
         for operation in document.operations:
             prefix = operation.path_item.prefix or ""
             prefixes[prefix] = prefixes.get(prefix, 0) | operation.reach
-        unseen = reach_of(node for kind in _PASSED_OVER_IF_BROKEN for node in document.nodes(kind) if node.broken)
+        unseen = combined_reach(node for kind in _PASSED_OVER_IF_BROKEN for node in document.nodes(kind) if node.broken)
         rules = dict(_covered(document, self.policy.rules, unseen))
         return Coverage(document.file.name, document.labels, prefixes, rules, {}, unseen, document.title)
 
@@ -113,12 +113,12 @@ class DocumentInput(Input):
 
 
 def _covered(document: Document, rules: Iterable[Rule], unseen: int) -> Iterator[tuple[str, int]]:
-    everything = reach_of(document.operations)
+    everything = combined_reach(document.operations)
     for rule in rules:
         if issubclass(rule.subject, Fault):
             yield rule.id, everything
         elif subjects := list(rule.applicable(document.subjects(rule))):
-            reach = everything if rule.subject is Document else reach_of(subjects)
+            reach = everything if rule.subject is Document else combined_reach(subjects)
             reads_only_itself = rule.subject is Operation and not rule.applies
             if everything or rule.everywhere:
                 yield rule.id, reach if reads_only_itself else reach & ~unseen

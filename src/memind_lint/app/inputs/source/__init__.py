@@ -88,14 +88,14 @@ def _drift_inputs(code: Code, plan: Plan) -> Iterator[DriftInput]:
     scanned: dict[str | None, list[Code]] = {}  # by project
     handled = set(code.counterparts.handlers)
     for document in code.documented.documents:
-        if (fellows := plan.fellow_servers(document.file.path)) is None:
+        if (others := plan.other_serving_plans(document.file.path)) is None:
             continue
         codes = [code]
-        for fellow in () if handled.issuperset(document.operations) else fellows:
-            if (project := fellow.options.project) not in scanned:
+        for other_plan in () if handled.issuperset(document.operations) else others:
+            if (project := other_plan.options.project) not in scanned:
                 scanned[project] = []
                 with suppress(NoCodeError):  # which its own check reports
-                    scanned[project] = [scan(fellow, code.documented)]
+                    scanned[project] = [scan(other_plan, code.documented)]
             codes += scanned[project]
         endpoints = (endpoint for other in codes[1:] for endpoint in other.all_endpoints)
         elsewhere = {operation for endpoint in endpoints for operation in code.documented.operations_of(endpoint)}

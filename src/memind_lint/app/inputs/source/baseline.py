@@ -1,6 +1,6 @@
 """Code, and its comparison with a document, as a baseline sees them."""
 
-from memind_lint.app.inputs.base import reach_of
+from memind_lint.app.inputs.base import combined_reach
 from memind_lint.baseline.adapter import BaselineAdapter, is_known_by_place
 from memind_lint.baseline.extents import DRIFT_RULES, operation_sets, places, rule_ids, within_contract
 from memind_lint.contract.scope import PATH_PREFIX, ServedPath
@@ -23,9 +23,9 @@ class CodeAdapter(BaselineAdapter):
         rules = [rule for rule in rules if code.has_prefixed_paths or rule.id != PATH_PREFIX]  # else it is silent
         if not code.documented.is_whole:
             rules = [rule for rule in rules if rule.id not in DRIFT_RULES]
-        affected = reach_of(gaps)
+        affected = combined_reach(gaps)
         others = [endpoint for endpoint in code.all_endpoints if not endpoint.in_scope]
-        missed = affected | reach_of(others)
+        missed = affected | combined_reach(others)
         handlers = {one.address for one in code.endpoints} - {
             one.address for one in code.all_endpoints if one.reach & missed
         }
@@ -39,7 +39,7 @@ class CodeAdapter(BaselineAdapter):
             gaps=places(gap.address for gap in gaps),
             outside=places(endpoint.address for endpoint in others),
             judged=places([*handlers, *types, *(handler.address for handler in code.exception_handlers)]),
-            **operation_sets(code.labels, affected, reach_of(others)),
+            **operation_sets(code.labels, affected, combined_reach(others)),
         )
         return [extent]
 

@@ -97,7 +97,7 @@ class CodeChanges:
         return self._new.in_code(Address(change.address.file, field) if is_of_field else change.address)
 
     def _today(self, former: Address) -> Address:
-        """The same declaration if it is still there, or else the start of its file, which may be gone too."""
+        """An earlier address in today's code: the declaration if it is still there, or else the start of its file."""
         reader = self._code.files.reader
         path = os.path.normpath(
             os.path.join(reader.folder, os.path.relpath(former.file.path, self._earlier.files.reader.folder))
@@ -189,7 +189,7 @@ def check_against(checker: Checker, code: Code) -> Iterator[PartialResult]:
 
 
 def _outside(root: str, sources: Iterable[str], code: Code) -> list[Gap]:
-    """One repository's history is read, so each source beyond it has a gap at its first file."""
+    """A gap for each source in another repository than the first, since only one history is read."""
     message = "This code was not compared, since it is not in the first source's repository; give it a run of its own"
     others = (source for source in sources if not is_within(source, root))
     firsts = (next((file for file in code.files.scanned if is_within(file.path, one)), None) for one in others)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from memind_lint.app.inputs.base import Input, quoted_prefixes, reach_of
+from memind_lint.app.inputs.base import Input, combined_reach, quoted_prefixes
 from memind_lint.app.inputs.source.team_rules import runs_on_code, team_hits
 from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.policy import Policy
@@ -148,8 +148,8 @@ def _covered(code: Code, rules: Iterable[Rule]) -> Iterator[tuple[str, int]]:
             yield rule.id, 0
         elif (leader := rule.follows) and leader.subject is not Document:
             if judged := list(leader.applicable(code.document.subjects(leader))):
-                yield rule.id, reach_of(judged)
+                yield rule.id, combined_reach(judged)
         elif subjects and rule.subject in (Endpoint, JudgedEndpoint, JsonAnswer, ServedPath):
-            yield rule.id, reach_of(subjects)
+            yield rule.id, combined_reach(subjects)
         elif subjects and (everything or code.exception_handlers):
             yield rule.id, everything

@@ -81,7 +81,7 @@ def _raised(input: Input, located: list[tuple[Hit, Finding]]) -> list[Raised]:
 
 
 def _best(origins: list[Any], endpoints: list[Endpoint]) -> Any:
-    """A part that many operations share has no one handler to name."""
+    """The place in code to name. None for a part that several handlers share."""
     if origins and not isinstance(origins[0], (Answer, Endpoint)):
         return origins[0]
     return endpoints[0] if len({one.address for one in endpoints}) == 1 else None
@@ -140,7 +140,7 @@ class _Links:
 
 
 def _places(origin: Any, endpoints: list[Endpoint]) -> list[Address]:
-    """One status may be answered in several places, and a declared result speaks of the success alone."""
+    """The addresses in code at which a finding about this origin may stand. A status may be answered in several."""
     if not isinstance(origin, Answer):
         return [origin.address]
     answers = (one for each in endpoints for one in each.handler.answers if one.status == origin.status)
@@ -149,7 +149,7 @@ def _places(origin: Any, endpoints: list[Endpoint]) -> list[Address]:
 
 
 def _agree(in_document: Hit, in_code: Hit) -> bool:
-    """The keys of a literal share a place, and a list of corrections may be longer in the document."""
+    """Whether the hit in code names all the parts that the hit in the document does."""
     own, parts = in_code.problem.parts, in_document.problem.parts
     return not own or set(parts or [str(in_document.problem.address.route[-1])]) <= set(own)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memind_lint.app.inputs.base import Input, reach_of
+from memind_lint.app.inputs.base import Input, combined_reach
 from memind_lint.app.inputs.traffic.recording import Recording
 from memind_lint.app.inputs.traffic.seen import seen_in, sentences
 from memind_lint.app.partial_result import PartialResult
@@ -73,7 +73,7 @@ class TrafficInput(Input):
             part.coverage += self._coverage_of_documents()
 
     def coverage(self) -> Coverage:
-        """That of the routes which no document has. The others count as their document's operations."""
+        """The coverage of the routes that no document has. The others count as their document's operations."""
         recording = self._recording
         for rule in filter(self.takes, self.policy.rules):
             if routes := {one.route for one in rule.applicable(recording.exchanges)}:
@@ -81,10 +81,10 @@ class TrafficInput(Input):
         prefixes: dict[str, int] = {}
         for route in dict.fromkeys(one.route for one in recording.exchanges if not one.route.operation):
             prefixes[route.prefix] = prefixes.get(route.prefix, 0) | route.reach
-        unseen = reach_of(one for one in recording.exchanges if one.is_body_lost) & ~reach_of(
+        unseen = combined_reach(one for one in recording.exchanges if one.is_body_lost) & ~combined_reach(
             one for one in recording.exchanges if not one.is_body_lost
         )
-        rules = {id: reach_of(routes) for id, routes in self._applied.items()}
+        rules = {id: combined_reach(routes) for id, routes in self._applied.items()}
         names = [file.name for file in recording.files]
         return Coverage(names[0], recording.labels, prefixes, rules, {}, unseen & sum(prefixes.values()), "", names)
 
@@ -93,7 +93,7 @@ class TrafficInput(Input):
             rules = {}
             for id, routes in self._applied.items():
                 operations = (route.operation for route in routes if route.operation)
-                rules[id] = reach_of(one for one in operations if self._labels[one] is document.labels)
+                rules[id] = combined_reach(one for one in operations if self._labels[one] is document.labels)
             yield Coverage(document.file.name, document.labels, {}, rules, {})
 
     def baseline_adapter(self) -> "BaselineAdapter":

@@ -94,7 +94,7 @@ class Recording:
         return next(filter(None, found), None)
 
     def _own_hosts(self, placed: list[tuple[Exchange, Any]]) -> set[str] | None:
-        """Those that serve a documented operation. Without any, the prefixes decide, or else the most JSON answers."""
+        """The API's hosts: those with a documented operation, else the one with most JSON. None if prefixes decide."""
         if hosts := {one.host for one, found in placed if found and found[1].in_scope}:
             return hosts
         answers = Counter(one.host for one, _ in placed if one.response.is_json and not _ASSET(one.path))
@@ -151,7 +151,7 @@ class Recording:
         return self.exchanges if rule.subject is Exchange else []
 
     def gaps(self) -> Iterator[Gap]:
-        """Of several alike, the first is a finding and the others are counted."""
+        """What could not be judged. Of several gaps alike, the first is a finding and the others are counted."""
         for number, one in enumerate(self._unreadable):
             message = "This entry has no request with a method and a URL, so it was not checked; record it again"
             yield (Unknown if number else Unchecked)(one.address, "recorded request(s) that cannot be read", message)
@@ -167,7 +167,7 @@ class Recording:
                 )
                 settled.add((one.route, one.status))
                 is_blind = False
-            elif one.verdict.unsure and not one.verdict.faults:
+            elif one.validation.unsure and not one.validation.faults:
                 message = f"Some of the {one.status} from {one.route.label} could not be judged by its schema"
                 yield Unknown(one.body_address, "response(s) that a schema judged in part", message, one.reach)
         rules = [rule for rule in self._policy.rules if rule.subject is Exchange]

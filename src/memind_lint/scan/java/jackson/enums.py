@@ -20,7 +20,7 @@ def json_value(declared: TypeDeclaration) -> Site | None:
 def enum_values(
     evaluator: JavaEvaluator, mapper: Mapper, enum: TypeDeclaration, notes: Annotations, is_input: bool
 ) -> list[object] | None:
-    """One for each constant, or None if they cannot be told. `notes` are the enum's, under those of its property."""
+    """A value for each constant, or None if they cannot be told. `notes` are the enum's, under its property's."""
     constants, unit = enum.constants, enum.unit
     if mapper.library != "jackson":
         stated = (evaluator.text(unit.annotations(one).get("SerializedName"), "value") for one in constants.values())

@@ -47,7 +47,7 @@ class Property(NamedTuple):
 
     @property
     def place(self) -> Member:
-        """Where it is to be changed, whichever way it travels: at its field, or else at its getter."""
+        """Where to change the property, whichever way it travels: at its field, or else at its getter."""
         return min(self.members, key=lambda one: (FIELD, GETTER, IS_GETTER, SETTER, CREATOR).index(one.kind))
 
 

@@ -7,7 +7,7 @@ from memind_lint.scan.java.syntax.units import Annotation, TypeDeclaration, chil
 
 
 def subtypes_of(evaluator: JavaEvaluator, reference: TypeReference, declared: TypeDeclaration) -> list[TypeReference]:
-    """They have the type's arguments handed down."""
+    """The subtypes of a type, with its type arguments handed down."""
     project, unit = evaluator.project, declared.unit
     named = [one for entry in _entries(declared) for one in evaluator.classes(entry, "value")]
     subtypes = named or [

@@ -45,7 +45,7 @@ class Hierarchy:
         self._project = project
 
     def _with_composed(self, annotations: Annotations, owner: TypeDeclaration) -> Annotations:
-        """Some annotations, with those that the project's own among them carry. The use overrides the definition."""
+        """The annotations, with those that the project's own among them carry. A use overrides the definition."""
         carried: Annotations = {}
         for name, annotation in annotations.items():
             declared = self._project.find(name, annotation.unit, owner) if name in self._composed else None

@@ -83,7 +83,7 @@ class Framework:
         return path
 
     def direction(self, apps: Sequence[Arguments], evaluator: Evaluator) -> Direction:
-        """How it names the fields of a pydantic model that it sends, given the arguments of its applications."""
+        """How the framework names a pydantic model's fields in an answer, given its applications' arguments."""
         return "out"
 
     def read_inputs(self, handler: Handler, function: Function) -> None:

@@ -243,7 +243,7 @@ class Signatures:
             handler.parameters_known &= isinstance(provider, Class) and not provider.outside_bases
 
     def _add_body(self, parts: list[_BodyPart]) -> None:
-        """One value is the body itself. Several, or one that is embedded, are its fields."""
+        """Adds the request body. A single value is the body itself; several, or an embedded one, are its fields."""
         handler = self._handler
         if not parts:
             return

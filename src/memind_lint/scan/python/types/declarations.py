@@ -64,7 +64,7 @@ class Declaration:
                 return
 
     def between(self, before: list[Arguments], after: list[Arguments]) -> "Declaration":
-        """The same with further options, which rank above and below its own."""
+        """This declaration with further options, which rank above and below its own."""
         other = copy(self)
         other.settings = [*before, *self.settings, *after]
         return other
@@ -92,7 +92,7 @@ class Declaration:
         return next((one for one in found if foreign_name(one) not in _NO_DEFAULT), made)
 
     def keywords(self, schema: WireType) -> Keywords:
-        """Its limits and its default."""
+        """The declaration's limits and its default."""
         found, default = limits_of(self.markers, schema, self._evaluator), self.default
         if default is None:
             return found | (NO_KEYWORDS if self.is_whole else Keywords({}, frozenset(("default", "required"))))
