@@ -95,17 +95,19 @@ def _is_discriminated(schema: Schema, variants: list[Schema]) -> bool | None:
     return False if is_sure else None
 
 
-@rule("schema/nullable", fix="move_null_to_type", having="nullable", versions=("3.1", "3.2"))
-def nullable(schema: Schema) -> Problems:
+@rule("schema/nullable", fix="move_null_to_type", applies=lambda document: document.schemas)
+def nullable(document: Document) -> Problems:
     """From OpenAPI 3.1 on, null is written in `type`, not as `nullable: true`.
 
     The keyword was dropped in 3.1, so validators and generators treat such a field as never null.
     """
-    if schema.raw["nullable"] is True and "type" in schema.raw:
-        written = schema.raw["type"]
-        types = written if isinstance(written, list) else [written]
-        advice = "remove it" if "null" in types else f'write "type": {quote([*types, "null"])}'
-        yield Problem(schema.at("nullable"), f'"nullable" has no effect in OpenAPI 3.1 or later; {advice}')
+    for schema in document.schemas_with("nullable") if document.version >= (3, 1) else ():
+        if schema.raw["nullable"] is True and "type" in schema.raw:
+            written = schema.raw["type"]
+            types = written if isinstance(written, list) else [written]
+            advice = "remove it" if "null" in types else f'write "type": {quote([*types, "null"])}'
+            message = f'"nullable" has no effect in OpenAPI 3.1 or later; {advice}'
+            yield Problem(schema.at("nullable"), message, about=schema)
 
 
 @rule("schema/reuse", severity="warning", applies=lambda document: document.schemas)
