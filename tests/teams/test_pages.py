@@ -51,7 +51,7 @@ def test_the_message_shown_is_the_one_given(project):
     assert f"memind-lint: {refusal()}\n" in page("settings.md")
 
 
-@pytest.mark.parametrize(("name", "text"), blocks("suppression.md"), ids=lambda value: value[:20])
+@pytest.mark.parametrize(("name", "text"), blocks("baseline.md"), ids=lambda value: value[:20])
 def test_each_suppression_shown_silences_something(project, name, text):
     project({name: text})
     where = {"paths": name} if name.endswith(".yaml") else {"sources": name}
