@@ -9,7 +9,7 @@ from memind_lint.contract.wire import BOUNDS
 from memind_lint.core.address import pointer
 from memind_lint.core.gaps import Inconclusive, Unchecked, Unknown
 from memind_lint.core.group import Group
-from memind_lint.core.words import MOST_SUGGESTIONS, article, joined, names_in, suggestion
+from memind_lint.core.words import MOST_SUGGESTIONS, article, joined, suggestion
 from memind_lint.engine.suppress import IdleSuppression
 from memind_lint.model.build.grammar import COMPONENT_KINDS
 from memind_lint.model.faults import ReferenceFault, RepeatedKey, StructureFault, SyntaxFault

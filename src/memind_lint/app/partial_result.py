@@ -5,36 +5,23 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from memind_lint.core.address import KeyPath
-from memind_lint.core.coverage import Coverage, Seen
-from memind_lint.core.extent import Extent
 from memind_lint.core.finding import Finding, most_severe
 from memind_lint.core.gaps import Exemption
-from memind_lint.core.listed_change import ListedChange
 from memind_lint.core.result import Result
 
 UNUSED_SUPPRESSION = "lint/unused-suppression"
 
 
-class PartialResult:
-    """Plain data, so that it can come back from another process."""
+class PartialResult(Result):
+    """Plain data, so that it can come back from another process. `gather` works out `skipped` from its two counts."""
 
     def __init__(self) -> None:
-        self.findings: list[Finding] = []
-        self.checked: Counter[str] = Counter()
+        super().__init__(root="")
         self.exempt: Counter[Exemption] = Counter()
         self.gaps: Counter[str] = Counter()  # by noun; only `Checker` writes it
-        self.notes: list[str] = []
-        self.changes: list[ListedChange] = []
-        self.unprefixed: list[str] = []
-        self.coverage: list[Coverage] = []
-        self.seen: list[Seen] = []
-        self.extents: list[Extent] = []
-        self.inputs: set[str] = set()
-        self.files: set[str] = set()
-        self.used_suppressions: set[tuple[str, KeyPath]] = set()
 
 
-def gather(partials: Iterable[PartialResult | Result], root: str) -> Result:
+def gather(partials: Iterable[Result], root: str) -> Result:
     """The partial results of one project, or the results of several."""
     result = Result(root)
     is_shared = False
@@ -51,13 +38,12 @@ def gather(partials: Iterable[PartialResult | Result], root: str) -> Result:
         result.inputs |= part.inputs
         result.files |= part.files
         result.used_suppressions |= part.used_suppressions
-        if isinstance(part, Result):
-            result.skipped += part.skipped
-            result.rules |= part.rules
-            result.groups |= part.groups
-            result.setups += part.setups
-            result.baselined += part.baselined
-        else:
+        result.skipped += part.skipped
+        result.rules |= part.rules
+        result.groups |= part.groups
+        result.setups += part.setups
+        result.baselined += part.baselined
+        if isinstance(part, PartialResult):
             result.skipped += Counter({str(exemption): number for exemption, number in part.exempt.items()})
             result.skipped += part.gaps
     result.notes = list(dict.fromkeys(result.notes))

@@ -14,6 +14,7 @@ from memind_lint.infer.profile import draft_profile
 from memind_lint.infer.project import rulesets_in, settings_text, sources_below
 from memind_lint.load.read import Reader
 from memind_lint.load.workspace.documents import documents_below
+from memind_lint.load.workspace.paths import relative_name
 from memind_lint.load.write import write_atomically
 from memind_lint.report.escaping import printable
 
@@ -56,9 +57,9 @@ def command(infer: str | None, profile: str | None) -> None:
     _say(f"Wrote {profile}. It leaves {counted(after, 'finding')} in {where},")
     _say(f"where {DEFAULT_PROFILE} has {before:,}. Its notes say how widely each convention holds.")
     if existing:
-        _say(f'{existing.name} is unchanged. To use the draft, set profile = "{_relative(profile, here)}" there.')
+        _say(f'{existing.name} is unchanged. To use the draft, set profile = "{relative_name(profile, here)}" there.')
     else:
-        _write_settings(documents, _relative(profile, here), here, reader)
+        _write_settings(documents, relative_name(profile, here), here, reader)
 
 
 def _count_findings(documents: list[str], profile: str) -> int:
@@ -70,8 +71,8 @@ def _count_findings(documents: list[str], profile: str) -> int:
 def _write_settings(documents: list[str], profile: str, here: str, reader: Reader) -> None:
     rulesets = rulesets_in(here)
     found = {
-        "document": [_relative(path, here) for path in documents],
-        "source": [_relative(path, here) for path in sources_below(here, reader)],
+        "document": [relative_name(path, here) for path in documents],
+        "source": [relative_name(path, here) for path in sources_below(here, reader)],
     }
     if os.path.lexists(FILE_NAME):
         raise LintError(f"{FILE_NAME} exists already, but is not a file that can be read; remove it")
@@ -88,13 +89,6 @@ def _write_settings(documents: list[str], profile: str, here: str, reader: Reade
         )
     for name in () if rulesets else rulesets_in(here, ("js", "mjs", "cjs")):
         _say(f'{name} is JavaScript, and cannot be run. Write its rules in YAML, and list that under "rulesets".')
-
-
-def _relative(path: str, folder: str) -> str:
-    try:
-        return os.path.relpath(path, folder).replace(os.sep, "/")
-    except ValueError:  # on another drive
-        return path
 
 
 def _say(text: str) -> None:

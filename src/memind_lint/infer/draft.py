@@ -4,11 +4,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from functools import reduce
-from operator import getitem
 from typing import Any, NamedTuple, TypeVar
 
 from memind_lint.load.yaml.scalars import plain_value
+from memind_lint.model.node import value_under
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -59,7 +58,7 @@ class ProfileDraft:
 
     def amend(self, route: tuple[str, ...], details: dict[str, Any]) -> None:
         """Adds to a member of a shape, which may so far be just its type."""
-        member: Any = reduce(getitem, route, self.values)
+        member: Any = value_under(self.values, route)
         self.set(route, ({"type": member} if isinstance(member, str) else member) | details, self.notes[route])
 
     def text(self) -> str:

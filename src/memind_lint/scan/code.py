@@ -10,6 +10,7 @@ from memind_lint.core.address import Address, Span
 from memind_lint.core.cached import cached_property
 from memind_lint.core.gaps import Gap, Unchecked
 from memind_lint.engine.rule import Rule
+from memind_lint.engine.suppress import Suppression
 from memind_lint.scan import gaps
 from memind_lint.scan.drift.counterparts import Counterparts
 from memind_lint.scan.drift.routes import Documented
@@ -246,6 +247,9 @@ class Code:
     def title(self) -> str:
         """The name that the code gives its API, if it gives one."""
         return next(filter(None, (scan.title() for scan in self._scans)), "")
+
+    def suppressions(self) -> list[Suppression]:
+        return [one for file in list(self.files.opened.values()) for one in file.suppressions()]
 
     def subjects(self, rule: Rule) -> Iterable[Any]:
         if rule.subject is Endpoint:

@@ -1,12 +1,11 @@
 """The source of a ruleset's functions and of all that they import, gathered before any of it runs."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from memind_lint.load.read import Reader
+from memind_lint.load.read import Reader, decoded
 from memind_lint.load.workspace.paths import is_within, project_root
 
 _ENDINGS = ("", ".js", ".cjs", ".mjs", ".json", "/index.js")
@@ -23,7 +22,7 @@ def gather_modules(entries: Iterable[str], reader: Reader) -> dict[str, dict[str
     for path, project in pending:
         if path not in modules:
             content = reader.content(path)
-            source = content.decode(json.detect_encoding(content), "replace")
+            source = decoded(content)
             found = {name: _locate(name, os.path.dirname(path), reader) for name in _IMPORTED(source)}
             imports = {
                 name: one for name, one in found.items() if one and one.endswith(_CODE) and is_within(one, project)

@@ -10,6 +10,7 @@ from memind_lint.config.value import ConfigValue
 from memind_lint.core.address import KeyPath, pointer
 from memind_lint.core.finding import Severity
 from memind_lint.core.words import quote, suggestion
+from memind_lint.load.workspace.paths import relative_name
 from memind_lint.spectral import globs
 from memind_lint.spectral.ruleset_file import Definition
 
@@ -116,7 +117,7 @@ class Ruleset:
 
     def _covers(self, pattern: str, path: str) -> bool:
         try:
-            return globs.matches(os.path.relpath(path, self._folder).replace(os.sep, "/"), pattern)
+            return globs.matches(relative_name(path, self._folder), pattern)
         except ValueError:  # on another drive
             return False
 

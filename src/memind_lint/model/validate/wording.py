@@ -174,10 +174,7 @@ class _Place:
             pending += [part.get("then"), part.get("else")]
             if (reference := part.get("$ref", "")).startswith("#/") and reference not in followed:
                 followed.add(reference)
-                target: Any = self.schema
-                for step in reference.split("/")[1:]:
-                    target = target[step]
-                pending.append(target)
+                pending.append(value_under(self.schema, tuple(reference.split("/")[1:])))
         return keys
 
 

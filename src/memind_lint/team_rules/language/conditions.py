@@ -1,13 +1,12 @@
 """Compiles `where` and `require`. `holds` is all that runs on most subjects; the rest explains a failure."""
 
 from collections.abc import Iterable
-from functools import reduce
-from operator import getitem
 from typing import Any
 
 from memind_lint.config.value import ConfigValue
 from memind_lint.core.gaps import UnknownError
 from memind_lint.core.words import quote, quoted
+from memind_lint.model.node import value_under
 from memind_lint.model.objects.written import Written
 from memind_lint.team_rules.language.accessors import known, unknown
 from memind_lint.team_rules.language.attributes import KINDS
@@ -111,7 +110,7 @@ class _JsonSchema(_Test):
     def faults(self, value: Any, location: Location) -> Iterable[Fault]:
         for route, complaint in self._complaints(value):
             inner = location.below(value, route).called(".".join([location.trail, *map(str, route)]))
-            yield inner, reduce(getitem, route, value), _Test(lambda _: False, f"fit the schema: {complaint}")
+            yield inner, value_under(value, route), _Test(lambda _: False, f"fit the schema: {complaint}")
 
 
 class _Keys(Condition):

@@ -5,15 +5,14 @@ from collections.abc import Container, Iterable, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from memind_lint.app.inputs.against.allowed import summarise_allowed
+from memind_lint.app.inputs.against.base import BreaksInput
 from memind_lint.app.inputs.against.git import divergence, names_file, snapshot_at
-from memind_lint.app.inputs.base import GapsOnly, Input
+from memind_lint.app.inputs.base import GapsOnly
 from memind_lint.app.inputs.checker import Checker
 from memind_lint.app.inputs.source.earlier import earlier_code
 from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.policy import Policy
 from memind_lint.core.address import Address, WholeFile
-from memind_lint.core.coverage import Coverage
 from memind_lint.core.gaps import Exemption, Gap, Unchecked, Unknown
 from memind_lint.core.listed_change import ListedChange
 from memind_lint.core.reach import Reach
@@ -126,28 +125,14 @@ class CodeChanges:
         return list(distinct.values())
 
 
-class CodeComparisonInput(Input):
-    kind = "comparison"
-    subject_types = (Break,)
-
+class CodeComparisonInput(BreaksInput):
     def __init__(self, found: CodeChanges, code: Code, policy: Policy) -> None:
-        super().__init__(
-            found, policy, [one for file in list(code.files.opened.values()) for one in file.suppressions()]
-        )
-        self._changes, self._code = found.changes, code
+        super().__init__(found, policy, code.suppressions())
+        self.changes, self._code = found.changes, code
 
     def is_surely_unused(self, suppression: IdleSuppression) -> bool:
         """The check of the code itself reports those that neither needs."""
         return False
-
-    def summarise(self, part: PartialResult) -> None:
-        part.checked["route(s) of an earlier version"] = self._changes.compared.bit_count()
-        summarise_allowed(self._changes, self.policy.severities, part)
-
-    def coverage(self) -> Coverage:
-        compared = self._changes.compared
-        rules = {rule.id: compared for rule in self.policy.rules if compared and self.takes(rule)}
-        return Coverage("", self._changes.labels, {}, rules, {})
 
     def baseline_adapter(self) -> "BaselineAdapter":
         from memind_lint.app.inputs.source.baseline import CodeComparisonAdapter

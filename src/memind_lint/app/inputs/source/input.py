@@ -40,9 +40,7 @@ class CodeInput(Input):
     )
 
     def __init__(self, code: Code, policy: Policy, team: Collection[Rule]) -> None:
-        super().__init__(
-            code, policy, [one for file in list(code.files.opened.values()) for one in file.suppressions()]
-        )
+        super().__init__(code, policy, code.suppressions())
         self._code = code
         self._team = [rule for rule in policy.rules if rule in team and runs_on_code(rule)]
         self._scanned = {file.path for file in code.files.scanned}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from memind_lint.core.cached import cached_property
 from memind_lint.edit.edits import Refusal
+from memind_lint.model.node import closure
 from memind_lint.model.objects.document import Document
 from memind_lint.model.schema.composition import IN_PLACE
 from memind_lint.model.schema.discriminators import Subtypes
@@ -55,31 +56,25 @@ class Views:
         starts = dict.fromkeys(site.core for site in sites)
         key = frozenset(starts)
         if key not in self._by_sites:
-            members = list(starts)
-            for member in members:
-                if member.parts or member.target or "discriminator" in member.raw:
-                    # A value that is described by a parent with a discriminator is one of its subtypes.
-                    subtypes = self._subtypes.of(member) if "discriminator" in member.raw else ()
-                    for other in filter(None, (member.target, *subtypes, *member.nodes_under(*IN_PLACE))):
-                        if other.core not in starts:
-                            starts[other.core] = None
-                            members.append(other.core)
+            members = closure(starts, self._applied_with)
             self._allowance -= len(members)
             if self._allowance < 0:
                 raise Refusal("the schemas combine in too many ways to follow a name through them")
             self._by_sites[key] = View(members, self)
         return self._by_sites[key]
 
+    def _applied_with(self, member: Schema) -> Iterable[Schema]:
+        if not (member.parts or member.target or "discriminator" in member.raw):
+            return ()
+        # A value that is described by a parent with a discriminator is one of its subtypes.
+        subtypes = self._subtypes.of(member) if "discriminator" in member.raw else ()
+        return (one.core for one in filter(None, (member.target, *subtypes, *member.nodes_under(*IN_PLACE))))
+
     def __iter__(self) -> Iterator[View]:
-        views = list(dict.fromkeys(self.of([schema]) for schema in self._schemas))
-        seen = set(views)
-        for view in views:
-            yield view
-            if any(member.parts for member in view.members):
-                for inner in (*view.fields.values(), view.items, view.others):
-                    if inner not in seen:
-                        seen.add(inner)
-                        views.append(inner)
+        def inner(view: View) -> Iterable[View]:
+            return (*view.fields.values(), view.items, view.others) if any(one.parts for one in view.members) else ()
+
+        return iter(closure((self.of([schema]) for schema in self._schemas), inner))
 
 
 def _under(keywords: Iterable[str], holders: Iterable[Schema]) -> Iterator[Schema]:
