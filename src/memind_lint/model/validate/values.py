@@ -195,7 +195,10 @@ class _Judge:
     def check_other_members(self, value: Any, layer: Schema, route: KeyPath, validation: Validation) -> None:
         parts = layer.parts
         declared, patterns = parts.get("properties", ()), parts.get("patternProperties", {})
+        judges_declared = patterns or "propertyNames" in parts or "dependentSchemas" in parts
         for name, member in value.items():
+            if name in declared and not judges_declared:
+                continue
             matched = {pattern: matches(pattern, name) for pattern in patterns}
             applying = [patterns[pattern] for pattern in patterns if matched[pattern]]
             if None in matched.values():
