@@ -39,6 +39,9 @@ def selected(path, data=DATA):
         ("$..text^^.get.n", ["a/{id}/get/n"]),
         ("$..[?(@.n === 1)]", ["a/{id}/get"]),
         ("$..[?(@.n == 1)]", ["a/{id}/get", "b/get"]),
+        ("$..[?(@.n == '1' && @.tags)]", ["a/{id}/get", "b/get"]),
+        ("$..[?(@.tags == 'x,y,z' || @.text === 'Hello World')]", ["a/{id}/get", "a/{id}/200"]),
+        ("$..[?(@property === '200' || @property == '2')]", ["a/{id}/get/tags/2", "a/{id}/200"]),
         ("$..[?(@.tags)]", ["a/{id}/get", "b/get"]),
         ("$..[?(@.tags.length)]", ["a/{id}/get"]),
         ("$.paths.*[?(!@.tags)]", ["a/{id}/200"]),  # and not the null

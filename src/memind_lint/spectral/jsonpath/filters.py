@@ -45,6 +45,7 @@ class Term(NamedTuple):
     evaluate: Evaluate
     members: frozenset[str] | None = None  # it is true only of a mapping that has one of these keys,
     keys: frozenset[str] | None = None  # or only of what stands under one of these
+    wants: tuple[str, str] | None = None  # it is false of a mapping that has another text than this under this key
     name: str = ""  # as written, for `@`, `@property`, a member of `@` and a method
     constant: tuple[Any, ...] = ()  # its one value, if it is a literal
 
@@ -225,6 +226,7 @@ def _combined(mark: str, left: Term, right: Term) -> Term:
             lambda value, key, at: second(value, key, at) if is_truthy(found := first(value, key, at)) else found,
             left.members or right.members,
             left.keys or right.keys,
+            left.wants or right.wants,
         )
     if mark == "||":
         return Term(
@@ -243,15 +245,11 @@ def _combined(mark: str, left: Term, right: Term) -> Term:
         return Term(lambda value, key, at: apply(first(value, key, at), second(value, key, at)))
     (constant,) = right.constant
     term = Term(lambda value, key, at: apply(first(value, key, at), constant))
-    if (
-        left.name == "@property"
-        and mark in ("==", "===")
-        and type(constant) is str
-        and constant[:1] not in "0123456789"
-    ):
-        return term._replace(keys=frozenset([constant])) if math.isnan(as_number(constant)) else term
+    is_equal_to_text = mark in ("==", "===") and type(constant) is str
+    if left.name == "@property" and is_equal_to_text and (mark == "===" or math.isnan(as_number(constant))):
+        return term._replace(keys=frozenset([constant]))  # `==` also holds for a position in a list
     if left.name[:2] == "@." and _OPERATORS[mark][0] in (3, 4) and not apply(UNDEFINED, constant):
-        return term._replace(members=left.members)
+        return term._replace(members=left.members, wants=(left.name[2:], constant) if is_equal_to_text else None)
     return term
 
 

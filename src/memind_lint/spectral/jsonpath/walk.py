@@ -149,7 +149,9 @@ class Selector:
     def _tested(self, state: _State, untested: _State | None, value: Any, key: Key, holder: Holder) -> _State | None:
         passed: tuple[Any, ...] = ()
         is_mapping = type(value) is dict
-        for (evaluate, members, keys, _, _), progress in state.tests:
+        for (evaluate, members, keys, wants, _, _), progress in state.tests:
+            if wants and is_mapping and type(text := value.get(wants[0], "")) is str and text != wants[1]:
+                continue
             if (keys and key not in keys) or (members and (not is_mapping or value.keys().isdisjoint(members))):
                 continue
             try:
