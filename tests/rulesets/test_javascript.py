@@ -30,6 +30,7 @@ def telling(expression):
         "import * as all from './a.js'\nexport default function named(info) { return all.tell(info) }",
         "import {\n  tell as say, // renamed\n} from './a';export{say as default}",
         "import tell from 'teller'; export default tell",
+        "module.exports = require('@stoplight/teller')",
         "export { tell as default } from '../functions/a.js'",
         "const { key } = require('./key.json'); module.exports = (info) => [{ message: info[key] }]",
     ],
@@ -38,6 +39,7 @@ def test_a_function_is_a_module_of_either_kind(run, source):
     files = {
         "functions/a.js": "export const tell = ({ title }) => [{ message: title }];",
         "functions/key.json": '{"key": "title"}',
+        "node_modules/@stoplight/teller.js": "module.exports = require('teller');",
         "node_modules/teller/index.js": "module.exports = ({ title }) => [{ message: title }];",
     }
     assert run(source, files) == ["Notes"]
@@ -54,6 +56,10 @@ def test_a_function_is_a_module_of_either_kind(run, source):
         ("require('@stoplight/spectral-functions').pattern('A', { notMatch: /a/i }).length", "1"),
         ("new URL('https://Shop.test:443/a?b').origin + ['b', 'A', 'a'].sort((a, b) => a.localeCompare(b))",
          "https://shop.test" + "a,A,b"),
+        ("['../c', '#d', '//e.test', '?f'].map((one) => new URL(one, 'https://a.test/a/b/?q'))",
+         "https://a.test/a/c,https://a.test/a/b/?q#d,https://e.test/,https://a.test/a/b/?f"),
+        ("new URL('#/a', new URL('/b', 'resolve://'))", "resolve:///b#/a"),
+        ("context.document.parserResult.data.info.title", "Notes"),
         ("[typeof ask, typeof std, typeof os, Object.keys(process.env).length, console.log('unseen')]",
          "undefined,undefined,undefined,0,"),
     ],

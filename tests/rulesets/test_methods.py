@@ -1,4 +1,4 @@
-"""The methods that a filter may call give what a JavaScript engine gives, with any number of arguments."""
+"""A filter's operators and methods give what a JavaScript engine gives, with any number of arguments."""
 
 import json
 from random import Random
@@ -14,9 +14,13 @@ VALUES = (
     "'a'", "'b'", "'ab'", "''", "','", "'0x1f'", "'12.5px'", "'<$&$1$2$$$`>'", "0", "1", "2", "-1", "-9", "9", "16",
     "1.5", "null", "undefined", "true", "['a']", "/b/g", "/(a)(x)?/g",
 )  # fmt: skip
+OPERATORS = ("??", "||", "&&", "==", "!=", "===", "!==", "<", "<=", ">", ">=", "+", "-", "*", "/", "%")
 
 
 def expression(random):
+    if random.random() < 0.3:
+        left, right = random.choices(VALUES, k=2)
+        return f"({random.choice(('', '!', '+', '-'))}({left}) {random.choice(OPERATORS)} {right})"
     name = random.choice(sorted({*FUNCTIONS, *(name for methods in METHODS.values() for name in methods)}))
     arguments = ", ".join(random.choices(VALUES, k=0 if name in WITHOUT_ARGUMENTS else random.randrange(4)))
     if name in FUNCTIONS:

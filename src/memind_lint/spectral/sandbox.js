@@ -28,22 +28,32 @@
       throw new Error((refused = `it calls ${name}, and functions have no files, network or timers`));
     };
 
+  function withoutDots(path) {
+    const kept = [];
+    for (const step of path.replace(/\/\.\.?$/, "$&/").split("/")) {
+      if (step === ".." && kept.length > 1) kept.pop();
+      else if (step !== "." && step !== "..") kept.push(step);
+    }
+    return kept.join("/");
+  }
+
   class URL {
     constructor(text, base) {
       const form = /^([a-z][a-z\d+.-]*:)(?:\/\/(?:([^/?#:@]*)(?::([^/?#@]*))?@)?(\[.*?\]|[^/?#:\s]*)(?::(\d*))?(?![^/?#]))?([^?#]*)(\?[^#]*)?(#.*)?$/i;
       text = String(text).trim();
       if (base !== undefined && !form.test(text)) {
-        const { origin, pathname } = new URL(base);
-        text = origin + (text.startsWith("/") ? "" : pathname.replace(/[^/]*$/, "")) + text;
+        const { protocol, host, pathname, search } = new URL(base);
+        const kept = { "/": "", "?": pathname, "#": pathname + search }[text[0] ?? "#"] ?? (pathname.replace(/[^/]*$/, "") || "/");
+        text = protocol + (text.startsWith("//") ? "" : `//${host}${kept}`) + text;
       }
       const [, protocol, username = "", password = "", hostname = "", port = "", path, search = "", hash = ""] = form.exec(text) ?? [];
       if (!protocol || (/^(https?|wss?|ftp):/i.test(protocol) && !hostname)) throw new TypeError("Invalid URL");
       Object.assign(this, { protocol: protocol.toLowerCase(), hostname: hostname.toLowerCase(), username, password, search, hash });
       this.port = { "http:": "80", "https:": "443" }[this.protocol] === port ? "" : port;
-      this.pathname = path.replace(/[ "<>`{}]/g, encodeURIComponent) || (hostname ? "/" : "");
+      this.pathname = withoutDots(path).replace(/[ "<>`{}]/g, encodeURIComponent) || (hostname ? "/" : "");
       this.host = this.hostname + (this.port && `:${this.port}`);
       this.origin = hostname ? `${this.protocol}//${this.host}` : "null";
-      this.href = (hostname ? this.origin : this.protocol) + this.pathname + search + hash;
+      this.href = this.protocol + (text.startsWith("//", protocol.length) ? `//${this.host}` : "") + this.pathname + search + hash;
     }
     toString() {
       return this.href;
@@ -185,6 +195,7 @@
     sources = modules;
     const found = new Set(names.map((name) => formats[name]));
     const documents = files.map(([source, text]) => lazily({ source, formats: found, diagnostics: [] }, "data", () => parse(text)));
+    for (const one of documents) lazily(one, "parserResult", () => ({ data: one.data, diagnostics: [] }));
     inventory = {
       document: documents[0],
       source: documents[0].source,

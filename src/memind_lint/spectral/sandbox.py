@@ -21,7 +21,7 @@ from memind_lint.spectral.program import Then
 from memind_lint.spectral.ruleset import RuleSpec
 
 _BATCH = 2000  # calls in one request; the sandbox answers for fewer if they take long
-# The limits grow with the characters of the document. The time is that of one call, and all may take several times it.
+# The limits grow with the characters of the document and the modules. The time is for one call; all get a multiple.
 _SECONDS, _SECONDS_PER_CHARACTER, _TIMES_FOR_ALL = 5.0, 1e-5, 20
 _BYTES, _BYTES_PER_CHARACTER = 256 << 20, 100
 
@@ -51,7 +51,7 @@ class Sandbox:
         self._checks: dict[str, Check] = {}
         view = context.view
         self._files = list(dict.fromkeys([view.file, *(link.target[1] for link in view.links.values())]))
-        size = sum(len(file.text) for file in self._files)
+        size = sum(len(file.text) for file in self._files) + sum(len(one["source"]) for one in modules.values())
         self._seconds = _SECONDS + size * _SECONDS_PER_CHARACTER
         self._seconds_left = self._seconds * _TIMES_FOR_ALL
         self._bytes = _BYTES + size * _BYTES_PER_CHARACTER

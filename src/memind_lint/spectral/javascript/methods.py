@@ -210,7 +210,7 @@ UNCALLABLE_ON_LISTS = ("every", "filter", "find", "findIndex", "flat", "forEach"
 FUNCTIONS: dict[str, Method] = {
     "Array.isArray": lambda value: type(value) is list,
     "Boolean": is_truthy,
-    "Number": lambda value: float(as_number(value)),
+    "Number": as_number,
     "Number.isInteger": is_integer,
     "Object.keys": _keys,
     "String": as_text,

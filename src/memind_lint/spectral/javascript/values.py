@@ -56,7 +56,7 @@ def as_text(value: Any) -> str:
 def as_number(value: Any) -> float:
     """`Number(value)`."""
     if type(value) in (int, float, bool) or value is None:
-        return math.inf * (-1) ** (value < 0) if type(value) is int and value.bit_length() > 1023 else value or 0
+        return math.inf * (-1) ** (value < 0) if type(value) is int and value.bit_length() > 1023 else +(value or 0)
     text = as_text(value).strip()
     if _DECIMAL(text):
         return float(text)

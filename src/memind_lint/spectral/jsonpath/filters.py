@@ -68,6 +68,7 @@ _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.DOTALL
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v"}
 _METHOD_NAMES = {name for methods in METHODS.values() for name in methods}
 _INHERITED = {"length", "constructor", *_METHOD_NAMES, *UNCALLABLE_ON_LISTS}
+_READ_AS_TEXT = (str, list, dict, Pattern)  # by `+` and `<`
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 _CONSTRUCTORS = {
     kind: {"name": name}
@@ -108,7 +109,11 @@ _TYPE_TESTS: dict[str, Callable[[Any], bool]] = {
 
 
 def _ordering(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
-    return lambda a, b: compare(a, b) if type(a) is str is type(b) else compare(as_number(a), as_number(b))
+    def holds(a: Any, b: Any) -> bool:
+        read: Any = as_text if type(a) in _READ_AS_TEXT and type(b) in _READ_AS_TEXT else as_number
+        return compare(read(a), read(b))
+
+    return holds
 
 
 def _arithmetic(apply: Callable[[float, float], float]) -> Callable[[Any, Any], float]:
@@ -116,7 +121,7 @@ def _arithmetic(apply: Callable[[float, float], float]) -> Callable[[Any, Any], 
 
 
 def _add(left: Any, right: Any) -> Any:
-    is_text = {type(left), type(right)} & {str, list, dict}
+    is_text = type(left) in _READ_AS_TEXT or type(right) in _READ_AS_TEXT
     return as_text(left) + as_text(right) if is_text else float(as_number(left)) + as_number(right)
 
 
