@@ -15,12 +15,12 @@ from memind_lint.model.build.grammar import COMPONENT_KINDS
 from memind_lint.model.faults import ReferenceFault, RepeatedKey, StructureFault, SyntaxFault
 from memind_lint.model.node import IN_CONTRACT, UNREACHED, Node, closure, reachable
 from memind_lint.model.objects.body import essence
+from memind_lint.model.objects.casing import has_api_name, is_own_field
 from memind_lint.model.objects.error_codes import WrittenCode, codes_written_in
 from memind_lint.model.objects.example import examples_along
 from memind_lint.model.objects.inline_shapes import undeclared_shapes
 from memind_lint.model.objects.operation import PLACEHOLDER, Operation, is_spread
 from memind_lint.model.objects.path_items import parameters_of
-from memind_lint.model.objects.spelling import has_api_name, is_own_field
 from memind_lint.model.objects.subjects import Discriminator, Link, PathEntry, ReferenceWithSiblings, Server, links_of
 from memind_lint.model.schema.composition import enclosing_branches, may_be_date_time, outermost
 from memind_lint.model.schema.contradictions import RANGE_KEYWORDS, crossed_limits, fits_type, has_mistyped_enum

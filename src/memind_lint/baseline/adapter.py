@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 from zlib import crc32
 
-from memind_lint.baseline.interpolation import interpolated_words
+from memind_lint.baseline.message_values import interpolated_words
 from memind_lint.core.address import Address
 from memind_lint.core.extent import Extent
 from memind_lint.core.finding import Finding

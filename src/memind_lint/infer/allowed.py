@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from memind_lint.api import Document, Field, Parameter
 from memind_lint.contract.casing import Casing, Exempt, casing
 from memind_lint.contract.standard_names import is_oauth_name, is_reserved
-from memind_lint.model.objects.spelling import has_api_name, is_own_field
+from memind_lint.model.objects.casing import has_api_name, is_own_field
 
 # In order of preference, for names such as `status` that fit several.
 NAME_STYLES = ("camelCase", "snake_case", "lower_snake_case", "kebab-case", "PascalCase", "UPPER_SNAKE_CASE")
@@ -74,7 +74,7 @@ def allowed_values(document: Document, style: Casing) -> set[str]:
     of_usual = {one.schema for one in usual_parameters(document)}
     field_names = {one.name for one in document.fields}
     for schema in document.schemas_with("enum", "const"):
-        wrong = set(document.spelling.miscased_values(schema, style, None))
+        wrong = set(document.casing.miscased_values(schema, style, None))
         apart = [value for value in schema.enum or () if type(value) is str and not style.allows(value)]
         is_vocabulary = schema in of_usual or len(wrong) >= _SMALLEST_VOCABULARY
         if len(apart) > 1 and apart == schema.enum:

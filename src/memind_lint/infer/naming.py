@@ -7,7 +7,7 @@ from memind_lint.api import Document
 from memind_lint.contract.casing import Casing, casing
 from memind_lint.infer.allowed import MOST_SLIPS, NAME_STYLES, allowed_names, allowed_values, is_marked
 from memind_lint.infer.draft import ProfileDraft, Share
-from memind_lint.model.objects.spelling import has_api_name, is_own_field
+from memind_lint.model.objects.casing import has_api_name, is_own_field
 
 _VALUE_STYLES = ("lower_snake_case", "UPPER_SNAKE_CASE", "camelCase", "kebab-case", "PascalCase")
 
@@ -26,7 +26,7 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     parameter_case, share = _vote(draft, "parameters", parameters - marked, styles, "parameter names")
     _set_level(draft, "parameter", share, MOST_SLIPS if parameter_case.name == field_case.name else 0)
     # Values that name fields say nothing of the others, so they are judged by no style here.
-    miscased = document.spelling.miscased_values
+    miscased = document.casing.miscased_values
     enum_case, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", lambda s, one: not miscased(one, s, None))
     _set_level(draft, "enum", share, 0)
     if share.total - share.holding > max(MOST_SLIPS, share.total // 10):

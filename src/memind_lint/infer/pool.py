@@ -15,7 +15,7 @@ class _Pool:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.contract = documents[0].contract
         # It adds only the names of fields that an enum may list, for which the largest document is the best guess.
-        self.spelling = max(documents, key=lambda one: len(one.operations)).spelling
+        self.casing = max(documents, key=lambda one: len(one.operations)).casing
         for name in ("paths", "operations", "responses", "fields", "examples"):
             setattr(self, name, [item for one in documents for item in getattr(one, name)])
         for name in ("nodes", "schemas_with", "fields_named", "subjects"):

@@ -70,7 +70,7 @@ def enum_case(document: Document, contract: Contract) -> Problems:
     responses = document.responses if contract.error_codes else ()
     error_codes = {layer for response in responses for codes in response.error_codes for layer in codes.layers}
     for schema in document.schemas_with("enum", "const"):
-        wrong = document.spelling.miscased_values(schema, style, contract.field_case)
+        wrong = document.casing.miscased_values(schema, style, contract.field_case)
         if wrong and schema not in error_codes:
             written = list(schema.written_values(lambda value: type(value) is str))
             taken = {value for value, _ in written}

@@ -15,13 +15,13 @@ from memind_lint.load.read import Reader
 from memind_lint.model.build.scope import PathItem
 from memind_lint.model.faults import ReferenceFault, RepeatedKey, StructureFault, SyntaxFault, syntax_faults
 from memind_lint.model.objects import subjects as parts
+from memind_lint.model.objects.casing import DocumentCasing
 from memind_lint.model.objects.example import Example
 from memind_lint.model.objects.gaps import gaps_in, unparsed
 from memind_lint.model.objects.oauth import mark_oauth
 from memind_lint.model.objects.operation import Operation, Response
 from memind_lint.model.objects.parameter import Parameter
 from memind_lint.model.objects.resolved import ResolvedDocument, fields_of, responses_of
-from memind_lint.model.objects.spelling import Spelling
 from memind_lint.model.schema.schema import Field, Schema
 
 
@@ -70,7 +70,7 @@ class Document(ResolvedDocument):
         super().__init__(file, reader, contract)
         self.noted_gaps: list[Gap] = []  # those that a rule or the run has met
         mark_oauth(self)
-        self.spelling = Spelling(self)
+        self.casing = DocumentCasing(self)
         self._subjects: dict[tuple[type, bool], list[Any]] = {}
 
     def gaps(self) -> list[Gap]:

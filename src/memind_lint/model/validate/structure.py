@@ -11,7 +11,7 @@ from memind_lint.model.build.walk import Walk
 from memind_lint.model.faults import StructureFault
 from memind_lint.model.node import EVERYTHING, Node
 from memind_lint.model.validate.official_schemas import official_schema, validator
-from memind_lint.model.validate.wording import explain
+from memind_lint.model.validate.structure_wording import explain
 
 _DIALECTS = ("https://spec.openapis.org/oas/", "https://json-schema.org/draft/2020-12/")
 

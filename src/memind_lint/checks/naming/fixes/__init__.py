@@ -62,7 +62,7 @@ def rename_enum_value(hit: Hit, context: FixContext) -> Fix | None:
 
 def _styles(context: FixContext) -> Callable[[Schema], dict[str, Casing]]:
     enums, fields = context.contract.enum_case, context.contract.field_case
-    return cache(lambda schema: context.document.spelling.miscased_values(schema, enums, fields) if enums else {})
+    return cache(lambda schema: context.document.casing.miscased_values(schema, enums, fields) if enums else {})
 
 
 def _values(context: FixContext) -> Callable[[Schema, Casing], Counter[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memind_lint.checks.fixing import FixContext
-from memind_lint.checks.naming.fixes.views import View, Views
+from memind_lint.checks.naming.fixes.schema_sets import SchemaSet, SchemaSets
 from memind_lint.core.address import Address
 from memind_lint.core.cached import cached_property
 from memind_lint.edit.edits import THROUGH_ALIAS, Refusal
@@ -15,12 +15,12 @@ from memind_lint.model.objects.example import ABSENT
 from memind_lint.model.schema.schema import Schema
 
 
-class Family:
+class LinkedPlaces:
     """The places that write one name. An address is `on_value` unless the name is a key there."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, schemas: SchemaSet) -> None:
         self.places: list[Address] = []
-        self.views = [view]
+        self.sets = [schemas]
         # Discriminators that find a variant by its name being this value, with that variant.
         self.implied: list[tuple[Schema, Schema]] = []
 
@@ -29,120 +29,122 @@ class Mentions:
     def __init__(self, context: FixContext) -> None:
         self.declarations: set[Address] = set()  # the places that rules report
         self._by_name: dict[str, _Families] = defaultdict(_Families)
-        self._views = Views(context.document)
+        self._sets = SchemaSets(context.document)
         self._refusal: Refusal | None = None
         try:
             self._read_document(context.document)
         except Refusal as refusal:
             self._refusal = refusal
 
-    def family(self, name: str, declaration: Address) -> Family:
-        if self._refusal or not (family := self._by_name[name].holding(declaration)):
+    def linked_to(self, name: str, declaration: Address) -> LinkedPlaces:
+        if self._refusal or not (linked := self._by_name[name].holding(declaration)):
             raise Refusal(str(self._refusal or THROUGH_ALIAS))
-        return family
+        return linked
 
     def _read_document(self, document: Document) -> None:
-        for view in self._views:
-            for member in view.members:
-                self._read_keywords(member, view)
+        for schemas in self._sets:
+            for member in schemas.members:
+                self._read_keywords(member, schemas)
                 for value, address in _own_values(member.raw, member.address):
-                    self._read_value(value, address, view)
+                    self._read_value(value, address, schemas)
         for example in document.examples:
             if example.schema and example.value is not ABSENT and example.holder.kind != "schema":
-                self._read_value(example.value, example.address, self._views.of([example.schema]))
+                self._read_value(example.value, example.address, self._sets.of([example.schema]))
         for site in (one for one in document.references if isinstance(one, Schema) and one.raw):
             # Before 3.1 what stands beside a reference does not count, but people write and read it.
             if (written := existing_part(site.file.value, site.route)[1]) is not site.raw:
                 for value, address in _own_values(written, site.address):
-                    self._read_value(value, address, self._views.of([site]))
+                    self._read_value(value, address, self._sets.of([site]))
         for media in document.nodes("media type"):
             for name in media.parts.get("encoding", ()) if "schema" in media.parts else ():
-                self._note(self._views.of([media.parts["schema"]]), True, name, media.at("encoding", name))
+                self._note(self._sets.of([media.parts["schema"]]), True, name, media.at("encoding", name))
 
-    def _read_keywords(self, member: Schema, view: View) -> None:
+    def _read_keywords(self, member: Schema, schemas: SchemaSet) -> None:
         raw = member.raw
         for name, site in member.parts.get("properties", {}).items():
             self.declarations.add(site.address)
-            self._note(view, True, name, site.address)
+            self._note(schemas, True, name, site.address)
         if "enum" in raw or "const" in raw:
             self.declarations.update(address for _, address in member.written_values(lambda one: type(one) is str))
         for index, name in enumerate(raw["required"]) if type(raw.get("required")) is list else ():
-            self._note(view, True, name, member.value_at("required", index))
+            self._note(schemas, True, name, member.value_at("required", index))
         for keyword in ("dependentRequired", "dependentSchemas"):
             for name, others in raw[keyword].items() if type(raw.get(keyword)) is dict else ():
-                self._note(view, True, name, member.at(keyword, name))
+                self._note(schemas, True, name, member.at(keyword, name))
                 for index, other in enumerate(others) if type(others) is list else ():
-                    self._note(view, True, other, member.value_at(keyword, name, index))
+                    self._note(schemas, True, other, member.value_at(keyword, name, index))
         for keyword in ("x-enumDescriptions", "x-enum-descriptions"):
             for value in raw[keyword] if type(raw.get(keyword)) is dict else ():
-                self._note(view, False, value, member.at(keyword, value))
+                self._note(schemas, False, value, member.at(keyword, value))
         if "discriminator" in raw:
-            self._read_discriminator(member, view)
+            self._read_discriminator(member, schemas)
 
-    def _read_discriminator(self, member: Schema, view: View) -> None:
-        if not member.discriminator or member.discriminator[0] not in view.fields:
+    def _read_discriminator(self, member: Schema, schemas: SchemaSet) -> None:
+        if not member.discriminator or member.discriminator[0] not in schemas.fields:
             return
         name, address = member.discriminator
-        self._note(view, True, name, address)
-        tags = view.fields[name]
+        self._note(schemas, True, name, address)
+        tags = schemas.fields[name]
         mapped = [str(route[1]) for route in member.mapped if route[0] == "mapping"]
         for tag in mapped:
             self._note(tags, False, tag, member.at("discriminator", "mapping", tag))
-        for variant in view.members:
+        for variant in schemas.members:
             if variant.name in tags.values and variant.name not in mapped:
                 self._by_name[variant.name].mentions.append((tags, False, (member, variant)))
 
-    def _read_value(self, value: Any, address: Address, view: View) -> None:
+    def _read_value(self, value: Any, address: Address, schemas: SchemaSet) -> None:
         if type(value) is str:
-            self._note(view, False, value, address.value_at())
-        elif type(value) is dict and view.members:
+            self._note(schemas, False, value, address.value_at())
+        elif type(value) is dict and schemas.members:
             for name, member in value.items():
-                self._note(view, True, name, address.at(name))
-                self._read_value(member, address.at(name), view.fields.get(name) or view.others)
-        elif type(value) is list and view.members:
+                self._note(schemas, True, name, address.at(name))
+                self._read_value(member, address.at(name), schemas.fields.get(name) or schemas.others)
+        elif type(value) is list and schemas.members:
             for index, item in enumerate(value):
-                self._read_value(item, address.at(index), view.items)
+                self._read_value(item, address.at(index), schemas.items)
 
-    def _note(self, view: View, is_field: bool, name: object, place: Address) -> None:
-        if type(name) is str and name in (view.fields if is_field else view.values):
-            self._by_name[name].mentions.append((view, is_field, place))
+    def _note(self, schemas: SchemaSet, is_field: bool, name: object, place: Address) -> None:
+        if type(name) is str and name in (schemas.fields if is_field else schemas.values):
+            self._by_name[name].mentions.append((schemas, is_field, place))
 
 
 class _Families:
     """Those of one name. They are sorted out on first use, since most names are never changed."""
 
     def __init__(self) -> None:
-        # A view, whether the name is a field there, and a place or else an entry of `Family.implied`.
-        self.mentions: list[tuple[View, bool, Address | tuple[Schema, Schema]]] = []
+        # A schemas, whether the name is a field there, and a place or else an entry of `LinkedPlaces.implied`.
+        self.mentions: list[tuple[SchemaSet, bool, Address | tuple[Schema, Schema]]] = []
 
-    def holding(self, place: Address) -> Family | None:
+    def holding(self, place: Address) -> LinkedPlaces | None:
         return self._by_place.get(place)
 
     @cached_property
-    def _by_place(self) -> dict[Address, Family]:
-        by_place: dict[Address, Family] = {}
-        by_view: dict[tuple[View, bool], Family] = {}
-        merged: dict[Family, Family] = {}
+    def _by_place(self) -> dict[Address, LinkedPlaces]:
+        by_place: dict[Address, LinkedPlaces] = {}
+        by_view: dict[tuple[SchemaSet, bool], LinkedPlaces] = {}
+        merged: dict[LinkedPlaces, LinkedPlaces] = {}
 
-        def head(family: Family) -> Family:
-            while family in merged:
-                family = merged[family]
-            return family
+        def head(linked: LinkedPlaces) -> LinkedPlaces:
+            while linked in merged:
+                linked = merged[linked]
+            return linked
 
-        for view, is_field, place in self.mentions:
-            family = head(by_view.get((view, is_field)) or by_view.setdefault((view, is_field), Family(view)))
+        for schemas, is_field, place in self.mentions:
+            linked = head(
+                by_view.get((schemas, is_field)) or by_view.setdefault((schemas, is_field), LinkedPlaces(schemas))
+            )
             if not isinstance(place, Address):
-                family.implied.append(place)
+                linked.implied.append(place)
             elif place not in by_place:
-                by_place[place] = family
-                family.places.append(place)
-            elif (other := head(by_place[place])) is not family:
-                small, large = sorted((family, other), key=lambda one: len(one.places) + len(one.views))
+                by_place[place] = linked
+                linked.places.append(place)
+            elif (other := head(by_place[place])) is not linked:
+                small, large = sorted((linked, other), key=lambda one: len(one.places) + len(one.sets))
                 merged[small] = large
                 large.places += small.places
-                large.views += small.views
+                large.sets += small.sets
                 large.implied += small.implied
-        return {place: head(family) for place, family in by_place.items()}
+        return {place: head(linked) for place, linked in by_place.items()}
 
 
 def _own_values(raw: dict[str, Any], schema: Address) -> Iterator[tuple[Any, Address]]:

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from memind_lint.checks.fixing import FixContext
 from memind_lint.checks.fixing.pointers import Pointers, reference
-from memind_lint.checks.naming.fixes.mentions import Family, Mentions
+from memind_lint.checks.naming.fixes.mentions import LinkedPlaces, Mentions
 from memind_lint.checks.naming.fixes.new_names import objection, respelt, spellings
 from memind_lint.contract.casing import Casing
 from memind_lint.core.address import Address
@@ -29,16 +29,16 @@ def rename_input(subject: Input, new: str, context: FixContext, alone: bool = Fa
         raise Refusal("a link or a callback uses the old name")
     if isinstance(subject, Parameter):
         return renamer.parameter(subject, new, alone)
-    family = context.cached(Mentions).family(subject.name, subject.address)
+    linked = context.cached(Mentions).linked_to(subject.name, subject.address)
     style = context.contract.field_case
-    return renamer.once((family, new, alone), lambda: renamer.family(family, True, style, subject.name, new, alone))
+    return renamer.once((linked, new, alone), lambda: renamer.everywhere(linked, True, style, subject.name, new, alone))
 
 
 def rename_value(address: Address, old: str, new: str, style: Casing, context: FixContext) -> list[Edit]:
-    renamer, family = context.cached(_Renamer), context.cached(Mentions).family(old, address)
+    renamer, linked = context.cached(_Renamer), context.cached(Mentions).linked_to(old, address)
     if renamer.is_linked(old):
         raise Refusal("a link or a callback uses the old name")
-    return renamer.once((family, new), lambda: renamer.family(family, False, style, old, new, False))
+    return renamer.once((linked, new), lambda: renamer.everywhere(linked, False, style, old, new, False))
 
 
 def _telling_apart(schema: dict[str, Any], is_field: bool, old: str, new: str) -> str | None:
@@ -80,7 +80,7 @@ class _Renamer:
         return self._linked_words.issuperset(re.findall(r"\w[\w-]*", name))
 
     def once(self, key: object, edits: Callable[[], Iterable[Edit]]) -> list[Edit]:
-        """The edits or their refusal, worked out once for each key, since a family may have thousands of findings."""
+        """The edits or their refusal, worked out once for each key, since one name may have thousands of findings."""
         if key not in self._done:
             try:
                 self._done[key] = list(edits())
@@ -90,26 +90,28 @@ class _Renamer:
             raise Refusal(done)
         return done
 
-    def family(
-        self, family: Family, is_field: bool, style: Casing | None, old: str, new: str, alone: bool
+    def everywhere(
+        self, linked: LinkedPlaces, is_field: bool, style: Casing | None, old: str, new: str, alone: bool
     ) -> Iterator[Edit]:
         context = self._context
-        if not self._is_whole or not all(view.is_whole for view in family.views):
+        if not self._is_whole or not all(schemas.is_whole for schemas in linked.sets):
             raise Refusal("a part that is invalid or unresolved may use the old name")
-        for view in family.views:
-            self._refuse_clash((view, is_field, style), view.fields if is_field else view.values, style, old, new)
-        for owner in dict.fromkeys(member for view in family.views for member in view.members):
+        for schemas in linked.sets:
+            self._refuse_clash(
+                (schemas, is_field, style), schemas.fields if is_field else schemas.values, style, old, new
+            )
+        for owner in dict.fromkeys(member for schemas in linked.sets for member in schemas.members):
             if keyword := _telling_apart(owner.raw, is_field, old, new):
                 raise Refusal(f'"{keyword}" holds to the old spelling')
             if is_field and old in owner.written_fields and (why := objection(owner.written_fields[old], new, context)):
                 raise Refusal(why)
         declarations = context.cached(Mentions).declarations
-        self._refuse_unreported([place for place in family.places if place in declarations], alone)
-        for place in family.places:
+        self._refuse_unreported([place for place in linked.places if place in declarations], alone)
+        for place in linked.places:
             if not place.on_value and place.route[-1:] != (old,):
                 raise Refusal(THROUGH_ALIAS)
             yield from [put(place, new)] if place.on_value else self._key(place, new)
-        for holder, variant in family.implied:
+        for holder, variant in linked.implied:
             if context.document.version < (3, 0):
                 raise Refusal("a discriminator needs the value to be the name of its schema")
             yield put(holder.at("discriminator", "mapping", new), reference(variant.address, holder.file))

@@ -15,28 +15,28 @@ _OTHER_MEMBERS = ("additionalProperties", "patternProperties", "unevaluatedPrope
 _MOST_MEMBERS_PER_SCHEMA = 200  # unions can combine in more ways than there is time for
 
 
-class View:
-    def __init__(self, members: list[Schema], views: "Views") -> None:
+class SchemaSet:
+    def __init__(self, members: list[Schema], sets: "SchemaSets") -> None:
         self.members = [member for member in members if not member.broken]
         self.is_whole = len(self.members) == len(members)
-        self._views = views
+        self._sets = sets
 
     @cached_property
-    def fields(self) -> dict[str, "View"]:
+    def fields(self) -> dict[str, "SchemaSet"]:
         sites: dict[str, list[Schema]] = {}
         for member in self.members:
             for name, site in member.parts.get("properties", {}).items():
                 sites.setdefault(name, []).append(site)
-        return {name: self._views.of(declared) for name, declared in sites.items()}
+        return {name: self._sets.of(declared) for name, declared in sites.items()}
 
     @cached_property
-    def items(self) -> "View":
-        return self._views.of(_under(_ITEMS, self.members))
+    def items(self) -> "SchemaSet":
+        return self._sets.of(_under(_ITEMS, self.members))
 
     @cached_property
-    def others(self) -> "View":
+    def others(self) -> "SchemaSet":
         """For the members that are not fields."""
-        return self._views.of(_under(_OTHER_MEMBERS, self.members))
+        return self._sets.of(_under(_OTHER_MEMBERS, self.members))
 
     @cached_property
     def values(self) -> set[str]:
@@ -45,14 +45,14 @@ class View:
         return {value for values in listed for value in values if type(value) is str}
 
 
-class Views:
+class SchemaSets:
     def __init__(self, document: Document) -> None:
         self._schemas = document.schemas
-        self._by_sites: dict[frozenset[Schema], View] = {}
+        self._by_sites: dict[frozenset[Schema], SchemaSet] = {}
         self._allowance = _MOST_MEMBERS_PER_SCHEMA * (len(self._schemas) + 1000)
         self._subtypes = Subtypes(document.schemas)
 
-    def of(self, sites: Iterable[Schema]) -> View:
+    def of(self, sites: Iterable[Schema]) -> SchemaSet:
         starts = dict.fromkeys(site.core for site in sites)
         key = frozenset(starts)
         if key not in self._by_sites:
@@ -60,7 +60,7 @@ class Views:
             self._allowance -= len(members)
             if self._allowance < 0:
                 raise Refusal("the schemas combine in too many ways to follow a name through them")
-            self._by_sites[key] = View(members, self)
+            self._by_sites[key] = SchemaSet(members, self)
         return self._by_sites[key]
 
     def _applied_with(self, member: Schema) -> Iterable[Schema]:
@@ -70,9 +70,13 @@ class Views:
         subtypes = self._subtypes.of(member) if "discriminator" in member.raw else ()
         return (one.core for one in filter(None, (member.target, *subtypes, *member.nodes_under(*IN_PLACE))))
 
-    def __iter__(self) -> Iterator[View]:
-        def inner(view: View) -> Iterable[View]:
-            return (*view.fields.values(), view.items, view.others) if any(one.parts for one in view.members) else ()
+    def __iter__(self) -> Iterator[SchemaSet]:
+        def inner(schemas: SchemaSet) -> Iterable[SchemaSet]:
+            return (
+                (*schemas.fields.values(), schemas.items, schemas.others)
+                if any(one.parts for one in schemas.members)
+                else ()
+            )
 
         return iter(closure((self.of([schema]) for schema in self._schemas), inner))
 

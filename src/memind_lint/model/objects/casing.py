@@ -15,7 +15,7 @@ from memind_lint.model.schema.schema import Field, Schema
 _MOST_ALTERNATIVES = 20  # enough to tell a list of codes, and each of them is asked
 
 
-class Spelling:
+class DocumentCasing:
     def __init__(self, document: ResolvedDocument) -> None:
         self._document = document
 
