@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from copy import copy
-from itertools import product
+from itertools import chain, product
 
 from memind_lint.core.address import Address
 from memind_lint.core.cached import cached_property
-from memind_lint.diff.normal.keywords import ANY, APPLIES_TO, Unquoted, number_type
+from memind_lint.diff.normal.keywords import ANY, APPLIES_TO, Unquoted, family, number_type
 from memind_lint.diff.normal.variant import Variant, unknown_in
 from memind_lint.model.objects.document import Document
 from memind_lint.model.schema.discriminators import Subtypes, name_of, tags_of
@@ -28,20 +28,34 @@ Branch = tuple[Schema, tuple[Schema, ...]]  # a schema without open choices, and
 
 
 class NormalForm:
-    def __init__(self, schema: Schema, variants: list[Variant], branches: list[Branch] | None) -> None:
+    """`large` is a large union that is one member of this one, and has no type in common with the `own` variants.
+
+    Each of its variants may hold such a form, so the work on one must not grow with their number.
+    """
+
+    def __init__(
+        self, schema: Schema, variants: list[Variant], branches: list[Branch] | None, large: "NormalForm | None" = None
+    ) -> None:
         self.schema = schema
-        self.variants = variants
+        self.own, self.large = variants, large
+        self.count: int = len(variants) + (large.count if large else 0)
+        self.types: set[str] = {variant.type for variant in variants} | (large.types if large else set())
         self.is_too_branched = branches is None
         self.unknown = frozenset[str]().union(*(variant.unknown for variant in variants))
-        self.known = branches is not None and not (self.unknown and all(one.is_unreadable for one in variants))
+        is_unreadable = self.unknown and not large and all(one.is_unreadable for one in variants)
+        self.known = branches is not None and not is_unreadable
         self.is_anything = any(variant.is_anything for variant in variants)
         # The layer that allows null in so many words. A schema that only implies its type is not meant to allow it.
         layers = {layer: None for branch, _ in branches or () for layer in branch.layers}
         self.null_layer = next(filter(names_null, layers), None)
-        is_open = self.null_layer or any(variant.type == ANY for variant in variants)
+        is_open = self.null_layer or ANY in self.types
         self.nullable = bool(self.known and is_open and schema.nullable)
         self.bare = self  # for "a union or null", the form of that union
         self.digests: dict[int, int] = {}
+
+    @cached_property
+    def variants(self) -> list[Variant]:
+        return self.large.variants + self.own if self.large else self.own
 
     def or_null(self, wrapper: Schema) -> "NormalForm":
         """The form of a schema that only adds null to this one. They share their variants."""
@@ -57,17 +71,17 @@ class NormalForm:
 
     @property
     def is_nothing(self) -> bool:
-        return not self.variants and not self.nullable
+        return not self.count and not self.nullable
 
     @property
     def shown(self) -> Unquoted:
         """The types, for a message."""
-        types = [ANY] if self.is_anything else sorted({variant.type for variant in self.variants})
+        types = [ANY] if self.is_anything else sorted(self.types)
         return Unquoted(" or ".join(types) or ("null" if self.nullable else "false"))
 
     @cached_property
     def is_union_of_shapes(self) -> bool:
-        return len(self.variants) > 1 and not any(one.unknown or one.values or one.type == ANY for one in self.variants)
+        return self.count > 1 and not any(one.unknown or one.values or one.type == ANY for one in self.own)
 
     @property
     def union(self) -> tuple[Schema, str] | None:
@@ -83,6 +97,7 @@ class NormalForms:
         self.document = document
         self._subtypes = Subtypes(document.schemas)
         self._forms: dict[Schema, NormalForm] = {}
+        self._named_unions: dict[NormalForm, dict[str, NormalForm]] = {}
         self._variants: dict[object, Variant] = {}
 
     @cached_property
@@ -99,6 +114,14 @@ class NormalForms:
             form = self._forms[schema] = self._around_large_union(schema) or self._expanded(schema)
         return form
 
+    def named_unions(self, form: NormalForm) -> dict[str, NormalForm]:
+        """The members of a union that are unions themselves, by name."""
+        if form not in self._named_unions:
+            members = [option.core for option in form.union[0].options(form.union[1])] if form.union else []
+            unions = (member for member in members if member.has("oneOf", "anyOf"))
+            self._named_unions[form] = {union.name: self.of(union) for union in unions if union.name}
+        return self._named_unions[form]
+
     def _expanded(self, schema: Schema) -> NormalForm:
         branches = self._branches(schema)
         variants = dict.fromkeys(variant for branch in branches or () for variant in self._variants_of(*branch))
@@ -113,17 +136,20 @@ class NormalForms:
         if not (large and _is_silent(schema) and all(form.is_union_of_shapes for form in large.values())):
             return None
         branches: list[Branch] = []
-        variants: list[Variant] = []
+        own: dict[Schema, list[Variant]] = {}
         for option in options:
             if option in large:
-                variants += large[option].variants
                 branches += [(layer, ())] if (layer := large[option].null_layer) else []
             elif (found := self._branches(combine([option, schema]))) is None:
                 return None
             else:
                 branches += found
-                variants += (one for branch, chosen in found for one in self._variants_of(branch, (*chosen, option)))
-        return NormalForm(schema, _joined_enums(list(dict.fromkeys(variants)), schema), [*branches, (schema, ())])
+                own[option] = [one for branch, chosen in found for one in self._variants_of(branch, (*chosen, option))]
+        first, *others = large.values()
+        is_apart = not others and are_apart(first.types, {one.type for listed in own.values() for one in listed})
+        lists = own.values() if is_apart else (own[one] if one in own else large[one].variants for one in options)
+        variants = _joined_enums(list(dict.fromkeys(chain.from_iterable(lists))), schema)
+        return NormalForm(schema, variants, [*branches, (schema, ())], first.bare if is_apart else None)
 
     def _branches(self, schema: Schema) -> list[Branch] | None:
         branches: list[Branch] = []
@@ -149,6 +175,11 @@ class NormalForms:
             if key not in self._variants:
                 self._variants[key] = Variant(branch, *key[:3], name_of(chosen[0] if chosen else branch))
             yield self._variants[key]
+
+
+def are_apart(types: set[str], others: set[str]) -> bool:
+    """Whether no value has one of these types and one of the others."""
+    return ANY not in types | others and set(map(family, types)).isdisjoint(map(family, others))
 
 
 def _wrapped_union(schema: Schema) -> Schema | None:

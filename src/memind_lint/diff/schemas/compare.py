@@ -7,7 +7,7 @@ from memind_lint.core.words import quote
 from memind_lint.diff.change import ALTERED, NARROWER, REQUEST, WIDER, key_or_whole
 from memind_lint.diff.gaps import substance, unjudged
 from memind_lint.diff.graph import Graph, Pair, Test
-from memind_lint.diff.normal.form import NormalForm, NormalForms
+from memind_lint.diff.normal.form import NormalForm, are_apart
 from memind_lint.diff.normal.keywords import ANY, KEYWORDS, Unquoted, applies, family
 from memind_lint.diff.normal.variant import Variant
 from memind_lint.diff.schemas.conditions import compare_conditions
@@ -58,7 +58,7 @@ def _null_owner(before: NormalForm, after: NormalForm) -> Schema | None:
 
 
 def _is_retyped(before: NormalForm, after: NormalForm) -> bool:
-    was, now = ({family(variant.type) for variant in form.variants} for form in (before, after))
+    was, now = (set(map(family, form.types)) for form in (before, after))
     return bool(was and now) and was.isdisjoint(now) and ANY not in was | now
 
 
@@ -79,6 +79,9 @@ def _note_unjudged(pair: Pair, before: NormalForm, after: NormalForm) -> None:
 
 
 def _compare_kinds(pair: Pair, before: NormalForm, after: NormalForm) -> None:
+    if before.large and after.large and not _is_retyped(before, after):
+        _compare_unions(pair, before, after)
+        return
     olds, news = before.variants, after.variants
     if len(olds) == len(news) == 1 and olds[0].type == news[0].type and olds[0].tag == news[0].tag:
         pair.follow(compare_variants, olds[0], news[0], pair.site)
@@ -102,15 +105,23 @@ def _resolves_subtypes(form: NormalForm) -> bool:
 
 
 class _Unions:
-    """How the variants of two unions correspond. It is worked out once, however many fields add null to them."""
+    """How the variants of two unions correspond. It is worked out once, however many fields add null to them.
+
+    Those of a `large` member are left to its own correspondence, if no other variant could stand for one of them.
+    """
 
     def __init__(self, pair: Pair, before: NormalForm, after: NormalForm) -> None:
-        graph = pair.graph
+        graph, self.before, self.after = pair.graph, before, after
+        self.large: _Unions | None = None
+        if (was := before.large) and (now := after.large):
+            own_types = {variant.type for variant in (*before.own, *after.own)}
+            self.large = _unions(pair, was, now) if are_apart(was.types | now.types, own_types) else None
+        self.olds, self.news = (before.own, after.own) if self.large else (before.variants, after.variants)
         matching = Matching(graph, lambda old, new: _holds(pair, old, new, BREAKS[pair.direction]))
-        self.gone, self.added = matching.match(before.variants, after.variants)
+        self.gone, self.added = matching.match(self.olds, self.news)
         self.pairs = matching.pairs
-        self.earlier, self.later = VariantIndex(before.variants, graph.old), VariantIndex(after.variants, graph.new)
-        self.tags = [{name for names in discriminators(form.variants) for name in names} for form in (before, after)]
+        self.earlier, self.later = VariantIndex(self.olds, graph.old), VariantIndex(self.news, graph.new)
+        self.tags = [{name for names in discriminators(side) for name in names} for side in (self.olds, self.news)]
 
 
 def _holds(pair: Pair, old: Variant, new: Variant, breaks: Test) -> bool:
@@ -133,7 +144,7 @@ def _unions(pair: Pair, before: NormalForm, after: NormalForm) -> _Unions:
 def _compare_unions(pair: Pair, before: NormalForm, after: NormalForm) -> None:
     graph, unions = pair.graph, _unions(pair, before, after)
     owner, address = _union_place(after)
-    if len(before.variants) == 1:
+    if before.count == 1:
         for old, new in unions.pairs:
             # An object that split into "needs a, or needs b" requires neither of them.
             if (choices := [new, *(one for one in unions.added if are_choices(new, one))])[1:]:
@@ -143,17 +154,17 @@ def _compare_unions(pair: Pair, before: NormalForm, after: NormalForm) -> None:
                 new.required = frozenset.intersection(*(choice.required for choice in choices))
             pair.follow(compare_variants, old, new, pair.site)
     pair.follow(_compare_matched, before.bare, after.bare, pair.site)
-    edited = _edited_unions(graph, before, after) if unions.gone or unions.added else {}
-    for old in unions.gone:
-        if not any(_holds(pair, old, new, breaks_requests) for new in unions.later.near(old, graph.old)):
-            pair.note("variant", NARROWER, edited.get(old, owner), address, _label(old))
-    for new in unions.added:
-        if not any(_holds(pair, old, new, breaks_responses) for old in unions.earlier.near(new, graph.new)):
-            pair.note("variant", WIDER, edited.get(new, owner), address, _label(new))
-
-    was, now = unions.tags
-    if was and now and was.isdisjoint(now):
-        pair.note("keyword", ALTERED, owner, owner.at("discriminator"), "discriminator", min(was), min(now))
+    for part in filter(None, (unions.large, unions)):
+        edited = _edited_unions(graph, before, after) if part.gone or part.added else {}
+        for old in part.gone:
+            if not any(_holds(pair, old, new, breaks_requests) for new in part.later.near(old, graph.old)):
+                pair.note("variant", NARROWER, edited.get(old, owner), address, _label(old))
+        for new in part.added:
+            if not any(_holds(pair, old, new, breaks_responses) for old in part.earlier.near(new, graph.new)):
+                pair.note("variant", WIDER, edited.get(new, owner), address, _label(new))
+        was, now = part.tags
+        if was and now and was.isdisjoint(now):
+            pair.note("keyword", ALTERED, owner, owner.at("discriminator"), "discriminator", min(was), min(now))
 
 
 def _edited_unions(graph: Graph, before: NormalForm, after: NormalForm) -> dict[Variant, Schema]:
@@ -161,8 +172,8 @@ def _edited_unions(graph: Graph, before: NormalForm, after: NormalForm) -> dict[
     found: dict[Variant, Schema] = {}
     pending, seen = [(before, after)], set()
     for old, new in pending:
-        earlier = _named_unions(old, graph.old)
-        for name, now in _named_unions(new, graph.new).items():
+        earlier = graph.old.named_unions(old)
+        for name, now in graph.new.named_unions(new).items():
             if name in earlier and name not in seen:
                 seen.add(name)
                 pending.append((earlier[name], now))
@@ -170,29 +181,32 @@ def _edited_unions(graph: Graph, before: NormalForm, after: NormalForm) -> dict[
     return found
 
 
-def _named_unions(form: NormalForm, forms: NormalForms) -> dict[str, NormalForm]:
-    members = [option.core for option in form.union[0].options(form.union[1])] if form.union else []
-    return {member.name: forms.of(member) for member in members if member.name and member.has("oneOf", "anyOf")}
-
-
 def _compare_matched(pair: Pair, before: NormalForm, after: NormalForm) -> None:
-    pairs = _unions(pair, before, after).pairs
-    for old, new in pairs if len(before.variants) > 1 else ():
+    unions = _unions(pair, before, after)
+    if unions.large:
+        pair.follow(_compare_pairs, unions.large.before, unions.large.after, pair.site)
+    if before.count > 1:
+        _compare_pairs(pair, before, after)
+    _compare_overlaps(pair, unions)
+
+
+def _compare_pairs(pair: Pair, before: NormalForm, after: NormalForm) -> None:
+    for old, new in _unions(pair, before, after).pairs:
         pair.follow(compare_variants, old, new, pair.site)
-    _compare_overlaps(pair, before, after, pairs)
 
 
-def _compare_overlaps(pair: Pair, before: NormalForm, after: NormalForm, pairs: list[tuple[Variant, Variant]]) -> None:
+def _compare_overlaps(pair: Pair, unions: _Unions) -> None:
     """`oneOf` refuses a value that matches two of its members."""
+    before, after = unions.before, unions.after
     place = _union_place(after)
-    earlier, later = Overlaps(before, pair.graph.old), Overlaps(after, pair.graph.new)
+    earlier, later = Overlaps(before, unions.olds, pair.graph.old), Overlaps(after, unions.news, pair.graph.new)
     keywords = [Unquoted(form.union[1]) for form in (before, after) if form.union]
     if len(set(keywords)) == 2:
         exclusive, effect = (later, NARROWER) if keywords[1] == "oneOf" else (earlier, WIDER)
-        if any(map(exclusive.rival_of, (after if exclusive is later else before).variants)):
+        if any(map(exclusive.rival_of, unions.news if exclusive is later else unions.olds)):
             pair.note("keyword", effect, *place, "its union", *keywords)
         return
-    for old, new in pairs if pair.direction == REQUEST else ():
+    for old, new in unions.pairs if pair.direction == REQUEST else ():
         if (rival := later.rival_of(new)) and not earlier.rival_of(old):
             pair.note("overlap", NARROWER, *place, _label(new), after=_label(rival))
             return

@@ -158,8 +158,8 @@ def _features(variant: Variant, forms: NormalForms) -> set[Hashable]:
     features = variant.features = set(_traits(variant))
     for label, schema in variant.inner:
         # A large union may be the one that holds this variant, and would make each as large as all together.
-        if len(variants := forms.of(schema).variants) <= LARGE_UNION:
-            features.update((label, trait) for inner in variants for trait in _traits(inner))
+        if (form := forms.of(schema)).count <= LARGE_UNION:
+            features.update((label, trait) for inner in form.variants for trait in _traits(inner))
     return features
 
 

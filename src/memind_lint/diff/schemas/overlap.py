@@ -17,9 +17,9 @@ _DEPTH = 2  # how far in two fields must agree to be taken for the same
 class Overlaps:
     """Only a sure overlap counts, so a variant with any keyword that is not weighed here has none."""
 
-    def __init__(self, form: NormalForm, forms: NormalForms) -> None:
+    def __init__(self, form: NormalForm, variants: list[Variant], forms: NormalForms) -> None:
         self._forms = forms
-        self._index = VariantIndex(form.variants, forms)
+        self._index = VariantIndex(variants, forms)
         layer, keyword = form.union or (form.schema, "")
         self._members = set(layer.options(keyword)) if keyword == "oneOf" else set()
 
