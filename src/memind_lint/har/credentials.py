@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -37,8 +37,6 @@ _NEGOTIATES = re.compile(":|accept|content-|sec-|(?:host|connection|cache-contro
 _SHORTEST_SECRET = 4  # a shorter value turns up anywhere by chance
 _SHORTEST_ECHO = 8  # likewise, where replacing it would change what a body means
 
-_Note = Callable[[str], str]
-
 
 @lru_cache(maxsize=4096)
 def is_credential(name: str, in_body: bool = True) -> bool:
@@ -71,21 +69,7 @@ def secrets_of(entry: dict[str, Any], in_path: list[str]) -> set[str]:
     values += [*map(unquote_plus, values), *(one["value"] for one in pairs(request.get("queryString")))]
     headers = [one["value"] for one in pairs(request.get("headers")) if not _NEGOTIATES(one["name"].lower())]
     values += [one for one in (*headers, *in_path) if len(one) >= _SHORTEST_ECHO]
-    return {value for value in (*values, *_credentials_in(entry)) if len(value) >= _SHORTEST_SECRET}
-
-
-def _credentials_in(entry: Any) -> set[str]:
-    found: set[str] = set()
-
-    def note(value: str) -> str:
-        # `Bearer a` and `a=b; c=d` are echoed in pieces.
-        cookies = (part.partition("=")[2].strip('" ') for part in value.split(";"))
-        found.update((value, unquote_plus(value), *re.findall(r"\A\w+ (\S+)\Z", value), *cookies))
-        found.update(_basic_password(value))
-        return REDACTED
-
-    _Cleaner(note).entry(entry)
-    return found - {REDACTED}
+    return {value for value in (*values, *_Cleaner(entry).found) if len(value) >= _SHORTEST_SECRET}
 
 
 def _basic_password(value: str) -> list[str]:
@@ -97,19 +81,31 @@ def _basic_password(value: str) -> list[str]:
 
 
 def _clean_entry(entry: Any) -> Any:
-    echoes = sorted((one for one in _credentials_in(entry) if len(one) >= _SHORTEST_ECHO), key=len, reverse=True)
-    return _Cleaner(lambda value: REDACTED, echoes).entry(entry)
+    first = _Cleaner(entry)
+    rest = "\n".join(first.kept_texts)
+    echoes = sorted((one for one in first.found if len(one) >= _SHORTEST_ECHO and one in rest), key=len, reverse=True)
+    return _Cleaner(entry, echoes).cleaned if echoes else first.cleaned
 
 
 class _Cleaner:
-    """Copies an entry, with each credential replaced by what `hide` gives for it."""
+    """Copies an entry without its credentials, and without these `echoes` of them."""
 
-    def __init__(self, hide: _Note, echoes: list[str] | None = None) -> None:
-        self._hide = hide
+    def __init__(self, entry: Any, echoes: Sequence[str] = ()) -> None:
         # Only as a whole word: the password "password" is no reason to spoil the code "password_expired".
-        self._echoes = echoes and re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, echoes))})(?![\w-])")
+        self._echoes = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, echoes))})(?![\w-])") if echoes else None
+        self.found: set[str] = set()
+        self.kept_texts: list[str] = []  # all that an echo could be in
+        self.cleaned = self._entry(entry)
+        self.found.discard(REDACTED)
 
-    def entry(self, entry: Any) -> Any:
+    def _hide(self, value: str) -> str:
+        # `Bearer a` and `a=b; c=d` are echoed in pieces.
+        cookies = (part.partition("=")[2].strip('" ') for part in value.split(";"))
+        self.found.update((value, unquote_plus(value), *re.findall(r"\A\w+ (\S+)\Z", value), *cookies))
+        self.found.update(_basic_password(value))
+        return REDACTED
+
+    def _entry(self, entry: Any) -> Any:
         if type(entry) is not dict:
             return entry
         cleaned = {key: self._data(value) for key, value in entry.items() if key not in ("request", "response")}
@@ -168,7 +164,8 @@ class _Cleaner:
         return self._text(value) if type(value) is str else value
 
     def _text(self, text: str) -> str:
-        text = _TOKEN.sub(lambda token: self._hide(token[0]), text)
+        if "eyJ" in text or "Bearer " in text:
+            text = _TOKEN.sub(lambda token: self._hide(token[0]), text)
         if "@" in text:
             for secret in _passwords(text):
                 self._hide(secret)
@@ -176,6 +173,7 @@ class _Cleaner:
         text = self._named(_IN_PROSE, _PARAMETER.sub(self._parameter, text)) if "=" in text else text
         text = self._named(_MEMBER, text) if '":' in text else text  # JSON within a string
         text = _PATH.sub(self._path, text) if "/" in text else text
+        self.kept_texts.append(text)
         return self._echoes.sub(REDACTED, text) if self._echoes else text
 
     def _path(self, match: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ from memind_lint.core.address import Address, Key
 from memind_lint.core.cached import cached_property
 from memind_lint.core.problem import Problem, Problems
 from memind_lint.core.words import quote, quoted
+from memind_lint.har.message import mapping
 from memind_lint.model.schema.json_types import json_type
 
 
@@ -72,19 +73,18 @@ class Value:
             found = found and found.fields.get(str(key))
         return found
 
+    @cached_property
     def expected_members(self) -> list["Value"]:
         """The values, at any depth, that stand for a member of the shape."""
         own = [field for field in self.fields.values() if field.member] if self.shape else []
         own += self.elements if self.member and self.member.items else []
-        return [one for field in own for one in (field, *field.expected_members())]
+        return [one for field in own for one in (field, *field.expected_members)]
 
     def problems(self, shape: Shape, subject: str) -> Problems:
         """What keeps the value from having a shape. A problem is `on_value` where all of the value is wrong."""
         value = self if self.shape is shape else Value(self.raw, self.address, shape)
         # Members that may be left out do not make any object the shape.
-        is_other = self.raw and not (
-            shape.list_in(value) or shape.members.keys() & Value(self.raw, self.address).fields
-        )
+        is_other = self.raw and not (shape.list_in(value) or shape.members.keys() & mapping(self.raw).keys())
         if is_other or not shape.resembles(value):
             value = Value({} if self.raw is None else self.raw, self.address)
             yield from (Problem(self, one.message) for one in shape_problems(value, shape, self.address, subject))
@@ -94,7 +94,7 @@ class Value:
             message = problem.message.replace("The schema lacks", f"{subject.capitalize()} lacks", 1)
             message = message.replace(" may be null; ", " is null; ", 1).replace("take null out", "send a value", 1)
             yield Problem(problem.address._replace(on_value=not problem.parts), message, problem.parts)
-        for field in value.expected_members():
+        for field in value.expected_members:
             if field.member and (demand := _unmet_demand(field.raw, field.member)):
                 yield Problem(field, f"{quote(field.member.name)} must be {demand}")
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 from collections.abc import Iterator
 from typing import Any
@@ -21,7 +20,7 @@ from memind_lint.report.summary import closing_sentences, verdict
 
 _UNSAVED_NAME = "pytest.har"  # stands for the recording in memory
 _SUGGESTED_NAME = "run.har"
-_BASELINE_ADVICE = re.compile(r"; [\w ]+ with (--(?:update|prune)-baseline)").search
+_BASELINE_OPTIONS = ("--update-baseline", "--prune-baseline")
 
 
 def check(entries: list[dict[str, Any]], folder: str, saved_as: str | None) -> tuple[bool, list[str]]:
@@ -57,17 +56,19 @@ def check(entries: list[dict[str, Any]], folder: str, saved_as: str | None) -> t
 
 def _for_pytest(text: str, options: Options, reader: Reader, saved_as: str | None) -> str:
     """Advice on the baseline names an option of the command, which pytest lacks. This spells the command out."""
-    if not (advice := _BASELINE_ADVICE(text)):
+    if not (option := next((one for one in _BASELINE_OPTIONS if one in text), None)):
         return text
     inputs = [*map(reader.name, options.paths), *(f"--source={reader.name(one)}" for one in options.sources)]
     recording = reader.name(options.traffic[0]) if saved_as else _SUGGESTED_NAME
-    command = shlex.join(["memind-lint", *inputs, f"--traffic={recording}", "--select=traffic", advice[1]])
+    command = shlex.join(["memind-lint", *inputs, f"--traffic={recording}", "--select=traffic", option])
     saving = "" if saved_as else f"save the recording with --memind-lint-har {recording}, then "
-    return f"{text[: advice.start()]}; {saving}run `{command}`{text[advice.end() :]}"
+    return f"{text.removesuffix('.')}. That is an option of the command, so {saving}run `{command}`."
 
 
 def _encoded(har: dict[str, Any]) -> bytes:
-    return json.dumps(har, indent=1).encode() + b"\n"
+    """An entry on each line, so that findings have the same lines with and without the credentials."""
+    opening = json.dumps({"log": {**har["log"], "entries": []}}).removesuffix("]}}")
+    return "\n".join([opening, ",\n".join(map(json.dumps, har["log"]["entries"])), "]}}\n"]).encode()
 
 
 def _report(result: Result, unsaved: str | None) -> Iterator[str]:

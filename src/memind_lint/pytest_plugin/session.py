@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from memind_lint.app import collector
 from memind_lint.core.errors import LintError
 from memind_lint.core.words import counted, joined
 from memind_lint.pytest_plugin.clients import Clients
@@ -56,6 +57,7 @@ class Session:
             self._shares.append(json.loads(share))
 
     @pytest.hookimpl(trylast=True)
+    @collector.paused()
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         share = {
             "entries": [exchange.as_har() for exchange in self._recorder.exchanges],

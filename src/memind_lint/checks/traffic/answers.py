@@ -126,7 +126,7 @@ def request_id(exchange: Exchange) -> Problems:
     contract = exchange.contract
     header, sent, answered = contract.request_id_header or "", _sent_id(exchange) or "", exchange.response.headers
     names = ("requestid", fold(header.lower().removeprefix("x-")))
-    members = exchange.body.expected_members() if exchange.body else ()
+    members = exchange.body.expected_members if exchange.body else ()
     # An id that is missing or no string is a fault of the envelope.
     wrong = [one for one in members if one.enum and fold(str(one.address.route[-1])) in names and one.raw != sent]
     places = {str(one.address.route[-1]): one.address for one in wrong}

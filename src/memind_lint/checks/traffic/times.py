@@ -33,7 +33,7 @@ def timestamp(exchange: Exchange) -> Problems:
     if not (body := exchange.body):
         return
     depth = len(body.address.route)
-    expected = (one for one in body.expected_members() if one.member and one.member.type == "date-time")
+    expected = (one for one in body.expected_members if one.member and one.member.type == "date-time")
     in_envelope = {one.address.route[depth:]: one.raw for one in expected if one.raw is not None}
     named = _named_times(body.raw, (), contract) if exchange.is_success else ()
     times = {keys: raw for keys, raw in named if _fault(raw, contract) and not _is_free_form(keys, exchange)}

@@ -88,8 +88,14 @@ def _validator(keywords: dict[str, Any]) -> Any:
 
 
 def is_date_time(text: str) -> bool:
-    match, date = re.fullmatch(_DATE_TIME, text), of({"format": "date"})
-    return bool(match and date and date.failed_keyword(match[1]) == "")
+    match = re.fullmatch(_DATE_TIME, text)
+    return bool(match and _is_date(match[1]))
+
+
+@lru_cache(maxsize=1024)  # a recording has thousands of times on a few days
+def _is_date(text: str) -> bool:
+    date = of({"format": "date"})
+    return bool(date and date.failed_keyword(text) == "")
 
 
 @cache
