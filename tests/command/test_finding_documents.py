@@ -12,6 +12,7 @@ from support.repositories import commit_all, git
 from memind_lint import lint
 from memind_lint.app.options import Options
 from memind_lint.app.run import run
+from memind_lint.load.read import Reader
 
 FAULTY = (SAMPLES / "faulty.yaml").read_text(encoding="utf-8")
 
@@ -206,6 +207,25 @@ def test_failed_export_is_a_finding(project, name, text):
         result = run(options._replace(select=["openapi/structure"]))
         assert {finding.file for finding in result.findings} == {name}
         assert result.fails()
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        '{"$ref": "part.yaml"}',
+        '{"\\u0024ref": "part.yaml"}',
+        "{? $ref : part.yaml}",
+        "{discriminator: {propertyName: kind, mapping: {a: ./part.yaml}}}",
+    ],
+)
+def test_the_hook_parses_only_documents_that_may_use_a_changed_file(project, monkeypatch, schema):
+    loaded, load = [], Reader.load
+    monkeypatch.setattr(Reader, "load", lambda self, path: loaded.append(self.name(path)) or load(self, path))
+    user = HEAD + f"components: {{schemas: {{Part: {schema}}}}}"
+    project({"user.yaml": user, "other.yaml": user.replace(schema, "{$ref: '#/info'}"), "part.yaml": "type: 1"})
+    result = run(Options(["part.yaml"], changed=True, select=["openapi/structure"]))
+    assert {finding.file for finding in result.findings} == {"part.yaml"}
+    assert "other.yaml" not in loaded
 
 
 def test_reference_to_a_name_beyond_ascii_in_the_c_locale(project, command):

@@ -1,7 +1,6 @@
 """Works out which documents share files, since a fix to such a file reaches all of them."""
 
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
@@ -18,16 +17,12 @@ from memind_lint.core.errors import LintError
 from memind_lint.edit.edits import Edit
 from memind_lint.load.data_file import DataFile
 from memind_lint.load.read import Reader
-from memind_lint.load.workspace.documents import DOCUMENT_EXTENSIONS, is_root_document
+from memind_lint.load.workspace.documents import DOCUMENT_EXTENSIONS, is_root_document, may_be_composed
 from memind_lint.load.workspace.paths import folders_above, work_tree
 from memind_lint.load.workspace.search import files_below
 from memind_lint.model.node import UNREACHED
 from memind_lint.model.objects.document import Document
 
-# A discriminator's mapping may name a file too, and UTF-16 hides its references.
-_MAY_BE_COMPOSED = re.compile(
-    rb"""\$ref["']?\s*+:(?!\s*+["']#)|mapping["']?\s*+:[^}]{0,1000}?\.(?:ya?ml|json)|\0"""
-).search
 _MOST_KEPT = 4_000_000  # characters of parsed files
 
 
@@ -43,7 +38,7 @@ def files_of(path: str, plan: Plan, parsed: list[DataFile] | None = None) -> set
     files = {path}
     if path in plan.options.checked_already:
         return set()
-    if _MAY_BE_COMPOSED(plan.reader.peek(path)):
+    if may_be_composed(plan.reader.peek(path)):
         collector.free_last_model()
         if isinstance(document := open_document(path, plan), Document):
             files = document.wanted_paths
@@ -123,7 +118,7 @@ class OtherDocuments:
         text = b""
         with suppress(LintError):
             text = self._reader.peek(root)
-            if root not in self._files and not _MAY_BE_COMPOSED(text):
+            if root not in self._files and not may_be_composed(text):
                 return []
             collector.free_last_model()
             file = self._reader.load(root)

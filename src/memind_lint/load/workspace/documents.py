@@ -69,6 +69,18 @@ def is_root_document(path: str, reader: Reader) -> bool:
     return is_meant_as_document(_text_of(path, reader), path)
 
 
+def may_be_composed(content: bytes) -> bool:
+    """False if a document surely references no other file. An escape or UTF-16 could hide a reference."""
+    if (
+        b"\0" in content
+        or b"\\u0024" in content
+        or re.search(rb"""\$(?:ref|dynamicRef)(?!["']?\s*+:\s*+["']#)""", content)
+    ):
+        return True
+    # A discriminator's mapping may name a file too.
+    return b"discriminator" in content and bool(re.search(rb"""\.(?:ya?ml|json)(?![^\s"'#,}])""", content))
+
+
 def _text_of(path: str, reader: Reader) -> str:
     try:
         return decoded(reader.peek(path))

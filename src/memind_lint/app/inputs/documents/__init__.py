@@ -13,6 +13,7 @@ from memind_lint.app.options import Options
 from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.plan import Plan
 from memind_lint.core.errors import LintError, NotOpenApiError
+from memind_lint.load.workspace.documents import may_be_composed
 from memind_lint.model.objects.document import Document, NearMiss, UnreadableDocument
 
 # Starting workers costs more than it saves below this many bytes of documents.
@@ -25,6 +26,8 @@ def check(checker: Checker) -> Iterator[PartialResult]:
     paths, options = plan.documents, plan.options
     for path in paths:
         plan.policy(path)  # bad settings are refused before any work is done
+    if plan.changed is not None and not plan.catalogue.rulesets:  # a hook need not parse the rest
+        paths = [path for path in paths if plan.is_affected([path]) or may_be_composed(plan.reader.peek(path))]
     stay_open = checker.keeps_inputs or bool(plan.kinds)
     may_spread = options.parallel and len(paths) > 1 and not (stay_open or options.buffers)
     if may_spread and sum(map(os.path.getsize, paths)) > _WORTH_WORKERS:
