@@ -99,6 +99,13 @@ def test_one_break_is_accepted_without_the_others(check, command):
     result = check(old, new, f'accepted = {{"{id}" = "Nobody reads it"}}')
     assert [finding.parts for finding in result.findings] == [("removed field id",)]
     assert any(id in note and '"title" (Nobody reads it)' in note for note in result.notes)
+    assert not any("accepted id" in note for note in result.notes)
+
+
+def test_an_accepted_id_that_no_break_has_is_named(check):
+    result = check(api(), api(), 'accepted = {"5d41402abc" = "Long since merged"}')
+    assert not result.findings
+    assert any('accepted id "5d41402abc"' in note for note in result.notes)
 
 
 def test_unknown_level_is_refused(check):

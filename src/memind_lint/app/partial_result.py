@@ -31,6 +31,7 @@ def gather(partials: Iterable[Result], root: str) -> Result:
         result.checked += part.checked
         result.notes += part.notes
         result.changes += part.changes
+        result.accepted_ids.update(part.accepted_ids)
         result.unprefixed += part.unprefixed
         result.coverage += part.coverage
         result.seen += part.seen

@@ -20,6 +20,7 @@ from memind_lint.core.gaps import Unchecked
 from memind_lint.core.group import RULESETS
 from memind_lint.core.reach import Reach
 from memind_lint.core.result import Result, RuleHelp, Setup
+from memind_lint.core.words import quoted
 
 
 def run(options: Options) -> Result:
@@ -63,7 +64,13 @@ def combine(planned: Sequence[Plan], results: Sequence[Result]) -> Result:
     used = [group for group in groups if _uses_baseline(group)]
     if planned[0].options.only_prune and not (used or planned[0].options.changed):
         used = groups  # which says that there is no baseline
-    return _merged([_concluded(group, group in used) for group in groups])
+    result = _merged([_concluded(group, group in used) for group in groups])
+    if (idle := [id for id, met in result.accepted_ids.items() if not met]) and not planned[0].options.changed:
+        result.notes.append(
+            f"No break in what was compared has the accepted id {quoted(idle, 'or')}; "
+            'once its change is merged or withdrawn, remove it from "changes.accepted".'
+        )
+    return result
 
 
 def _uses_baseline(projects: dict[Plan, Result]) -> bool:

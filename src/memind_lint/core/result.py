@@ -46,6 +46,7 @@ class Result:
         self.skipped: Counter[str] = Counter()
         self.notes: list[str] = []
         self.changes: list[ListedChange] = []  # only for the reports that ask for them
+        self.accepted_ids: Counter[str] = Counter()  # of the breaks that profiles accept, with how often each was met
         self.setups: list[Setup] = []
         self.unprefixed: list[str] = []  # the inputs with no path under the contract's prefixes; code is ""
         self.used_suppressions: set[tuple[str, KeyPath]] = set()

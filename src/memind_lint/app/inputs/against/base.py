@@ -27,6 +27,8 @@ class BreaksInput(Input):
         changes, rules = self.changes, self.policy.severities
         noun = "operation" if self.origin else "route"
         part.checked[f"{noun}(s) of an earlier version"] = changes.compared.bit_count()
+        met = {judged.id for judged in changes.judged if judged.allowance.startswith(ACCEPTED)}
+        part.accepted_ids.update({id: int(id in met) for id in changes.policy.accepted})
         allowed = {judged.id: judged for judged in changes.judged if judged.allowance and judged.rule in rules}
         for judged in allowed.values():
             if judged.allowance.startswith(ACCEPTED):
