@@ -1,7 +1,6 @@
 """The one shape matcher: what is wrong with a schema or a type that should have a shape, and where to say so."""
 
 from collections.abc import Callable, Collection, Iterable
-from copy import copy
 from functools import lru_cache
 
 from memind_lint.contract.casing import folded
@@ -91,9 +90,7 @@ def _member_problems(wire: Wire, shape: Shape, leave: Collection[str], label: st
 def _named_list_problems(wire: Wire, shape: Shape, member: Member, label: str | None) -> Problems:
     others = [one.schema for name, one in wire.fields.items() if name not in shape.members]
     if name := shape.list_in(wire):
-        named = copy(member)
-        named.name = name
-        yield from field_problems(wire.fields[name], named)
+        yield from field_problems(wire.fields[name], member.renamed(name))
     elif wire.knows("properties") and not member.optional and not any(_may_be_list(one) for one in others):
         message = f"{_owner(wire, label)} lacks a list; {shape.title} requires {shape.outline}"
         yield Problem(wire, message, (member.name,), values=())

@@ -17,6 +17,7 @@ class Member:
     def __init__(self, name: str, spec: str | Mapping[str, Any], shapes: Mapping[str, "Shape"]) -> None:
         details: Mapping[str, Any] = {"type": spec} if isinstance(spec, str) else spec
         declared = details.get("type", "any")
+        self._spec, self._shapes = spec, shapes
         self.name = name
         self.shape = None if declared in MEMBER_TYPES else shapes[declared]
         self.type: str = "object" if self.shape else declared
@@ -31,6 +32,9 @@ class Member:
         self.exact: bool = details.get("exact", False)  # an enum must be declared, with these values and no more
         self.minimum: float | None = details.get("minimum")
         self.maximum: float | None = details.get("maximum")
+
+    def renamed(self, name: str) -> "Member":
+        return Member(name, self._spec, self._shapes)
 
 
 class Shape:
