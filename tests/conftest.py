@@ -1,10 +1,15 @@
+import gc
+import io
 import os
-import re
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
+from unittest import mock
 
 import pytest
+
+from memind_lint.cli import main
 
 
 @pytest.fixture
@@ -23,31 +28,48 @@ def project(tmp_path, monkeypatch):
     return write
 
 
+def _without_crash(done):
+    assert "Traceback" not in done.stderr, done.stderr
+    assert "internal error" not in done.stderr, done.stderr
+    return done
+
+
 @pytest.fixture
-def command():
-    """Runs the real command in a process of its own, and checks that it shows no traceback."""
+def process():
+    """Runs the real command in a process of its own. For tests of its streams, its workers or what it imports."""
 
     def run(*arguments, **options):
-        done = subprocess.run(
-            [sys.executable, "-m", "memind_lint", *map(str, arguments)],
-            capture_output=True,
-            encoding="utf-8",
-            timeout=120,
-            **options,
-        )
-        assert "Traceback" not in done.stderr, done.stderr
-        assert "internal error" not in done.stderr, done.stderr
-        return done
+        line = [sys.executable, "-m", "memind_lint", *map(str, arguments)]
+        return _without_crash(subprocess.run(line, capture_output=True, encoding="utf-8", timeout=120, **options))
 
     return run
 
 
-@pytest.fixture(autouse=True)
-def _small_applications(request, monkeypatch):
-    """Most tests' applications are a few lines with no error handlers. Only the tests about that are told so."""
-    has_process = {"command", "start"} & set(request.fixturenames)  # which must agree with this one
-    if not (has_process or re.search("default.errors|error_answers|against_fastapi", request.node.nodeid)):
-        monkeypatch.setattr("memind_lint.scan.code.Code.applications", [])
+@pytest.fixture
+def command(process):
+    """Runs the command in this process, which is many times quicker. Another environment takes a `process`."""
+
+    def run(*arguments, input="", cwd=os.curdir, env=None):
+        if env is not None:
+            return process(*arguments, input=input, cwd=cwd, env=env)
+        stdin, stdout, stderr = (
+            io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", "backslashreplace", write_through=True)
+            for text in (input, "", "")
+        )
+        with mock.patch.multiple(sys, stdin=stdin, stdout=stdout, stderr=stderr), chdir(cwd):
+            status = main(list(map(str, arguments)))
+        stdout.seek(0)
+        stderr.seek(0)
+        return _without_crash(subprocess.CompletedProcess(arguments, status, stdout.read(), stderr.read()))
+
+    return run
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _frozen_heap():
+    """Fixes collect garbage between rounds, and would each time go through all that pytest and the frameworks hold."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -84,8 +84,8 @@ def test_settings_name_the_documents_when_no_path_does(project):
 
 
 @pytest.mark.parametrize("text", [FAULTY, json.dumps(sample("faulty")), "\ufeff" + FAULTY], ids=["yaml", "json", "bom"])
-def test_standard_input(project, command, text):
-    done = command("-", "--format", "json", input=text)
+def test_standard_input(project, process, text):
+    done = process("-", "--format", "json", input=text)
     assert done.returncode == 1
     assert [finding["file"] for finding in json.loads(done.stdout)["findings"]] == ["<stdin>"] * 6
 
@@ -228,7 +228,7 @@ def test_the_hook_parses_only_documents_that_may_use_a_changed_file(project, mon
     assert "other.yaml" not in loaded
 
 
-def test_reference_to_a_name_beyond_ascii_in_the_c_locale(project, command):
+def test_reference_to_a_name_beyond_ascii_in_the_c_locale(project, process):
     project({"api.yaml": HEAD + "components: {schemas: {Size: {$ref: größe.yaml}}}", "größe.yaml": "type: integer"})
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert command("api.yaml", "--select", "openapi/unresolved-ref", env=os.environ | locale).returncode == 0
+    assert process("api.yaml", "--select", "openapi/unresolved-ref", env=os.environ | locale).returncode == 0

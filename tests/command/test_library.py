@@ -16,8 +16,8 @@ FAULTY = SAMPLES / "faulty.yaml"
 PAGE = SAMPLES.parent.parent / "docs" / "python-api.md"
 
 
-def test_findings_are_those_of_the_command(command):
-    printed = json.loads(command(FAULTY, "--format", "json").stdout)["findings"]
+def test_findings_are_those_of_the_command(process):
+    printed = json.loads(process(FAULTY, "--format", "json").stdout)["findings"]
     keys = ("rule", "severity", "message", "file", "line", "column", "pointer")
     findings = lint(FAULTY).findings
     assert [[getattr(finding, key) for key in keys] for finding in findings] == [

@@ -114,9 +114,9 @@ def test_a_full_disk_under_both_streams_is_not_taken_for_findings(in_shell, line
 
 
 @pytest.mark.parametrize("line", RUNS)
-def test_a_pipe_gets_utf8_whatever_the_encoding(in_shell, command, line):
+def test_a_pipe_gets_utf8_whatever_the_encoding(in_shell, process, line):
     variables = {**os.environ, "PYTHONIOENCODING": "cp1252", "FORCE_COLOR": "1", "NO_COLOR": ""}
-    done = command(*line.split(), env=variables, input="")
+    done = process(*line.split(), env=variables, input="")
     assert done.returncode == RUNS[line]
     assert "\\u" not in done.stdout + done.stderr
 
@@ -159,10 +159,10 @@ def test_a_terminal_gets_its_own_encoding_with_escapes_for_the_rest(project, enc
 
 
 @posix
-def test_colour_only_on_a_terminal_that_wants_it(command, monkeypatch):
+def test_colour_only_on_a_terminal_that_wants_it(process, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     faulty = SAMPLES / "faulty.yaml"
-    piped = command(faulty).stdout
+    piped = process(faulty).stdout
     assert "\x1b[" in _on_terminal(faulty)
     assert "\x1b" not in piped
     assert _on_terminal(faulty, NO_COLOR="1").replace("\r\n", "\n") == piped
@@ -177,9 +177,9 @@ def test_text_from_a_document_stays_text_on_a_terminal(project, format):
     assert not any(control in shown for control in ("\x1b]", "\x07", "\x9b", "\u202e"))
 
 
-def test_other_scripts_are_printed_whatever_the_locale(project, command):
+def test_other_scripts_are_printed_whatever_the_locale(project, process):
     project({"openapi.json": with_fields(["用户"])})
-    assert "用户" in command(env={**os.environ, "PYTHONIOENCODING": "cp1252", "LC_ALL": "C"}).stdout
+    assert "用户" in process(env={**os.environ, "PYTHONIOENCODING": "cp1252", "LC_ALL": "C"}).stdout
 
 
 def test_minified_document_with_many_findings_stays_readable(project, command):

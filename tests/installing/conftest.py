@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -22,13 +23,15 @@ SHIPPED = (
 )
 
 
-@pytest.fixture
-def run(tmp_path):
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
     """Runs a program that can see neither the checkout nor the user's own git and pre-commit settings."""
     variables = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHONPATH", "GIT_"))}
-    settings = tmp_path / "gitconfig"
+    home = tmp_path_factory.mktemp("home")
+    settings = home / "gitconfig"
     settings.write_text("[user]\nname = Test\nemail = test@example.com\n")
-    variables |= {"GIT_CONFIG_GLOBAL": str(settings), "PRE_COMMIT_HOME": str(tmp_path / "hooks")}
+    variables |= {"GIT_CONFIG_GLOBAL": str(settings), "PRE_COMMIT_HOME": str(home / "hooks")}
+    variables["PIP_COMPILE"] = "0"  # most of what is installed is never imported
 
     def start(*arguments, status=0, **options):
         done = subprocess.run(
@@ -40,13 +43,13 @@ def run(tmp_path):
     return start
 
 
-@pytest.fixture
-def clone(tmp_path, run):
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory, run):
     """A git repository of the project as it stands, uncommitted changes included, tagged `v0`."""
-    folder = tmp_path / "clone"
-    folder.mkdir()
+    folder = tmp_path_factory.mktemp("clone")
+    copy_tree = partial(shutil.copytree, ignore=shutil.ignore_patterns("__pycache__"))
     for name in SHIPPED:
-        (shutil.copytree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, folder / name)
+        (copy_tree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, folder / name)
     for step in ("init", "add .", "commit -m Snapshot", "tag v0"):
         run("git", *step.split(), cwd=folder)
     return folder

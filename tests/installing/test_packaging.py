@@ -31,7 +31,7 @@ with_index = pytest.mark.skipif(not os.environ.get("CI"), reason="asks the packa
 
 @pytest.mark.parametrize("origin", ["wheel", "git URL"])
 def test_installed_command_does_the_main_job(project, tmp_path, run, clone, origin):
-    home = tmp_path / "environment"
+    home, clone = tmp_path / "environment", shutil.copytree(clone, tmp_path / "clone")
     venv.create(home)
     folders = {name: Path(path) for name, path in sysconfig.get_paths("venv", {"base": home, "platbase": home}).items()}
     python, command = folders["scripts"] / "python", folders["scripts"] / "memind-lint"

@@ -1,4 +1,4 @@
-"""The hook, run by real pre-commit on real commits. It is one test, because each would install the project again."""
+"""The hooks, run by real pre-commit on real commits. They share one install of the project."""
 
 import sys
 
@@ -9,6 +9,7 @@ pytestmark = pytest.mark.slow
 
 HEALTH = f"{NAMED}/Health"
 MISNAMED = edited({"/properties/up_since": {"type": "string"}}, at(HEALTH))
+CONTROLLER = '@RestController class Notes { @GetMapping("/open/v1/note") Reply<String> note() { return null; } }'
 
 
 def test_hook_checks_what_a_commit_touches(run, clone, commit):
@@ -44,3 +45,16 @@ def test_hook_checks_what_a_commit_touches(run, clone, commit):
     printed = commit({"api/openapi.json": edited({HEALTH: MISNAMED, **schemas}), **parts}, status=1)
     assert printed.count("error[naming/field-case]") == 1
     assert "the batch of files before" in printed
+
+
+def test_hook_checks_the_code_when_a_commit_touches_it(run, clone, commit):
+    hooks = {"repos": [{"repo": str(clone), "rev": "v0", "hooks": [{"id": "memind-lint-source"}]}]}
+    run("git", "init")
+    commit({".pre-commit-config.yaml": hooks})
+    run(sys.executable, "-m", "pre_commit", "install")
+
+    assert "Passed" in commit({"Notes.java": CONTROLLER, "Reply.java": "record Reply<T>(T data, ResponseMeta meta) {}"})
+    # The commit holds only the type, which is judged by the controller that uses it.
+    assert "source/envelope-shape" in commit({"Reply.java": "record Reply<T>(T data) {}"}, status=1)
+    assert "source/client-success-code" in commit({"client.py": 'worked = body["code"] == "success"\n'}, status=1)
+    assert "Skipped" in commit({"README.md": "Notes\n"})

@@ -90,9 +90,9 @@ def test_a_suppressed_finding_is_left_out(project, command):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_fingerprints_survive_reordering_and_a_move_to_json(project, command, seed):
+def test_fingerprints_survive_reordering_and_a_move_to_json(project, process, seed):
     def fingerprints(name):
-        results = only_run(command(name, "--format=sarif").stdout)["results"]
+        results = only_run(process(name, "--format=sarif").stdout)["results"]
         return {json.dumps(result["partialFingerprints"]): result["ruleId"] for result in results}
 
     document = shuffle_keys(json.loads(json.dumps(yaml.safe_load(MIGRATING))), random.Random(seed))

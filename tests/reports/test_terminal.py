@@ -47,38 +47,38 @@ def test_a_frame_shows_the_place_the_operations_and_what_to_do(project, command)
     )
 
 
-def test_a_terminal_gets_colour_and_the_very_text_of_a_pipe(project, command):
+def test_a_terminal_gets_colour_and_the_very_text_of_a_pipe(project, process):
     project({"api.yaml": MIGRATING})
-    piped, coloured = command().stdout, on_terminal()
+    piped, coloured = process().stdout, on_terminal()
     assert "\x1b" not in piped
     assert "\x1b[1;31merror[envelope/no-204]" in coloured and "\x1b[1;33mwarning[" in coloured
     assert STYLE.sub("", coloured) == piped
 
 
 @pytest.mark.parametrize("variables", [{"NO_COLOR": "1"}, {"NO_COLOR": "1", "FORCE_COLOR": "1"}, {"TERM": "dumb"}])
-def test_colour_can_be_refused(project, command, variables):
+def test_colour_can_be_refused(project, process, variables):
     project({"api.yaml": MIGRATING})
-    assert on_terminal(**variables) == command().stdout
+    assert on_terminal(**variables) == process().stdout
 
 
-def test_colour_can_be_forced_into_a_pipe_but_never_into_a_file(project, command):
+def test_colour_can_be_forced_into_a_pipe_but_never_into_a_file(project, process):
     folder = project({"api.yaml": MIGRATING})
-    done = command("--report=text=report.txt", env={**os.environ, "FORCE_COLOR": "1", "TERM": "xterm"})
+    done = process("--report=text=report.txt", env={**os.environ, "FORCE_COLOR": "1", "TERM": "xterm"})
     assert "\x1b[" in done.stdout
     assert (folder / "report.txt").read_text("utf-8") == STYLE.sub("", done.stdout)
 
 
-def test_names_are_not_styles_on_a_terminal(project, command):
+def test_names_are_not_styles_on_a_terminal(project, process):
     project({"api.json": api({"Item": ["[red]a[/red]", "[link=x]b", ":smile:a_b", "\x1b[2J\x1b]0;title\x07\x9b"]})})
     printed = STYLE.sub("", on_terminal())
-    assert printed == command().stdout
+    assert printed == process().stdout
     assert 'Field "[red]a[/red]"' in printed and 'Field ":smile:a_b"' in printed
     assert printed.replace("\n", "").isprintable()
 
 
-def test_a_pipe_does_without_rich(project, command):
+def test_a_pipe_does_without_rich(project, process):
     project({"api.yaml": MIGRATING})
-    imports = command(env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imports = process(env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert re.search(r"\| +argparse$", imports, re.MULTILINE)
     assert not re.search(r"\| +rich\b", imports)
 
@@ -117,9 +117,9 @@ def test_a_line_is_cut_only_if_it_is_wider_than_the_frame(length, is_cut, column
     assert ("".join(window(finding)[:3]) != finding.excerpt) == is_cut
 
 
-def test_a_plain_run_does_without_the_email_package_and_a_teams_rule_can_still_import_it(project, command):
+def test_a_plain_run_does_without_the_email_package_and_a_teams_rule_can_still_import_it(project, process):
     project({"api.yaml": MIGRATING})
-    imports = command(env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imports = process(env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert re.search(r"\| +jsonschema_rs\.jsonschema_rs$", imports, re.MULTILINE)
     assert not re.search(r"\| +(email\.charset|memind_lint\.team_rules)\b", imports)
     rule = """
@@ -131,4 +131,4 @@ def contact(document: Document):
     yield Problem(document, parseaddr("Desk <desk@example.com>")[1])
 """
     project({"rules/contact.py": rule, "memind-lint.toml": 'rule-paths = ["rules"]'})
-    assert "desk@example.com" in command("--select=acme").stdout
+    assert "desk@example.com" in process("--select=acme").stdout

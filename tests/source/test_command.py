@@ -10,6 +10,7 @@ from memind_lint import lint
 from memind_lint.app.options import Options
 from memind_lint.app.run import run
 
+QUIET = {"ignore": ["source/default-errors"]}  # these applications have no error handlers
 PYTHON = 'from fastapi import FastAPI\napp = FastAPI()  # größe\n@app.get("/open/v1/a")\ndef bare() -> str:\n    pass\n'
 JAVA = (
     '// größe 😀\n@RestController\nclass A {\n    @GetMapping("/open/v1/b") /* é */ String bare() { return ""; }\n}\n'
@@ -69,8 +70,8 @@ def test_search_passes_over_tests_environments_and_output(project):
             "test_a.py": "import pytest\n" + PYTHON,
         }
     )
-    assert [finding.file for finding in lint(sources=".").findings] == kept
-    assert [finding.file for finding in lint(sources="tests").findings] == ["tests/app.py"]
+    assert [finding.file for finding in lint(sources=".", **QUIET).findings] == kept
+    assert [finding.file for finding in lint(sources="tests", **QUIET).findings] == ["tests/app.py"]
 
 
 def test_syntax_is_one_finding_that_cannot_be_left_out(found):
@@ -85,7 +86,7 @@ def test_positions_hold_however_a_file_is_saved(project, encoding, newline):
     project(
         {name: text.replace("\n", newline).encode(encoding) for name, text in {"a.py": PYTHON, "A.java": JAVA}.items()}
     )
-    findings = lint(sources=".").findings
+    findings = lint(sources=".", **QUIET).findings
     assert [(one.line, one.excerpt[one.column - 1 : one.end_column - 1]) for one in findings] == [(4, "bare")] * 2
 
 
@@ -98,14 +99,17 @@ def test_an_encoding_that_breaks_the_syntax_is_named(project, command):
 
 def test_scanned_code_is_never_run(project):
     folder = project({"app.py": 'open("ran", "w").close()\n' + PYTHON.replace('"/open/v1/a"', 'open("ran", "w").name')})
-    assert lint(sources=".").findings
+    assert lint(sources=".", **QUIET).findings
     assert not (folder / "ran").exists()
 
 
 def test_an_editors_buffers_are_read(project):
     folder = project({"app.py": "", "other.py": ""})
     buffers = {str(folder / "app.py"): PYTHON, str(folder / "New.java"): JAVA}
-    assert [one.file for one in run(Options(sources=["."], buffers=buffers)).findings] == ["New.java", "app.py"]
+    assert [one.file for one in run(Options(sources=["."], buffers=buffers, **QUIET)).findings] == [
+        "New.java",
+        "app.py",
+    ]
 
 
 def test_baseline_survives_moved_lines(project, command):
@@ -125,9 +129,9 @@ def test_a_commit_of_code_is_compared_with_every_document(project, command):
     assert command("--changed", "tool.py").returncode == 0
 
 
-def test_workers_give_the_same_result(project, command):
+def test_workers_give_the_same_result(project, process):
     project({f"app{index}.py": PYTHON + f"# {'padding ' * 20_000}\n" for index in range(3)} | {"z.py": PYTHON + "("})
-    spread = json.loads(command("--source", ".", "--format", "json").stdout)["findings"]
+    spread = json.loads(process("--source", ".", "--format", "json").stdout)["findings"]
     assert [one["message"] for one in spread] == [one.message for one in lint(sources=".").findings]
     assert len(spread) == 7
 

@@ -252,11 +252,11 @@ def test_code_cannot_be_compared_with_a_file(committed):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="no /dev/stdin")
-def test_a_document_is_compared_with_a_pipe_beside_code(committed, command):
+def test_a_document_is_compared_with_a_pipe_beside_code(committed, process):
     committed()
-    earlier = command("routes", "--source", "api", "--format", "openapi").stdout
+    earlier = process("routes", "--source", "api", "--format", "openapi").stdout
     Path("openapi.json").write_text(earlier.replace('"/open/v1/notes"', '"/open/v1/memos"'))
-    done = command("openapi.json", "--source=api", "--against=/dev/stdin", "--select=breaking", input=earlier)
+    done = process("openapi.json", "--source=api", "--against=/dev/stdin", "--select=breaking", input=earlier)
     assert done.returncode == 1 and "POST /open/v1/notes was removed" in done.stdout
 
 

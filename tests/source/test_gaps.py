@@ -219,7 +219,7 @@ def test_adding_a_route_never_turns_a_failure_into_a_pass(write, seed):
     for index, path in enumerate(chance.sample(paths, 5)):
         text += f'@app.get("{path}")\ndef route{index}() -> {chance.choice(results)}: ...\n'
         write({"main.py": text})
-        fails = lint(sources=".").count("error") > 0
+        fails = lint(sources=".", ignore="source/default-errors").count("error") > 0
         assert fails or not has_failed, text
         has_failed = fails
 

@@ -101,14 +101,14 @@ def test_a_rule_that_raises_names_itself_and_its_subject(project, command):
     )
 
 
-def test_what_a_rule_prints_stays_out_of_the_report(project, command):
+def test_what_a_rule_prints_stays_out_of_the_report(project, process):
     project(
         {
             **FILES,
             "api-rules/no_put.py": "print('loading')\n" + NO_PUT.replace("    if ", "    print('looking')\n    if "),
         }
     )
-    done = command("--format", "json")
+    done = process("--format", "json")
     assert json.loads(done.stdout)
     assert "loading" in done.stderr and "looking" in done.stderr
 
@@ -134,11 +134,11 @@ def test_faulty_python_is_refused(project, code, said):
     assert said in refusal()
 
 
-def test_team_rules_run_in_worker_processes(project, command):
+def test_team_rules_run_in_worker_processes(project, process):
     large = json.dumps({**json.loads(API), "x-padding": "x" * 1_000_000})
     code = "import os\n" + NO_PUT.replace('"Use PATCH"', "str(os.getpid())") + "print(os.getpid())"
     project({**FILES, "openapi.json": large, "second.json": large, "api-rules/no_put.py": code})
-    done = command("--select", "acme", "--format", "json")
+    done = process("--select", "acme", "--format", "json")
     findings = json.loads(done.stdout)["findings"]
     assert sorted(one["rule"] for one in findings) == ["acme/no-get"] * 2 + ["acme/no-put"] * 2
     assert done.stderr.split()[0] not in [one["message"] for one in findings]
