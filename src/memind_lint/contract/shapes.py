@@ -52,7 +52,7 @@ class Shape:
     def outline(self) -> str:
         """`{data, meta}`."""
         names = [name for name in self.members if name in (self.payload, *self.needed) and name not in self.any_of]
-        if len(self.members) == 1 and names and (inner := self.members[names[0]].shape):
+        if len(self.members) == 1 and names and not self.named_list and (inner := self.members[names[0]].shape):
             return f"{{{names[0]}{inner.outline}}}"
         choice = [joined(self.any_of, "or")] if self.any_of else []
         return "{" + ", ".join([*["<resource>"] * bool(self.named_list), *names, *choice]) + "}"
