@@ -310,7 +310,7 @@ def test_parameter_may_name_a_field(drafted):
 @pytest.mark.parametrize(("count", "reported"), [(1, 1), (2, 0)])
 @pytest.mark.parametrize("other", [answering(TEXTS), listing("rows", "cursor", total=TEXT)])
 def test_second_way_to_answer_a_list_is_a_slip_only_once(drafted, other, count, reported):
-    api = {f"GET /a{at}": listing("rows", "page", total=TEXT) for at in range(12)}
+    api = {f"GET /a{at}": listing("rows", "page", total=TEXT) for at in range(12)} | {"POST /b0": {}}
     assert len(drafted(api | {f"GET /b{at}": other for at in range(count)}, "pagination")[1]) == reported
 
 
@@ -450,6 +450,7 @@ def with_fields(*objects):
         ["content-type"],
         ["ISIN", "ISIN_name"],
         ["status_TARGET"],
+        ["languagesIso639_1"],
         ["self-harm", "hate/mild", "hate/severe"],
     ],
 )
@@ -486,7 +487,9 @@ def test_parameter_that_is_declared_for_every_operation_is_no_outlier(drafted):
 
 
 def test_values_that_follow_codes_or_name_fields_are_allowed(drafted):
-    api = with_enums(*([f"is_{at}"] for at in range(20)), ["GET", "POST", "JSON"], ["byCard", "byCash"], ["oddOne"])
+    api = with_enums(
+        *([f"is_{at}"] for at in range(20)), ["GET", "POST", "JSON"], ["byCard", "byCash"], ["oddOne"], ["PNG", "SVG"]
+    )
     api["GET /b"] = answering(record(byCard=TEXT, byCash=TEXT))
     (message,) = drafted(api, "naming/enum-case")[1]
     assert "oddOne" in message
@@ -542,12 +545,10 @@ def test_command_may_be_done_at_once_or_later(drafted):
     assert drafted(api | {"POST /b": {"responses": {"200": {}, "202": {}}}}, "async/no-200")[1] == []
 
 
-@pytest.mark.parametrize(("path", "reported"), [("/b", 1), ("/b/{key}/parts", 0)])
-def test_records_own_list_is_paged_only_where_another_is(drafted, path, reported):
-    listed = {"type": "array", "items": record(name=TEXT)}
-    paged = {"parameters": [{"name": "page"}], **answering(record(rows=listed, total={"type": "integer"}))}
-    api = {f"GET /a{at}": paged for at in range(9)} | {f"GET {path}": answering(listed)}
-    assert len(drafted(api, "pagination/bare-list")[1]) == reported
+@pytest.mark.parametrize(("method", "reported"), [("POST", 1), ("PUT", 0)])
+def test_lone_list_needs_pages_only_if_clients_can_add_to_it(drafted, method, reported):
+    api = {f"GET /a{at}": listing("rows", "page", total=TEXT) for at in range(9)}
+    assert len(drafted(api | {"GET /b": answering(TEXTS), f"{method} /b": {}}, "pagination/bare-list")[1]) == reported
 
 
 def enveloped(**members):
@@ -595,3 +596,39 @@ def test_page_that_only_says_whether_there_is_more_needs_no_total(drafted, other
 
     api = {f"GET /a{at}": paged("total") for at in range(9)} | {"GET /b": paged(other)}
     assert len(drafted(api, "pagination/page-result")[1]) == reported
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "reported"), [("/b", "Card", 2), ("/stripe/b", "Card", 0), ("/b", "SlackCard", 0)]
+)
+def test_object_of_another_service_keeps_its_names(drafted, path, name, reported):
+    api = {f"GET {path}": answering({"$ref": name}), "schemas": {name: record(expMonth=TEXT, expYear=TEXT)}}
+    assert len(drafted(with_fields() | api, "naming/field-case")[1]) == reported
+
+
+@pytest.mark.parametrize(("others", "reported"), [(["state", "size", "checksum"], 0), ([], 1)])
+def test_record_of_a_failed_job_is_no_error_envelope(drafted, others, reported):
+    error = record(code=TEXT, message=TEXT)
+    failure = {"400": {"schema": record(error=error)}}
+    api = {f"GET /a{at}": {"responses": {"200": {"schema": record(**{f"f{at}": TEXT})}, **failure}} for at in range(9)}
+    api["GET /job"] = answering(record(error=error, **dict.fromkeys(others, TEXT)))
+    assert len(drafted(api, "envelope/error-on-success")[1]) == reported
+
+
+def test_item_of_errors_need_not_declare_what_none_requires(drafted):
+    def failing(*names):
+        item = {"properties": dict.fromkeys(names, TEXT)}
+        return {"responses": {"400": {"schema": record(errors={"type": "array", "items": item})}}}
+
+    api = {f"GET /a{at}": failing("reason", "field") for at in range(9)} | {"GET /b": failing("reason")}
+    assert drafted(api, "envelope/error")[1] == []
+
+
+def test_maximum_of_a_list_without_a_position_counts_too(drafted):
+    def paged(highest, *names):
+        limit = {"name": "limit", "schema": {"type": "integer", "maximum": highest}}
+        page = record(rows=TEXTS, links=record(next=TEXT))
+        return {"parameters": [limit, *({"name": name} for name in names)], **answering(page)}
+
+    api = {f"GET /a{at}": paged(100, "offset") for at in range(9)} | {"GET /b": paged(500)}
+    assert drafted(api, "pagination")[0]["pagination"]["max-size"] == 500

@@ -162,7 +162,8 @@ class Contract:
         if payload and payload.name not in fields:
             return False
         if payload and payload.shape and error.has_members(wire):
-            return True
+            # Where the envelope is its payload alone, only the lack of other fields tells it from a failed job.
+            return len(error.needed) > 1 or len(fields.keys() - error.members.keys()) < 3
         if payload and payload.shape and not payload.shape.resembles(fields[payload.name].schema):
             return False
         return all(name in error.members or name in self.business_codes for name in fields)

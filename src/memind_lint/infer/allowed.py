@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import reduce
+from operator import or_
 
 from memind_lint.api import Document, Field, Parameter
 from memind_lint.contract.casing import Casing, Exempt, casing
@@ -16,11 +18,21 @@ _SMALLEST_FAMILY = 10
 _SMALLEST_VOCABULARY = 5
 _IS_ACRONYM = re.compile(r"[A-Z]{3,4}(?:s|v?\d+)?|\d\w*").fullmatch  # `SKU`, `CVSSv3` or `3dSecure`
 _HAS_PLACEHOLDER = re.compile(r"[a-z0-9]_+[A-Z]{5,}(?:_|$)").search  # `custom_NNNNNN` stands for many names
+_HAS_NUMBERS = re.compile(r"[A-Za-z0-9]*\d(?:[_-]\d+)+[A-Za-z0-9]*").fullmatch  # `iso639_1` is not `iso6391`
 _IS_HEADER = re.compile(
     r"(?i)content-(?:type|length|disposition|encoding|language|md5)|user-agent|cache-control|accept-\w+|last-modified"
     r"|message-id|reply-to|x-(?:amz|goog|ms|forwarded)-.+"
 ).fullmatch
 _IS_SYMBOL = re.compile(r"^..?$|\d|[^\w -]").search  # `kg`, `4K` or `C#`, as against a word
+_IS_FILE_TYPE = re.compile(
+    r"(?i)json|xml|ya?ml|[ct]sv|pdf|html?|txt|xlsx?|docx?|pptx?|zip|gz(?:ip)?|png|jpe?g|gif|svg|web[pm]|tiff?|bmp|mp[34]"
+).fullmatch
+# Services whose objects and parameters other APIs pass on as they are.
+_SERVICES = re.compile(
+    r"stripe|paypal|braintree|adyen|plaid|shopify|salesforce|hubspot|zendesk|slack|discord|telegram|twilio|sendgrid"
+    r"|mailchimp|mailgun|github|gitlab|jira|keycloak|okta|auth0|firebase|facebook|twitter|kubernetes|docker"
+    r"|elasticsearch|prometheus|grafana"
+).findall
 
 
 def is_marked(name: str) -> bool:
@@ -47,7 +59,7 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     odd = {one.name for one in misfits}
 
     names = odd_parameters.intersection(one.name for one in usual_parameters(document))
-    for test in (is_marked, _IS_ACRONYM, _IS_HEADER, _HAS_PLACEHOLDER):
+    for test in (is_marked, _IS_ACRONYM, _IS_HEADER, _HAS_PLACEHOLDER, _HAS_NUMBERS):
         names.update(filter(test, odd | odd_parameters))
     names.update([name for name in odd if (head := name.partition("_")[0]).isupper() and head in names])  # `ISIN_name`
     names.update(name for name, count in Counter(one.name for one in misfits).items() if count >= _SMALLEST_FAMILY)
@@ -58,6 +70,7 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     unsent = odd - {one.name for one in misfits if one.reach}
     names.update(unsent if len(unsent) >= _SMALLEST_FAMILY else ())
     names.update(odd.intersection(_of_own_place(document, field_case)))
+    names.update(_passed_on(document, misfits, odd_parameters))
 
     families = _families(odd, field_case)
     in_family = Exempt(families)
@@ -77,6 +90,7 @@ def allowed_values(document: Document, style: Casing) -> set[str]:
         wrong = set(document.casing.miscased_values(schema, style, None))
         apart = [value for value in schema.enum or () if type(value) is str and not style.allows(value)]
         is_vocabulary = schema in of_usual or len(wrong) >= _SMALLEST_VOCABULARY
+        is_vocabulary |= len(wrong) > 1 and all(map(_IS_FILE_TYPE, wrong))
         if len(apart) > 1 and apart == schema.enum:
             # `UNKNOWN` may follow a list of currencies, and a value may tell which of the fields is there.
             follows_codes = len(wrong) < len(apart) and all(map(str.isupper, apart))
@@ -112,6 +126,21 @@ def _of_own_place(document: Document, usual: Casing) -> Iterator[str]:
             is_several = len(following) >= MOST_SLIPS if is_form else len(set(following)) >= _SMALLEST_FAMILY
             if is_several and len(following) >= 4 * against:
                 yield from following
+
+
+def _passed_on(document: Document, misfits: list[Field], parameters: set[str]) -> Iterator[str]:
+    """Several miscased names in an object that is called after another service, or only at addresses that are."""
+    own = set(_SERVICES(str(document.root.mapping("info").get("title")).lower()))
+    abroad = [one for one in document.operations if set(_SERVICES(one.path.lower())) - own]
+    reach = reduce(or_, (one.reach for one in abroad), 0)
+    by_owner: dict[object, list[str]] = {}
+    for field in misfits:
+        is_named_so = set(_SERVICES((field.owner.name or str(field.owner.route[-1:])).lower())) - own
+        if is_named_so or (field.reach and not field.reach & ~reach):
+            by_owner.setdefault(field.owner, []).append(field.name)
+    for operation in abroad:
+        by_owner[operation] = list(parameters.intersection(operation.query))
+    return (name for names in by_owner.values() if len(names) > 1 for name in names)
 
 
 def _quoted(names: set[str], others: Collection[str], style: Casing) -> list[str]:

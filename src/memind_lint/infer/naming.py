@@ -29,7 +29,9 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     miscased = document.casing.miscased_values
     enum_case, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", lambda s, one: not miscased(one, s, None))
     _set_level(draft, "enum", share, 0)
-    if share.total - share.holding > max(MOST_SLIPS, share.total // 10):
+    values = allowed_values(document, enum_case) if draft.values["casing"]["enums"] else set()
+    slips = sum(not values.issuperset(miscased(one, enum_case, None)) for one in enums)
+    if draft.values["casing"]["enums"] and slips > max(MOST_SLIPS, share.total // 10):
         draft.set(("rules", "naming/enum-case"), "off", f"holds for {share}")
 
     in_query = {one.name for one in uses if one.location != "path"}
@@ -44,7 +46,6 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
 
     drafted = draft.values["casing"]
     names = (drafted["fields"] or drafted["parameters"]) and allowed_names(document, field_case, parameter_case)
-    values = drafted["enums"] and allowed_values(document, enum_case)
     for key, allowed in (("allowed-names", names), ("allowed-values", values)):
         if listed := sorted(filter(None, allowed or ())):
             draft.set(("casing", key), listed, "these differ too often or too consistently to be slips")

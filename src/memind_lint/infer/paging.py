@@ -94,6 +94,11 @@ def infer_whole_lists(document: Document, draft: ProfileDraft) -> None:
     positions = paging.page_spellings | _CURSORS
     if any(one.is_paginated and not _named(one, positions) for one in document.operations):
         draft.set(("rules", "pagination/parameters"), "off", "some lists are answered whole, or only cut short")
+    # The drafted page shows further operations to be paginated, and their maximum is their owner's choice too.
+    inputs = (one.paging_inputs.get(paging.size_parameter or "") for one in document.operations if one.is_paginated)
+    highest = max((one.schema.maximum or 0 for one in inputs if one), default=0)
+    if paging.max_size and paging.max_size < highest < float("inf"):
+        draft.set(("pagination", "max-size"), int(highest), "the highest that is stated")
     pages = [style.page_parameter for style in paging.styles if style.page_parameter]
     cursors = [_named(one, _CURSORS) for one in document.operations if _inputs(one).keys().isdisjoint(pages)]
     if pages and "cursor" not in map(_kind, pages) and sum(map(bool, cursors)) > 1:

@@ -31,6 +31,10 @@ def _lacks_result(response: Response) -> bool:
     return response.is_success and (response.status == "204" or response.operation.method == "delete")
 
 
+def _can_be_added_to(operation: Operation) -> bool:
+    return "post" in operation.path_item.node.core.raw
+
+
 def _is_identifier(field: Field) -> bool:
     """Whether a field identifies its own object. Every API calls a reference to another `ownerId`."""
     name = fold(field.name)
@@ -118,11 +122,9 @@ def infer_rule_levels(document: Document, rules: Iterable[Rule], draft: ProfileD
 
 def _exception(rule: Rule, failing: set[Any], subjects: Collection[Any]) -> str | None:
     """A kind of operation that goes without one rule on purpose."""
-    if rule.id == "pagination/bare-list":
-        # A document does not say which lists can grow, so only a lone one is a slip, and only if its like are paged.
-        is_alone = not any(one.template_names for one in subjects if one not in failing)
-        if len(failing) > 1 or (is_alone and all(one.template_names for one in failing)):
-            return "short list"
+    # Most lists without pages are short by nature. A lone one is a slip if clients can add to it.
+    if rule.id == "pagination/bare-list" and (len(failing) > 1 or not all(map(_can_be_added_to, failing))):
+        return "short list"
     if rule.id == "operation/success-response":
         # The envelope is not shown to hold for a method that never answers with a body.
         answering = {one.method for one in subjects if _has_success_body(one)}

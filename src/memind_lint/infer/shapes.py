@@ -145,6 +145,7 @@ def write_shape(
         if kind == "array" and name == payload and not payload_type and _shared_fields(items):
             item = _free_key(draft, f"{key}-item")
             write_shape(draft, item, f"an item of {name}", items, Share(len(items), len(samples), "of those"), depth=1)
+            _relax_unpromised(draft, item, items, None)
             draft.amend(("shapes", key, "members", name), {"items": item})
         if name == "list":
             draft.set(("naming", "list-name"), False, f"{title} calls a member so")
