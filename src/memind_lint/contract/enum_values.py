@@ -7,7 +7,7 @@ from memind_lint.contract.casing import Casing, fold
 
 # The folded names of inputs whose values name fields: `sortBy`, `$orderby`, `fields[crate]`, `CrateSortField`.
 _SELECTS_FIELDS = r"sort|order(?:by|ing)|groupby|^fields|^(?:order|include|exclude|expand|embed|select)s?$|fields$"
-_CAPTIONS = ("label", "displayname", "message", "description")  # these hold text for people
+_CAPTIONS = ("label", "displayname", "title", "message", "description")  # these hold text for people
 _SIGN_OR_DIRECTION = r"(?i)^[-+]|[ _:,.-]?(?:asc|desc)(?:ending)?$"
 
 
