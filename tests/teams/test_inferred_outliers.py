@@ -632,3 +632,14 @@ def test_maximum_of_a_list_without_a_position_counts_too(drafted):
 
     api = {f"GET /a{at}": paged(100, "offset") for at in range(9)} | {"GET /b": paged(500)}
     assert drafted(api, "pagination")[0]["pagination"]["max-size"] == 500
+
+
+def test_one_slip_does_not_cost_an_enum_its_vote(drafted):
+    (message,) = drafted(with_enums(["NEW", "OPEN", "ON_HOLD", "DONE", "odd_one"]), "naming")[1]
+    assert "odd_one" in message
+
+
+def test_one_name_gives_the_query_no_style_of_its_own(drafted):
+    api = {f"GET /b{at}/{{b{at}_id}}": {"parameters": [{"name": f"word{at}"}]} for at in range(9)}
+    (message,) = drafted(with_fields() | api | {"GET /c": {"parameters": [{"name": "oddOne"}]}}, "naming")[1]
+    assert "oddOne" in message

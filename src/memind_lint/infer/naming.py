@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from memind_lint.api import Document
+from memind_lint.api import Document, Schema
 from memind_lint.contract.casing import Casing, casing
 from memind_lint.infer.allowed import MOST_SLIPS, NAME_STYLES, allowed_names, allowed_values, is_marked
 from memind_lint.infer.draft import ProfileDraft, Share
@@ -27,7 +27,15 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     _set_level(draft, "parameter", share, MOST_SLIPS if parameter_case.name == field_case.name else 0)
     # Values that name fields say nothing of the others, so they are judged by no style here.
     miscased = document.casing.miscased_values
-    enum_case, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", lambda s, one: not miscased(one, s, None))
+    value_styles = list(map(casing, _VALUE_STYLES))
+
+    def follows(style: Casing, schema: Schema) -> bool:
+        """An enum that no style fits whole votes for the one that misses a single value."""
+        wrong = miscased(schema, style, None)
+        is_slip = len(wrong) == 1 and len(schema.enum or ()) > 2
+        return not wrong or (is_slip and all(miscased(schema, other, None) for other in value_styles))
+
+    enum_case, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", follows)
     _set_level(draft, "enum", share, 0)
     values = allowed_values(document, enum_case) if draft.values["casing"]["enums"] else set()
     slips = sum(not values.issuperset(miscased(one, enum_case, None)) for one in enums)
@@ -64,7 +72,9 @@ def _vote_apart(draft: ProfileDraft, in_path: set[str], in_query: set[str], styl
     (path, path_share), (query, query_share) = votes
     apart = ((in_path, path, query), (in_query, query, path))
     fewest, most = sorted(sum(own.fits(one) and not other.fits(one) for one in names) for names, own, other in apart)
-    if not fewest or most < 2:
+    # One name sets no style, unless that is the fields' style.
+    lone = path if sum(path.fits(one) and not query.fits(one) for one in in_path) == 1 else query
+    if not fewest or most < 2 or (fewest == 1 and lone.name != styles[0]):
         return None
     draft.set(("casing", "parameters"), query.name, query_share)
     draft.set(("casing", "path-parameters"), path.name, path_share)
