@@ -2,9 +2,7 @@
 
 import json
 import os
-import re
 import shutil
-import subprocess
 import sys
 import sysconfig
 import venv
@@ -69,20 +67,3 @@ def _resolved(run, platform, python, *options):
 def test_an_install_needs_no_compiler(run, platform, python):
     """pip takes the newest release even if it must build it, so the newest must be one with a wheel."""
     assert _resolved(run, platform, python, "--only-binary=:all:") == _resolved(run, platform, python)
-
-
-@with_index
-def test_code_is_read_with_the_libcst_that_intel_macs_get(run, tmp_path):
-    (pin,) = re.findall(r"^libcst==.*", _resolved(run, "x86_64-apple-darwin", "3.11"), re.MULTILINE)
-    run(*UV, "install", f"--python={sys.executable}", f"--target={tmp_path / 'older'}", pin)
-    path = os.pathsep.join(map(str, (tmp_path / "older", REPOSITORY / "src")))
-
-    def python(*arguments):
-        variables = {**os.environ, "PYTHONPATH": path}
-        return subprocess.run(
-            [sys.executable, *arguments], cwd=REPOSITORY, env=variables, capture_output=True, text=True
-        )
-
-    assert str(tmp_path) in python("-c", "import libcst; print(libcst.__file__)").stdout
-    done = python("-m", "pytest", "-q", "-pno:cacheprovider", "tests/source")
-    assert done.returncode == 0, done.stdout

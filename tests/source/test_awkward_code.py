@@ -1,10 +1,7 @@
-"""Damaged, circular and explosive code ends in a result, and offsets agree with Python's own tokenizer."""
+"""Damaged, circular and explosive code ends in a result."""
 
-import io
 import random
 import re
-import tokenize
-from pathlib import Path
 
 import pytest
 
@@ -12,28 +9,11 @@ from memind_lint import LintError, lint
 from memind_lint.app.catalogue import Catalogue
 from memind_lint.examples.case import cases_of
 from memind_lint.load.read import Reader
-from memind_lint.scan.python.syntax.parser import parse
 
-CHECKOUT = Path(__file__).parent.parent.parent
 APP = "from fastapi import *\nfrom pydantic import BaseModel\napp = FastAPI()\n"
 ROUTE = '@app.get("/open/v1/a")\ndef a() -> %s: ...\n'
 DOUBLING = "r{0} = APIRouter()\nr{0}.include_router(r{1})\nr{0}.include_router(r{1})\n"
 CONTROLLER = "@RestController class C { @GetMapping(%s) %s a() { return null; } }\n"
-
-
-def test_offsets_agree_with_the_tokenizer():
-    for path in sorted((CHECKOUT / "src" / "memind_lint" / "scan").rglob("*.py"))[::3]:
-        text = path.read_text(encoding="utf-8")
-        tree, tokens = parse(text), list(tokenize.generate_tokens(io.StringIO(text).readline))
-        comments = [token.string for token in tokens if token.type == tokenize.COMMENT]
-        assert [text[start:end] for start, end in tree.comments] == comments
-        returns = sorted(
-            text.count("\n", 0, span[0]) + 1
-            for one in tree.definitions
-            for _, span in one.returns
-            if one.name != "<lambda>"
-        )
-        assert returns == [token.start[0] for token in tokens if token.string == "return"]
 
 
 @pytest.mark.parametrize(

@@ -129,22 +129,15 @@ def test_a_commit_of_code_is_compared_with_every_document(project, command):
     assert command("--changed", "tool.py").returncode == 0
 
 
-def test_workers_give_the_same_result(project, process):
-    project({f"app{index}.py": PYTHON + f"# {'padding ' * 20_000}\n" for index in range(3)} | {"z.py": PYTHON + "("})
-    spread = json.loads(process("--source", ".", "--format", "json").stdout)["findings"]
-    assert [one["message"] for one in spread] == [one.message for one in lint(sources=".").findings]
-    assert len(spread) == 7
-
-
 @pytest.mark.parametrize(
     ("arguments", "parsers"),
-    [("'a.yaml'", []), ("sources='app.py'", ["libcst"]), ("sources='A.java'", ["tree_sitter"])],
+    [("'a.yaml'", []), ("sources='app.py'", ["memind_lint.scan.python"]), ("sources='A.java'", ["tree_sitter"])],
 )
 def test_only_the_parser_that_is_needed_is_imported(project, arguments, parsers):
     project({"a.yaml": DOCUMENT % ("/", "/a"), "app.py": PYTHON, "A.java": JAVA})
     script = (
         f"import memind_lint, sys; memind_lint.lint({arguments}); "
-        "print(*{'libcst', 'tree_sitter'} & set(sys.modules))"
+        "print(*{'memind_lint.scan.python', 'tree_sitter'} & set(sys.modules))"
     )
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()

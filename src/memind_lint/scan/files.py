@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from memind_lint.core.address import File
 from memind_lint.core.errors import LintError
@@ -18,9 +17,6 @@ from memind_lint.scan.facts import Unread
 from memind_lint.scan.languages import CODE_EXTENSIONS, LANGUAGES, Language, language_of
 from memind_lint.scan.source_file import SourceFile
 from memind_lint.scan.unread_jvm import UNREAD_EXTENSIONS, unread_in_other_languages
-
-# Applies a parser to several texts, in order, perhaps on several cores.
-ParseAll = Callable[[Callable[[str], Any], list[str]], Iterable[Any]]
 
 _EXTENSIONS = CODE_EXTENSIONS + UNREAD_EXTENSIONS
 _TEST_FOLDERS = {"test", "tests", "__tests__", "testFixtures", "integrationTest"}

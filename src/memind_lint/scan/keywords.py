@@ -29,6 +29,8 @@ class Keywords(NamedTuple):
 
     def __or__(self, other: "Keywords") -> "Keywords":
         """The keywords of both sides. Where both have one, the right side wins."""
+        if not (other.stated or other.unknown):
+            return self
         kept = {name: value for name, value in self.stated.items() if name not in other.unknown}
         return Keywords({**kept, **other.stated}, self.unknown.difference(other.stated) | other.unknown)
 

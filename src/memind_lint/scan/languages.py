@@ -17,7 +17,7 @@ class Language(NamedTuple):
     has_routes: bool = True  # False if it is read only for the rules on clients
 
     def module(self, name: str) -> ModuleType:
-        """`scanner`, which has `scan(files, parse_all)`, and `layout`, which has `serves_routes` and `source_root`.
+        """`scanner`, which has `scan(files)`, and `layout`, which has `serves_routes` and `source_root`.
 
         A language without routes has `signs` in the place of `layout`, with `can_matter(text)`.
         """

@@ -3,7 +3,7 @@
 import re
 
 from memind_lint.scan.facts import Endpoint, Scan, Unread
-from memind_lint.scan.files import Files, ParseAll
+from memind_lint.scan.files import Files
 from memind_lint.scan.java.application_properties import ApplicationProperties
 from memind_lint.scan.java.evaluate.comparisons import ComparisonSearch
 from memind_lint.scan.java.evaluate.evaluator import JavaEvaluator
@@ -20,8 +20,7 @@ from memind_lint.scan.source_file import MARKER
 from memind_lint.scan.unread_jvm import unread_on_the_jvm
 
 
-def scan(files: Files, parse_all: ParseAll) -> Scan:
-    """`parse_all` is not used: a tree-sitter tree cannot be sent between processes."""
+def scan(files: Files) -> Scan:
     project, settings = JavaProject(files), ApplicationProperties(files)
     evaluator = JavaEvaluator(project)
     usages = JavaUsages(evaluator)

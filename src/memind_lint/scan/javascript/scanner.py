@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from memind_lint.scan.facts import Comparison, Scan, Switch, Unread
-from memind_lint.scan.files import Files, ParseAll
+from memind_lint.scan.files import Files
 from memind_lint.scan.javascript import signs
 from memind_lint.scan.javascript.constants import Constants, Site
 from memind_lint.scan.javascript.script import Script, bare, parts
@@ -15,8 +15,7 @@ _CONVERSIONS = ("toString", "trim", "toLowerCase", "toUpperCase")
 _MOST_VARIABLES = 3  # through which a field is followed
 
 
-def scan(files: Files, parse_all: ParseAll) -> Scan:
-    """`parse_all` is not used: a tree-sitter tree cannot be sent between processes."""
+def scan(files: Files) -> Scan:
     clients, found = _Clients(files), Scan()
     for file in clients.scanned:
         span = None if files.is_implied else signs.first_route(file.text)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from memind_lint.scan.facts import Endpoint, ExceptionHandler, Scan
-from memind_lint.scan.files import Files, ParseAll
+from memind_lint.scan.files import Files
 from memind_lint.scan.http import template
 from memind_lint.scan.python.evaluate.evaluator import Evaluator
 from memind_lint.scan.python.evaluate.imports import imported_beyond
@@ -12,7 +12,6 @@ from memind_lint.scan.python.evaluate.modules import Modules
 from memind_lint.scan.python.evaluate.usages import PythonUsages
 from memind_lint.scan.python.failures.reader import PythonFailures
 from memind_lint.scan.python.handlers.middleware import wraps_bodies
-from memind_lint.scan.python.handlers.prefetch import prefetch
 from memind_lint.scan.python.handlers.reader import HandlerReader
 from memind_lint.scan.python.handlers.returns import ReturnReader
 from memind_lint.scan.python.routes.registry import Registry
@@ -22,12 +21,11 @@ from memind_lint.scan.python.routes.unread import unread_routes
 from memind_lint.scan.python.types.wire_types import PythonTypes
 
 
-def scan(files: Files, parse_all: ParseAll) -> Scan:
-    modules = Modules(files, parse_all)
+def scan(files: Files) -> Scan:
+    modules = Modules(files)
     beyond = imported_beyond(modules)
     decorators = own_decorators([*modules.scanned, *beyond])
     seeds = [file for file in (*modules.scanned, *beyond) if file in files.named or may_route(file, decorators)]
-    modules.parse(seeds)
     evaluator = Evaluator(modules)
     registry = Registry(evaluator)
     tracer = RouteTracer(evaluator, registry, seeds, decorators)
@@ -35,7 +33,6 @@ def scan(files: Files, parse_all: ParseAll) -> Scan:
     is_served = cache(partial(_is_served, files))
     routes = registry.served_routes()
     routes = [one for one in routes if files.is_scanned(one.arguments.named.frame.file) or is_served(one.router)]
-    prefetch(modules, routes)
     usages = PythonUsages(evaluator)
     types = PythonTypes(evaluator, usages)
     returns = ReturnReader(evaluator, types, usages, registry.app_arguments)

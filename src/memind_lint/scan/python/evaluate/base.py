@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache
+from operator import attrgetter
 
 from memind_lint.scan.python.evaluate.modules import Modules
 from memind_lint.scan.python.evaluate.values import (
@@ -27,6 +28,8 @@ from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.parser import parse_annotation
 from memind_lint.scan.python.syntax.tree import END, Binding, Definition, Expression, Imported
 from memind_lint.scan.source_file import SourceFile
+
+_OFFSET = attrgetter("at")
 
 
 class BaseEvaluator(ABC):
@@ -85,7 +88,7 @@ class BaseEvaluator(ABC):
         """A type, even if it is written as a string."""
         value = self.force(lazy)
         if isinstance(value, Constant) and isinstance(value.value, str):
-            written = parse_annotation(value.value, value.frame.file.text, value.span[0])
+            written = parse_annotation(value.value, value.span[0] + 1)
             is_text = isinstance(written, tree.Literal) and written.value
             return UNKNOWN if is_text else self.evaluate(written, value.frame)
         return value
@@ -125,8 +128,10 @@ class BaseEvaluator(ABC):
         """Each value that the frame's own assignments can have given a name by an offset."""
         definition = frame.definition
         bindings = definition.bindings.get(name, [])
+        if not bindings and definition.kind != "function":
+            return None
         reaching: list[Value] = []
-        for index in range(bisect_right(bindings, at, key=lambda binding: binding.at) - 1, -1, -1):
+        for index in range(bisect_right(bindings, at, key=_OFFSET) - 1, -1, -1):
             binding = bindings[index]
             if binding.value is not None:
                 reaching.append(self.bound(binding, frame))

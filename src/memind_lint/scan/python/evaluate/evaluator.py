@@ -59,26 +59,26 @@ class Evaluator(BaseEvaluator):
         return value
 
     def _evaluate(self, expression: Expression, frame: Frame) -> Value:
-        match expression:
-            case tree.Name(name, at):
-                return self.lookup(name, at, frame) or UNKNOWN
-            case tree.Literal(value, span):
-                return Constant(value, frame, span)
-            case tree.DottedName(of, name, at):
-                dotted = tree.variable_name(expression) or ""
-                assigned = self.variable(dotted, at, frame) if dotted in frame.definition.bindings else None
-                return assigned or self.attribute(self.evaluate(of, frame), name)
-            case tree.Call():
-                frame = frame.holding(expression.at)
-                if id(expression) not in frame.known:
-                    frame.known[id(expression)] = UNKNOWN
-                    callee, arguments = self.evaluate(expression.callee, frame), self.arguments(expression, frame)
-                    frame.known[id(expression)] = either(self.call(one, arguments) for one in options(callee))
-                return frame.known[id(expression)]
-            case tree.Imported():
-                return self.imported(expression, frame.file)
-            case tree.Lambda(function):
-                return Function(function, frame)
+        # Not `match`, whose patterns take several times as long as these tests.
+        if type(expression) is tree.Name:
+            return self.lookup(expression.name, expression.at, frame) or UNKNOWN
+        if type(expression) is tree.Literal:
+            return Constant(expression.value, frame, expression.span)
+        if type(expression) is tree.DottedName:
+            dotted = tree.variable_name(expression) or ""
+            assigned = self.variable(dotted, expression.at, frame) if dotted in frame.definition.bindings else None
+            return assigned or self.attribute(self.evaluate(expression.of, frame), expression.name)
+        if type(expression) is tree.Call:
+            frame = frame.holding(expression.at)
+            if id(expression) not in frame.known:
+                frame.known[id(expression)] = UNKNOWN
+                callee, arguments = self.evaluate(expression.callee, frame), self.arguments(expression, frame)
+                frame.known[id(expression)] = either([self.call(one, arguments) for one in options(callee)])
+            return frame.known[id(expression)]
+        if type(expression) is tree.Imported:
+            return self.imported(expression, frame.file)
+        if type(expression) is tree.Lambda:
+            return Function(expression.function, frame)
         return operators.evaluate(self, expression, frame)
 
     def assigned(self, binding: Binding, frame: Frame) -> Value:

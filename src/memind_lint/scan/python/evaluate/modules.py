@@ -2,87 +2,89 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
 from memind_lint.core.cached import cached_property
 from memind_lint.load.workspace.paths import folders_above, is_within, project_root
-from memind_lint.scan.files import Files, ParseAll, distance
+from memind_lint.scan.files import Files, distance
 from memind_lint.scan.languages import PYTHON
 from memind_lint.scan.python.syntax.parser import parse
+from memind_lint.scan.python.syntax.source import InvalidSyntaxError
+from memind_lint.scan.python.syntax.tokens import comments
 from memind_lint.scan.python.syntax.tree import Tree
-from memind_lint.scan.source_file import SourceFile
+from memind_lint.scan.source_file import MARKER, SourceFile
 
-Parsed = Tree | tuple[str, int]
-
+_INIT = f"{os.sep}__init__.py"
 # A project's own `pydantic.py` or `types.py`, deep in a package, is not what an absolute import means.
-_LIBRARIES = {
+LIBRARIES = {
     *sys.stdlib_module_names, "apiflask", "attr", "attrs", "django", "fastapi", "flask", "litestar", "marshmallow",
     "msgspec", "ninja", "pydantic", "pydantic_core", "pydantic_settings", "quart", "sqlalchemy", "sqlmodel",
     "starlette", "typing_extensions",
 }  # fmt: skip
 
 
+def is_plain_module(path: str) -> bool:
+    """Whether a path that `find` gave is no package."""
+    return path.endswith(".py") and not path.endswith(_INIT)
+
+
 class Modules:
-    def __init__(self, files: Files, parse_all: ParseAll) -> None:
+    def __init__(self, files: Files) -> None:
         self.files = files
         self.scanned = files.written_in(PYTHON)
-        self._parse_all = parse_all
         self._trees: dict[SourceFile, Tree | None] = {}
-        self._found = cache(self._find)
+        self.find_from = cache(self._find)
         self._roots = cache(self._roots_for)
         self._names = cache(self._list)
+        self._below = cache(self._find_below)
+        self._roots_above = cache(self._find_roots_above)
 
     def tree(self, file: SourceFile) -> Tree | None:
         if file not in self._trees:
-            self._keep(file, parse(file.text))
+            try:
+                self._trees[file] = parsed = parse(file.text)
+                file.outline(parsed.declarations, comments(file.text) if MARKER in file.text else ())
+            except InvalidSyntaxError as error:
+                self._trees[file] = None
+                file.fail(PYTHON.title, error.cause, error.offset)
         return self._trees[file]
 
-    def parse(self, files: Iterable[SourceFile]) -> None:
-        fresh = sorted(set(files) - self._trees.keys(), key=lambda file: (-len(file.text), file.path))
-        for file, parsed in zip(fresh, self._parse_all(parse, [file.text for file in fresh]), strict=True):
-            self._keep(file, parsed)
-
-    def _keep(self, file: SourceFile, parsed: Parsed) -> None:
-        if isinstance(parsed, Tree):
-            file.outline(parsed.declarations, parsed.comments)
-        else:
-            file.fail(PYTHON.title, *parsed)
-        self._trees[file] = parsed if isinstance(parsed, Tree) else None
-
     def matching(self, word: str, holds: Callable[[str], object]) -> list[SourceFile]:
-        """The scanned files that have a word and pass a test of their text, parsed."""
-        found = [file for file in self.scanned if word in file.text and holds(file.text)]
-        self.parse(found)
-        return found
+        """The scanned files that have a word and pass a test of their text."""
+        return [file for file in self.scanned if word in file.text and holds(file.text)]
 
     def find(self, module: str, importer: str) -> str | None:
         """The path of a module's file, or of its folder if it is a package without `__init__.py`."""
-        return self._found(module, os.path.dirname(importer))
+        return self.find_from(module, os.path.dirname(importer))
 
     def _find(self, module: str, folder: str) -> str | None:
         name = module.lstrip(".")
-        parts = name.split(".") if name else []
+        parts = tuple(name.split(".")) if name else ()
         if name != module:
             for _ in range(len(module) - len(name) - 1):
                 folder = os.path.dirname(folder)
             return self._below(folder, parts)
-        if not parts or parts[0] in _LIBRARIES:
+        if not parts or parts[0] in LIBRARIES:
             return None
         found = [path for root in self._roots(folder, parts[0]) if (path := self._below(root, parts))]
         return next((path for path in found if path.endswith(".py")), found[0] if found else None)
 
     def _roots_for(self, folder: str, top: str) -> list[str]:
         """Where the interpreter might be started: above the importer, or beside a scanned package of that name."""
+        above = [root for root in self._roots_above(folder) if not {top, f"{top}.py"}.isdisjoint(self._names(root))]
+        homes = self._homes.get(top, [])
+        homes = sorted(homes, key=lambda root: distance(root, folder)) if len(homes) > 1 else homes
+        # A script's own folder is on the path, even if it is a package too.
+        return [*(root for root in above if not self._is_package(root)), *homes, *filter(self._is_package, above)]
+
+    def _find_roots_above(self, folder: str) -> list[str]:
         limit = project_root(os.path.join(folder, "_"), self.files.reader.folder)
         while self._is_package(limit) and os.path.dirname(limit) != limit:
             limit = os.path.dirname(limit)
         above = [one for one in folders_above(folder) if is_within(one, limit)]
-        above += [os.path.join(one, "src") for one in above if "src" in self._names(one)]
-        homes = sorted(self._homes.get(top, ()), key=lambda root: distance(root, folder))
-        # A script's own folder is on the path, even if it is a package too.
-        return [*(root for root in above if not self._is_package(root)), *homes, *filter(self._is_package, above)]
+        return above + [os.path.join(one, "src") for one in above if "src" in self._names(one)]
 
     @cached_property
     def _homes(self) -> dict[str, list[str]]:
@@ -96,13 +98,12 @@ class Modules:
         return homes
 
     def submodule(self, path: str, name: str) -> str | None:
-        folder = os.path.dirname(path) if os.path.basename(path) == "__init__.py" else path
-        return None if folder.endswith(".py") else self._below(folder, [name])
+        return None if is_plain_module(path) else self._below(path.removesuffix(_INIT), (name,))
 
     def open(self, path: str) -> SourceFile:
         return self.files.open(self.files.reader.resolve(path))
 
-    def _below(self, folder: str, parts: list[str]) -> str | None:
+    def _find_below(self, folder: str, parts: tuple[str, ...]) -> str | None:
         for index, part in enumerate(parts):
             names, inner = self._names(folder), os.path.join(folder, part)
             if index == len(parts) - 1 and f"{part}.py" in names and not self._is_package(inner):

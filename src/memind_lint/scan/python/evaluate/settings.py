@@ -18,6 +18,6 @@ def setting(name: str, evaluator: Evaluator) -> Value | None:
         frame = evaluator.module_frame(file)
         for match in given.finditer(file.text):
             if "#" not in file.text[file.text.rfind("\n", 0, match.start()) + 1 : match.start()]:
-                written = parse_annotation(match[1], file.text, match.start(1)) if match[1] else None
+                written = parse_annotation(match[1], match.start(1)) if match[1] else None
                 found.append(evaluator.evaluate(written, frame) if written and frame else UNKNOWN)
     return either(found) if found else None

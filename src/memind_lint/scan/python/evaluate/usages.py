@@ -25,6 +25,7 @@ from memind_lint.scan.python.evaluate.values import (
 )
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, Expression, last_name
+from memind_lint.scan.text_search import line_before
 from memind_lint.scan.wire_type import SourceConstant
 
 _MATCH = re.compile(r"match(?<!\wmatch)[ (].*:.*\n(?:\s*#.*)*\s*case\b").search
@@ -167,7 +168,7 @@ class PythonUsages:
 def _may_compare(field: str, text: str) -> bool:
     """Whether the field is read on a line with a comparison, or into a variable that is later compared."""
     for read in re.finditer(rf"""{field}(?<=["'.]{field})\b""", text):
-        before = text[max(0, read.start() - 200) : read.start()].rpartition("\n")[2]
+        before = line_before(text, read.start())
         after = text[read.end() : read.end() + 2000]
         if _COMPARES(before + after.partition("\n")[0]) or re.match(r"\W*\n\s*(?:[=!]=|in |not in )", after):
             return True

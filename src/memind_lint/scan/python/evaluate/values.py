@@ -219,6 +219,8 @@ def is_none(value: Value) -> bool:
 
 def constant_of(value: Value) -> object:
     """A value's one constant, or else `UNKNOWN`."""
+    if not isinstance(value, Alternatives):
+        return value.value if isinstance(value, (Constant, EnumMember)) else UNKNOWN
     first, *rest = (one.value if isinstance(one, (Constant, EnumMember)) else UNKNOWN for one in options(value))
     return first if all(first == other for other in rest) else UNKNOWN
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from memind_lint.core.cached import cached_property
 from memind_lint.core.words import quote
@@ -46,10 +47,14 @@ _HANDLES_ERRORS = re.compile("Exception|Error|Problem").search
 _REGISTERING = EXCEPTION_ADDERS | EXCEPTION_DECORATORS
 _REGISTERS = re.compile(rf"(?m)^[^#\n]*\.(?:{'|'.join(sorted(_REGISTERING))})\(").search
 _OWN_HANDLING = (
-    r"\.(?:exception_handlers|error_handler_spec)\b|json_errors|def get_route_handler\([\s\S]{0,2000}?\bexcept\b|"
+    r"\.e(?:xception_handlers|rror_handler_spec)\b",
+    "json_errors",
+    r"def get_route_handler\([\s\S]{0,2000}?\bexcept\b",
     r"class \w+\([\w.]*(?:API|Api|Flask|Quart|Litestar)\)[\s\S]*?def (?:handle_(?:user_|http_)?exception|on_exception|"
-    r"build_middleware_stack|set_default_exception_handlers)\("
+    r"build_middleware_stack|set_default_exception_handlers)\(",
 )
+_FINDS_FUNCTIONS = (r"\bgetmembers\(", r"\bglobals\(\)", r"\biter_modules\(", r"\bwalk_packages\(", r"\bentry_points\(")
+_BEFORE_ARGUMENT = re.compile(r"(?:\.\w+)*\s*[(,=]").match  # in the text read backwards
 _TAKES_ANY_PATH = re.compile(r"[^{<]*(?:\{\w+:path\}|\{path:\w+\}|<path:\w+>)/?").fullmatch
 
 
@@ -85,9 +90,8 @@ class Applications:
     def _is_kept(self, default: Default, handled: set[object], has_input: bool) -> bool:
         if not handled.isdisjoint(default.error.handled_by) or (default.needs_input and not has_input):
             return False
-        return mentions(self._modules, default.needs) and not (
-            default.unless and mentions(self._modules, default.unless)
-        )
+        can_happen = not default.needs or mentions(self._modules, *default.needs)
+        return can_happen and not mentions(self._modules, *default.unless)
 
     def _handled(self, app: Router, title: str) -> Iterator[object]:
         """The statuses and the exceptions' names that have a handler; `UNKNOWN` for one that cannot be worked out."""
@@ -123,7 +127,7 @@ class Applications:
     @cached_property
     def is_dynamic(self) -> bool:
         """Whether the code may find functions without naming them."""
-        return mentions(self._modules, r"\bgetmembers\(|\bglobals\(\)|\b(?:iter_modules|walk_packages|entry_points)\(")
+        return mentions(self._modules, *_FINDS_FUNCTIONS)
 
     def _doubt(self, app: Router, made: Arguments, handled: set[object]) -> str:
         modules, given = self._modules, app.arguments
@@ -134,7 +138,7 @@ class Applications:
         traced = {one.frame.file for one in self._registry.registrations if one.frame}
         traced.update(frame.file for frame in self.never_run.values())
         texts = (one.text for one in modules.scanned if one not in traced and "andler(" in one.text)
-        if any(map(_REGISTERS, texts)) or mentions(modules, _OWN_HANDLING):
+        if any(map(_REGISTERS, texts)) or mentions(modules, *_OWN_HANDLING):
             return "it handles errors in a way that is not followed"
         if any(self._may_replace_errors(one) for one in self._middleware):
             return "its middleware may replace error answers"
@@ -176,8 +180,7 @@ class Applications:
         ]
         names = list(dict.fromkeys(["app", "application", *(name.rpartition(".")[2] for name in own)]))
         for name in names:
-            passed = re.compile(rf"[(,=]\s*(?:\w+\.)*{name}\s*[,)]|\b{name}\.add_middleware\(").search
-            for frame in self._usages.definitions(name, passed):
+            for frame in self._usages.definitions(name, partial(_hands_on, name)):
                 for call in frame.definition.calls:
                     for callee, parameter in self._receivers(app, name, call, frame):
                         if stranger := self._stranger(callee):
@@ -205,6 +208,12 @@ class Applications:
     def _may_be(self, app: Router, value: Value) -> bool:
         router = self._registry.router(value)
         return bool(router and router.is_app and router.framework is app.framework)
+
+
+def _hands_on(name: str, text: str) -> bool:
+    """Whether a text may pass a variable as an argument, or add middleware to it."""
+    uses = re.finditer(rf"{name}(?<!\w{name})(?:\s*[,)]|(\.add_middleware\())", text)
+    return any(use[1] or _BEFORE_ARGUMENT(text[max(0, use.start() - 200) : use.start()][::-1]) for use in uses)
 
 
 def _nearest_apps(router: Router) -> list[Router]:

@@ -15,12 +15,17 @@ from memind_lint.scan.python.frameworks.framework import Framework
 from memind_lint.scan.python.handlers.returns import ReturnReader
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, last_name
+from memind_lint.scan.text_search import AnyOf
 
 _DECORATORS = {"middleware", "before_request", "before_app_request", "after_request", "after_app_request"}
 _METHODS = ("dispatch", "__call__", "handle", "process_request", "process_view", "process_exception")
-_SIGN = re.compile(
-    r"\.middleware\(|(?:before|after)_(?:app_)?request|call_next|get_response|class \w*(?:\([\w.]*)?Middleware"
-).search
+_SIGN = AnyOf(
+    r"\.middleware\(",
+    "_request(?:(?<=before_request)|(?<=after_request)|(?<=before_app_request)|(?<=after_app_request))",
+    "call_next",
+    "get_response",
+    r"class \w*(?:\([\w.]*)?Middleware",
+)
 _MAY_FAIL = re.compile(r"\b[45]\d\d\b|HTTP_[45]|HTTPStatus\.|except\b").search
 _READS_PATH = re.compile(r"""\.path(?:_info)?\b|["']path["']|\bpath\b|\.endpoint\b""").search
 _PATHS = re.compile(r"""["'](/[^"']*)["']""").findall

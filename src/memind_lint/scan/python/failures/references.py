@@ -3,6 +3,7 @@
 import re
 
 from memind_lint.scan.python.evaluate.modules import Modules
+from memind_lint.scan.text_search import AnyOf
 
 _NO_USE = re.compile(r"(?m)^[ \t]*(?:#.*|from +[\w.]+ +import *(?:\([^()]*\)|.*))").sub
 
@@ -12,8 +13,8 @@ def texts(modules: Modules) -> list[str]:
     return [file.text for file in list(modules.files.opened.values()) if file.path.endswith(".py")]
 
 
-def mentions(modules: Modules, pattern: str) -> bool:
-    return any(map(re.compile(pattern).search, texts(modules)))
+def mentions(modules: Modules, *patterns: str) -> bool:
+    return any(map(AnyOf(*patterns), texts(modules)))
 
 
 def is_used(modules: Modules, name: str) -> bool:

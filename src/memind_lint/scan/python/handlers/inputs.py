@@ -19,7 +19,6 @@ from memind_lint.scan.python.evaluate.values import (
     Instance,
     LazyValue,
     Subscripted,
-    Unevaluated,
     Value,
     arguments_of,
     foreign_name,
@@ -110,14 +109,9 @@ class Signatures:
 
     def _read_function(self, function: Function, depth: int) -> None:
         definition, frame = function.definition, function.frame
-        parameters = [one for one in definition.parameters if one.kind in ("", "named")]
-        if parameters and (function.receiver or parameters[0].name in ("self", "cls")):
-            del parameters[0]
-        untyped = self._evaluator.foreign("typing.Any")
-        for parameter in parameters:
-            default = None if parameter.default is None else Unevaluated(parameter.default, frame)
-            written = untyped if parameter.annotation is None else Unevaluated(parameter.annotation, frame)
-            declaration = Declaration(written, default, self._evaluator)
+        parameters = self._types.parameters_of(definition, frame)
+        has_receiver = parameters and (function.receiver or parameters[0][0].name in ("self", "cls"))
+        for parameter, declaration in parameters[1:] if has_receiver else parameters:
             self._read(parameter.name, declaration, frame.file.address(parameter.span, parameter.name), depth)
         if any(_reads_request(one[0]) for one in (*definition.calls, *definition.subscripts)):
             self._handler.parameters_known = False

@@ -3,8 +3,9 @@
 import re
 
 from memind_lint.scan.python.evaluate.modules import Modules
+from memind_lint.scan.text_search import AnyOf
 
-_IS_HOOK = re.compile(r"body_iterator|get_route_handler|after_(?:app_)?request|http\.response\.body").search
+_IS_HOOK = AnyOf("body_iterator", "get_route_handler", "after_(?:app_)?request", r"http\.response\.body")
 _READS_BODY = re.compile(r"\bloads\(|\.get_json\(|response\.json\b").search
 _WRITES_BODY = re.compile(r"JSONResponse\(|jsonify\(|\.set_data\(|\.(?:body|data) *=[^=]|\bResponse\(").search
 

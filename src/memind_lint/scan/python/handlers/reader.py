@@ -239,7 +239,5 @@ def _handler(frame: Frame, framework: Framework) -> Handler:
 
 def _spelling(frame: Frame, span: Span | None) -> str | None:
     """A type as it is written, on one line."""
-    text = " ".join(re.sub(r"#.*", "", frame.file.text[span[0] : span[1]]).split()).lstrip("= ") if span else ""
-    while text.count(")") > text.count("("):
-        text = text[: text.rindex(")")].rstrip(", ")
+    text = " ".join(re.sub(r"#.*", "", frame.file.text[span[0] : span[1]]).split()) if span else ""
     return re.sub(r"(?<=[\[({]) |,? (?=[\])}])", "", text).strip("\"'") or None

@@ -16,34 +16,41 @@ from memind_lint.scan.python.routes.registry import Registry
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, last_name
 from memind_lint.scan.source_file import MARKER, SourceFile
+from memind_lint.scan.text_search import AnyOf, line_before
 
 _ROUTER_METHODS = {*frameworks.INCLUDES, *frameworks.ROUTE_ADDERS, *frameworks.EXCEPTION_ADDERS}
 _APPS = {app for framework in frameworks.FRAMEWORKS for app in framework.apps}
 _ROUTING_KEYWORDS = ("route_handlers", "exception_handlers")
-_WORDS = (
-    *sorted(_ROUTER_METHODS.difference(COMMON_WORDS)),
+_VERBS = "|".join(sorted(DECORATORS))
+_WORDS = {
+    *_ROUTER_METHODS.difference(COMMON_WORDS),
     *_ROUTING_KEYWORDS,
     *(f"{app}(" for app in _APPS),
     *(sign for framework in frameworks.FRAMEWORKS for sign in framework.signs),
     MARKER,
+}
+_SIGNS = AnyOf(
+    *(re.escape(word) for word in sorted(_WORDS) if not word.startswith("add_")),
+    f"add_(?:{'|'.join(word.removeprefix('add_') for word in sorted(_WORDS) if word.startswith('add_'))})",
+    rf"""@(?:[\w.()]*\b(?:{_VERBS})\s*\(|[\w.]+\(\s*["']/)""",
+    r"prefix(?:(?<=\.prefix)|(?<=\.url_prefix)) *(?:: *str *|\+)?=[^=]",
+    r"setattr\([\w.]+, *.(?:url_)?prefix\b",
 )
-_DECORATOR = re.compile(rf"@[\w.()]*\b(?:{'|'.join(sorted(DECORATORS))})\s*\(").search
-_DECORATOR_WITH_PATH = re.compile(r"""@[\w.]+\(\s*["']/""").search
 _DECORATOR_NAMES = re.compile(r"@(?:\w+\.)*(\w+)").findall
-_NEW_PREFIX = re.compile(r"""\.(?:url_)?prefix *(?:: *str *|\+)?=[^=]|setattr\([\w.]+, *.(?:url_)?prefix\b""").search
-_CALLED_DECORATOR = re.compile(rf"\.(?:{'|'.join(sorted(DECORATORS))})\([^()]*\)\(").search
-_HANDS_ON = rf"(?:(\w+) *=|return) *[\w.]*?(?:router|app|api|bp|blueprint)\.(?:{'|'.join(sorted(DECORATORS))})\b"
-_HANDED_ON = re.compile(rf"(?m)^[ \t]*+(?:def (\w+)|{_HANDS_ON})").finditer
+_CALLED_DECORATOR = re.compile(rf"\.(?:{_VERBS})\([^()]*\)\(").search
+_ROUTER_DECORATOR = re.compile(rf"\.(?:{_VERBS})\b").finditer
+_HANDS_ON = re.compile(r"[ \t]*+(?:(\w+) *=|return) *[\w.]*(?:router|app|api|bp|blueprint)").fullmatch
+_FUNCTION = re.compile(r"\n[ \t]*+def (\w+)").finditer
 
 
 def own_decorators(files: Iterable[SourceFile]) -> set[str]:
     """The names under which a project hands on a router's decorators, as in `def read(path): return app.get(path)`."""
     names: set[str] = set()
     for file in files:
-        function = ""
-        for match in _HANDED_ON(file.text):
-            function = match[1] or function
-            names.update([] if match[1] else [match[2] or function])
+        lines = ((one.start(), line_before(file.text, one.start())) for one in _ROUTER_DECORATOR(file.text))
+        handed = [(at, match[1]) for at, line in lines if (match := _HANDS_ON(line))]
+        functions = [(0, ""), *((one.start(), one[1]) for one in _FUNCTION(f"\n{file.text}"))] if handed else []
+        names.update(variable or functions[bisect_left(functions, (at, "")) - 1][1] for at, variable in handed)
     return names - {""}
 
 
@@ -51,11 +58,9 @@ def may_route(file: SourceFile, decorators: Container[str]) -> bool:
     """Whether a file must be parsed whatever imports it."""
     text = file.text
     return (
-        any(word in text for word in _WORDS)
-        or bool(_DECORATOR(text) or _DECORATOR_WITH_PATH(text))
+        _SIGNS(text)
         or any(name in decorators for name in _DECORATOR_NAMES(text))
         or (")(" in text and bool(_CALLED_DECORATOR(text)))
-        or ("prefix" in text and bool(_NEW_PREFIX(text)))
         or (".mount(" in text and "app" in text)
     )
 

@@ -9,6 +9,7 @@ from memind_lint.scan.python.evaluate.modules import Modules
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Expression, Tree, last_name
 from memind_lint.scan.source_file import SourceFile
+from memind_lint.scan.text_search import AnyOf
 
 _VERBS = "get|post|put|patch|delete|route|view"
 # What the routes are called, the libraries, and the rest of the dotted name that is called, extended or decorates.
@@ -33,21 +34,21 @@ _FRAMEWORKS = (
 )
 _SIGNS = [(name, re.compile(rf"(?:{libraries})\.(?:{rest})").fullmatch) for name, libraries, rest in _FRAMEWORKS]
 _LIBRARIES = "|".join(libraries for _, libraries, _ in _FRAMEWORKS if "starlette" not in libraries)
-_IMPORTS = re.compile(rf"(?:from|import) (?:(?:{_LIBRARIES})\b|(?:starlette|fastapi)(?:\.| import .*)routing)").search
+_IMPORTED = rf"(?:(?:{_LIBRARIES})\b|(?:starlette|fastapi)(?:\.| import .*)routing)"
+_IMPORTS = (re.compile(f"from {_IMPORTED}").search, re.compile(f"import {_IMPORTED}").search)
 # Whatever these are called on, a path among their first arguments makes them add a route.
 _ADDERS = re.compile(rf"add_(?:{_VERBS}|resource|sink)").fullmatch
 _SERVERS = {"aiohttp", "falcon", "fastapi", "flask_restful", "flask_restx", "pyramid", "sanic", "starlette"}
 _OF_ONE_LIBRARY = {"add_api": "connexion", "register_controllers": "ninja_extra"}
-_CALLS = re.compile(rf"\.(?:add_(?:{_VERBS}|resource|sink|api)|register_controllers)\(").search
 _ROUTER = r"(?:\w*router|app|bp|blueprint)"
-_DYNAMIC = re.compile(rf"getattr\((?:self\.)?{_ROUTER},").search
+_CALLS = AnyOf(
+    rf"\.add_(?:{_VERBS}|resource|sink|api)\(", r"\.register_controllers\(", rf"getattr\((?:self\.)?{_ROUTER},"
+)
 
 
 def unread_routes(modules: Modules, files: list[SourceFile]) -> Iterator[Unread]:
-    likely = [file for file in files if _may_hold_routes(file.text)]
-    modules.parse(likely)
-    for file in likely:
-        if parsed := modules.tree(file):
+    for file in files:
+        if _may_hold_routes(file.text) and (parsed := modules.tree(file)):
             for span, name, path in sorted(_signs(parsed), key=lambda sign: sign[0]):
                 yield Unread.of_kind(file.address(span, "<routes>"), name, [path] if path else [])
 
@@ -55,7 +56,7 @@ def unread_routes(modules: Modules, files: list[SourceFile]) -> Iterator[Unread]
 def _may_hold_routes(text: str) -> bool:
     if "aiohttp" in text and "web" not in text and ".add_" not in text:
         return False  # its client
-    return bool(_IMPORTS(text) or _CALLS(text) or _DYNAMIC(text))
+    return _CALLS(text) or any(imports(text) for imports in _IMPORTS)
 
 
 def _signs(parsed: Tree) -> Iterator[tuple[Span, str, str | None]]:

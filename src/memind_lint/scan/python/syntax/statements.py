@@ -1,14 +1,18 @@
-"""Keeps of libcst's statements what can matter."""
+"""Keeps of the statements of `ast` what can matter."""
 
-from collections.abc import Callable, Sequence
+import ast
+import re
+from collections.abc import Callable
 from typing import Any
-
-import libcst as cst
 
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.expressions import ExpressionReader
+from memind_lint.scan.python.syntax.tokens import list_items
 from memind_lint.scan.python.syntax.tree import END, OPAQUE, Definition, Expression
 from memind_lint.scan.source_file import Declaration
+
+_HEADER = re.compile(r"(?:async[\s\\]+)?(?:def|class|type)[\s\\]+([^\s\\(\[:=]+)[\s\\]*(\[)?").match
+_TYPE_PARAMETER = re.compile(r"(?:[\s*]|#.*)*+(\w+)").match
 
 
 class StatementReader(ExpressionReader):
@@ -17,219 +21,195 @@ class StatementReader(ExpressionReader):
         self.imports: list[tree.Imported] = []
         self.declarations: list[Declaration] = []
 
-    def run(self, statements: Sequence[Any]) -> None:
+    def run(self, statements: list[ast.stmt]) -> None:
         for node in statements:
             _READERS.get(type(node), StatementReader.skim)(self, node)
 
-    def _branch(self, body: Any) -> None:
-        outer, self.block = self.block, [END]
-        self.run(body.body)
-        self.block[0], self.block = self.cursor.at, outer
+    def _branch(self, body: list[ast.stmt]) -> None:
+        if body:
+            outer, self.block = self.block, [self.end(body[-1])]
+            self.run(body)
+            self.block = outer
 
-    def _line(self, node: cst.SimpleStatementLine) -> None:
-        self.run(node.body)
-
-    def _expression(self, node: cst.Expr) -> None:
-        match call := self.read(node.value):
+    def _expression(self, node: ast.Expr) -> None:
+        if type(call := self.read(node.value)) is not tree.Call:
+            return
+        callee, given, end = call.callee, call.positional, self.end(node)
+        if type(callee) is tree.DottedName:
+            owner, method = callee.of, callee.name
+            if method in ("append", "add", "insert"):
+                self._change(owner, tree.Items(given[-1:]), end)
+            elif method == "extend":
+                self._change(owner, tree.Items([tree.Spread(one) for one in given]), end)
+            elif method == "update":
+                self._change(owner, tree.Pairs([*((None, one) for one in given), *call.named.pairs], call.at), end)
+            elif method == "setdefault" and len(given) == 2:
+                self._change(owner, tree.Pairs([(given[0], given[1]), (None, owner)], call.at), end)
+        match call:
             case tree.Call(tree.Name("setattr"), [owner, tree.Literal(name, span), value]):
                 if name in tree.PREFIX_ATTRIBUTES:
-                    self.bind(tree.DottedName(owner, str(name), span[0]), value)
-        if isinstance(call, tree.Call) and isinstance(call.callee, tree.DottedName):
-            owner, method, given = call.callee.of, call.callee.name, call.positional
-            if method in ("append", "add", "insert"):
-                self._change(owner, tree.Items(given[-1:]))
-            elif method == "extend":
-                self._change(owner, tree.Items([tree.Spread(one) for one in given]))
-            elif method == "update":
-                self._change(owner, tree.Pairs([*((None, one) for one in given), *call.named.pairs], call.at))
-            elif method == "setdefault" and len(given) == 2:
-                self._change(owner, tree.Pairs([(given[0], given[1]), (None, owner)], call.at))
+                    self.bind(tree.DottedName(owner, str(name), span[0]), value, end)
 
-    def _change(self, owner: Expression, added: Expression) -> None:
+    def _change(self, owner: Expression, added: Expression, at: int) -> None:
         """What is added in any branch counts as added, or each `if` would double the alternatives."""
         if isinstance(owner, tree.Index) and len(owner.keys) == 1:
-            self._change(owner.of, tree.Pairs([(owner.keys[0], tree.Mutated(owner, added))], self.cursor.at))
+            self._change(owner.of, tree.Pairs([(owner.keys[0], tree.Mutated(owner, added))], at), at)
         elif earlier := self.scope.bindings.get(name := tree.variable_name(owner) or ""):
-            earlier.append(earlier[-1]._replace(value=tree.Mutated(owner, added), at=self.cursor.at))
+            earlier.append(earlier[-1]._replace(value=tree.Mutated(owner, added), at=at))
         elif any(parameter.name == name for parameter in self.scope.parameters):
-            changed = tree.Binding(tree.Mutated(owner, added), self.cursor.at, [END], self.scope.span)
-            self.scope.bindings[name] = [changed]
+            self.scope.bindings[name] = [tree.Binding(tree.Mutated(owner, added), at, [END], self.scope.span)]
 
-    def _assign(self, node: cst.Assign) -> None:
-        targets = [self.read(one.target) for one in node.targets]
-        value = self.read(node.value)
+    def _assign(self, node: ast.Assign) -> None:
+        targets, value, end = [*map(self.read, node.targets)], self.read(node.value), self.end(node)
         for target in targets:
             if isinstance(target, tree.Index) and len(target.keys) == 1:
-                self._change(target.of, tree.Pairs([(target.keys[0], value)], self.cursor.at))
-            self.bind(target, value)
-        self._declare_variable(targets[0])
+                self._change(target.of, tree.Pairs([(target.keys[0], value)], end), end)
+            self.bind(target, value, end)
+        self._declare_variable(targets[0], end)
 
-    def _annotated(self, node: cst.AnnAssign) -> None:
-        target, annotation = self.read(node.target), self.read(node.annotation.annotation)
-        self.bind(target, self.optional(node.value), annotation)
-        self._declare_variable(target)
+    def _annotated(self, node: ast.AnnAssign) -> None:
+        target, end = self.read(node.target), self.end(node)
+        if type(target) is tree.Name and target.name == "type" and _HEADER(self.text, target.at):
+            self._type_alias(node)  # as `newer_syntax` has rewritten it
+            return
+        annotation = self.read(node.annotation)
+        self.bind(target, self.optional(node.value), end, annotation)
+        self._declare_variable(target, end)
 
-    def _declare_variable(self, target: Expression) -> None:
+    def _declare_variable(self, target: Expression, end: int) -> None:
         if isinstance(target, tree.Name) and self.scope.kind != "function":
-            self.declarations.append(Declaration(target.name, target.at, self.cursor.closed()))
+            self.declarations.append(Declaration(target.name, target.at, end))
 
-    def _augmented(self, node: cst.AugAssign) -> None:
+    def _augmented(self, node: ast.AugAssign) -> None:
         target, value = self.read(node.target), self.read(node.value)
-        operator = {cst.AddAssign: "+", cst.BitOrAssign: "|"}.get(type(node.operator))
-        self.bind(target, tree.Operator(operator, [target, value]) if operator else OPAQUE)
+        operator = {ast.Add: "+", ast.BitOr: "|"}.get(type(node.op))
+        self.bind(target, tree.Operator(operator, [target, value]) if operator else OPAQUE, self.end(node))
 
-    def _type_alias(self, node: cst.TypeAlias) -> None:
-        alias = Definition("alias", node.name.value, self.cursor.span(node.name.value), self.scope)
-        alias.type_parameters = self._type_parameters(node)
+    def _header(self, kind: str, node: Any) -> Definition:
+        """A definition with its name and type parameters. Only the text has the place of one, and in 3.11 the other."""
+        header = _HEADER(self.text, self.start(node))
+        assert header
+        defined = Definition(kind, header[1], header.span(1), self.scope)
+        if header[2]:
+            names = (_TYPE_PARAMETER(self.text, *item) for item in list_items(self.text, header.start(2)))
+            defined.type_parameters = [name[1] for name in names if name]
+        return defined
+
+    def _type_alias(self, node: Any) -> None:
+        alias = self._header("alias", node)
         alias.annotation = self.read(node.value)
-        self._define(alias, alias.span[0])
-
-    def _type_parameters(self, node: Any) -> list[str]:
-        if not node.type_parameters:
-            return []
-        self.skim(node.type_parameters)
-        return [one.param.name.value for one in node.type_parameters.params]
+        self._define(alias, alias.span[0], self.end(node))
 
     def _definition(self, node: Any) -> None:
-        start = self.cursor.take("@") if node.decorators else None
         earlier = len(self.steps)
-        decorators = [self.read(one.decorator) for one in node.decorators]
+        defined = self._header("class" if type(node) is ast.ClassDef else "function", node)
+        defined.decorators = [*map(self.read, node.decorator_list)]
         del self.steps[earlier:]  # they are applied with the definition, and are not steps of their own
-        is_class = type(node) is cst.ClassDef
-        keyword = self.cursor.take("class" if is_class else "def")
-        name = node.name.value
-        defined = Definition("class" if is_class else "function", name, self.cursor.span(name), self.scope)
-        defined.decorators, defined.type_parameters = decorators, self._type_parameters(node)
-        if is_class:
-            defined.header = self.arguments(OPAQUE, [*node.bases, *node.keywords])
+        if defined.kind == "class":
+            defined.header = self.arguments(OPAQUE, node.bases, node.keywords, defined.span[1])
         else:
-            defined.parameters = self.parameters(node.params)
-        if not is_class and node.returns:
-            arrow = self.cursor.take("->")
-            defined.annotation = self.read(node.returns.annotation)
-            self.spellings[defined.span[0]] = (arrow + 2, self.cursor.closed())
+            defined.parameters = self.parameters(node.args)
+            if node.returns:
+                defined.annotation = self.read(node.returns)
+                self.spellings[defined.span[0]] = (self.start(node.returns), self.end(node.returns))
         outer = self.enter(defined)
-        self.run(node.body.body)
+        self.run(node.body)
         self.scope, self.steps, self.block = outer
         self.steps.append(defined)
-        self._define(defined, keyword if start is None else start)
+        start = self.text.rfind("@", 0, self.start(node.decorator_list[0])) if defined.decorators else self.start(node)
+        self._define(defined, start, self.end(node))
 
-    def _define(self, defined: Definition, start: int) -> None:
-        binding = tree.Binding(defined, self.cursor.at, self.block, defined.span)
-        self.scope.bindings.setdefault(defined.name, []).append(binding)
-        self.declarations.append(Declaration(defined.name, start, self.cursor.closed()))
+    def _define(self, defined: Definition, start: int, end: int) -> None:
+        self.scope.bindings.setdefault(defined.name, []).append(tree.Binding(defined, end, self.block, defined.span))
+        self.declarations.append(Declaration(defined.name, start, end))
 
-    def _import(self, node: Any) -> None:
-        origin = None
-        if hasattr(node, "module"):
-            origin = "." * len(node.relative) + (self._dotted(node.module) if node.module else "")
-        if type(node.names) is cst.ImportStar:
-            self._bind_import("*", tree.Imported(origin or "", None))
-            return
+    def _import(self, node: ast.Import | ast.ImportFrom) -> None:
+        origin = "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else None
         for alias in node.names:
-            name = self._dotted(alias.name)
-            bound = self._dotted(alias.asname.name) if alias.asname else name.partition(".")[0]
-            whole = tree.Imported(name if alias.asname else bound, None)
-            self._bind_import(bound, whole if origin is None else tree.Imported(origin, name))
+            name, end = alias.name, self.end(alias)
+            bound = alias.asname or name.partition(".")[0]
+            if origin is None:
+                imported = tree.Imported(name if alias.asname else bound, None)
+            else:
+                imported = tree.Imported(origin, None if name == "*" else name)
+            self.imports.append(imported)
+            binding = tree.Binding(imported, end, self.block, (end - len(bound), end))
+            self.scope.bindings.setdefault(bound, []).append(binding)
 
-    def _bind_import(self, name: str, imported: tree.Imported) -> None:
-        self.imports.append(imported)
-        self.bind(tree.Name(name, self.cursor.at - len(name)), imported)
-
-    def _dotted(self, node: Any) -> str:
-        if type(node) is cst.Attribute:
-            return f"{self._dotted(node.value)}.{self._dotted(node.attr)}"
-        self.cursor.take(node.value)
-        return str(node.value)
-
-    def _return(self, node: cst.Return) -> None:
-        span = self.cursor.span("return")
+    def _return(self, node: ast.Return) -> None:
+        start = self.start(node)
+        span = (start, start + len("return"))
         self.scope.returns.append((self.optional(node.value) or tree.Literal(None, span), span))
 
-    def _raise(self, node: cst.Raise) -> None:
-        self.cursor.take("raise")
-        self.optional(node.exc)
-        self.optional(node.cause and node.cause.item)
-
-    def _pass(self, node: cst.Pass) -> None:
-        self.cursor.take("pass")
-
-    def _if(self, node: Any) -> None:
-        while node:
-            self.optional(getattr(node, "test", None))
+    def _if(self, node: ast.If | ast.While) -> None:
+        while True:  # a chain of `elif` nests as deep as it is long
+            self.read(node.test)
             self._branch(node.body)
-            node = getattr(node, "orelse", None)
+            if not (len(node.orelse) == 1 and isinstance(node.orelse[0], ast.If)):
+                return self._branch(node.orelse)
+            node = node.orelse[0]
 
-    def _for(self, node: cst.For) -> None:
-        loop = tree.Loop(self.read(node.target), self.read(node.iter), [], self.cursor.at, [END])
-        self.steps.append(loop)
+    def _for(self, node: ast.For) -> None:
+        target, source = self.read(node.target), self.read(node.iter)
+        self.steps.append(loop := tree.Loop(target, source, [], self.end(node.iter), [self.end(node.body[-1])]))
         outer = self.steps, self.block
         self.steps, self.block = loop.steps, loop.end
-        self.bind(loop.target, tree.Element(loop.source))
-        self.run(node.body.body)
-        loop.end[0] = self.cursor.at
+        self.bind(target, tree.Element(source), loop.start)
+        self.run(node.body)
         self.steps, self.block = outer
-        self._if(node.orelse)
+        self._branch(node.orelse)
 
-    def _with(self, node: cst.With) -> None:
+    def _with(self, node: ast.With) -> None:
         for item in node.items:
-            self.read(item.item)
-            self.bind(self.read(item.asname.name) if item.asname else OPAQUE, OPAQUE)
-        self.run(node.body.body)
+            self.read(item.context_expr)
+            if item.optional_vars:
+                self.bind(self.read(item.optional_vars), OPAQUE, self.end(item.optional_vars))
+        self.run(node.body)
 
-    def _try(self, node: Any) -> None:
-        self.run(node.body.body)
+    def _try(self, node: ast.Try) -> None:
+        self.run(node.body)
         for handler in node.handlers:
             self.optional(handler.type)
-            self.bind(self.read(handler.name.name) if handler.name else OPAQUE, OPAQUE)
+            if handler.name:
+                at = self.end(handler.type)
+                self.bind(tree.Name(handler.name, at), OPAQUE, at)
             self._branch(handler.body)
-        self._if(node.orelse)
-        self._if(node.finalbody)
+        self._branch(node.orelse)
+        self._branch(node.finalbody)
 
-    def _match(self, node: cst.Match) -> None:
-        span, subject = self.cursor.span("match"), self.read(node.subject)
+    def _match(self, node: ast.Match) -> None:
+        start, subject = self.start(node), self.read(node.subject)
         cases: list[Expression] = []
         has_default = False
         for case in node.cases:
-            for pattern in _alternatives(case.pattern):
+            for pattern in case.pattern.patterns if isinstance(case.pattern, ast.MatchOr) else [case.pattern]:
                 has_default |= _takes_any_string(pattern) and not case.guard
-                if type(pattern) is cst.MatchValue:
+                if isinstance(pattern, ast.MatchValue):
                     cases.append(self.read(pattern.value))
                     self.scope.comparisons.append((subject, cases[-1]))
-                else:
-                    self.skim(pattern)
             self.optional(case.guard)
             self._branch(case.body)
-        self.scope.matches.append(tree.MatchStatement(subject, cases, has_default, span))
+        self.scope.matches.append(tree.MatchStatement(subject, cases, has_default, (start, start + len("match"))))
 
 
-def _alternatives(pattern: Any) -> list[Any]:
-    return [one.pattern for one in pattern.patterns] if type(pattern) is cst.MatchOr else [pattern]
-
-
-def _takes_any_string(pattern: Any) -> bool:
-    if type(pattern) is cst.MatchAs:
+def _takes_any_string(pattern: ast.pattern) -> bool:
+    if isinstance(pattern, ast.MatchAs):
         return pattern.pattern is None or _takes_any_string(pattern.pattern)
-    return type(pattern) is cst.MatchClass and getattr(pattern.cls, "value", None) == "str"
+    return isinstance(pattern, ast.MatchClass) and getattr(pattern.cls, "id", None) == "str"
 
 
 _READERS: dict[object, Callable[[StatementReader, Any], object]] = {
-    cst.SimpleStatementLine: StatementReader._line,
-    cst.Expr: StatementReader._expression,
-    cst.Assign: StatementReader._assign,
-    cst.AnnAssign: StatementReader._annotated,
-    cst.AugAssign: StatementReader._augmented,
-    cst.TypeAlias: StatementReader._type_alias,
-    cst.Return: StatementReader._return,
-    cst.Raise: StatementReader._raise,
-    cst.Pass: StatementReader._pass,
-    cst.For: StatementReader._for,
-    cst.With: StatementReader._with,
-    cst.Match: StatementReader._match,
-    **dict.fromkeys((cst.FunctionDef, cst.ClassDef), StatementReader._definition),
-    **dict.fromkeys((cst.Import, cst.ImportFrom), StatementReader._import),
-    # The last libcst for Intel Macs has no lazy imports.
-    **{getattr(cst, name): StatementReader._import for name in ("LazyImport", "LazyImportFrom") if hasattr(cst, name)},
-    **dict.fromkeys((cst.If, cst.While), StatementReader._if),
-    **dict.fromkeys((cst.Try, cst.TryStar), StatementReader._try),
+    ast.Expr: StatementReader._expression,
+    ast.Assign: StatementReader._assign,
+    ast.AnnAssign: StatementReader._annotated,
+    ast.AugAssign: StatementReader._augmented,
+    ast.Return: StatementReader._return,
+    ast.Match: StatementReader._match,
+    getattr(ast, "TypeAlias", None): StatementReader._type_alias,
+    **dict.fromkeys((ast.For, ast.AsyncFor), StatementReader._for),
+    **dict.fromkeys((ast.With, ast.AsyncWith), StatementReader._with),
+    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef), StatementReader._definition),
+    **dict.fromkeys((ast.Import, ast.ImportFrom), StatementReader._import),
+    **dict.fromkeys((ast.If, ast.While), StatementReader._if),
+    **dict.fromkeys((ast.Try, ast.TryStar), StatementReader._try),
 }

@@ -1,4 +1,4 @@
-"""What is kept of a parsed module: small, with offsets, and cheap to send between processes."""
+"""What is kept of a parsed module: what the scanner asks about, with offsets."""
 
 import sys
 from typing import NamedTuple
@@ -60,7 +60,7 @@ class Pairs(NamedTuple):
 
 
 class Joined(NamedTuple):
-    """An f-string, or strings side by side."""
+    """An f-string, with the strings beside it."""
 
     parts: list["Expression"]
 
@@ -180,7 +180,6 @@ class Tree(NamedTuple):
     definitions: list[Definition]  # the module comes first
     imports: list[Imported]
     declarations: list[Declaration]
-    comments: list[Span]
     spellings: dict[int, Span]  # where result types are written, by the offset of their function or call
 
     @property

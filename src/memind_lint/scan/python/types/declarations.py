@@ -11,6 +11,7 @@ from memind_lint.scan.python.evaluate.values import (
     UNKNOWN,
     Alias,
     Arguments,
+    Frame,
     Instance,
     LazyValue,
     Subscripted,
@@ -20,6 +21,7 @@ from memind_lint.scan.python.evaluate.values import (
     foreign_name,
     is_none,
 )
+from memind_lint.scan.python.syntax.tree import Definition, FormalParameter
 from memind_lint.scan.python.types.limits import limits_of, plain_json
 from memind_lint.scan.wire_type import WireType
 
@@ -76,8 +78,11 @@ class Declaration:
 
     def option(self, *names: str) -> LazyValue | None:
         """The first of these options that is set."""
-        found = (given for name in names for one in self.settings if (given := one.get(name)))
-        return next((one for one in found if not is_none(self._evaluator.force(one))), None)
+        for name in names:
+            for one in self.settings:
+                if (given := one.named.entries.get(name)) and not is_none(self._evaluator.force(given)):
+                    return given
+        return None
 
     @cached_property
     def default(self) -> Value | None:
@@ -100,6 +105,19 @@ class Declaration:
             return found | (NO_KEYWORDS if schema.declares_null else Keywords({}, frozenset(("nullable",))))
         value = plain_json(default, self._evaluator)
         return found | (Keywords({}, frozenset(("default",))) if value is UNKNOWN else Keywords({"default": value}))
+
+
+def parameters_of(
+    evaluator: Evaluator, function: Definition, frame: Frame
+) -> list[tuple[FormalParameter, Declaration]]:
+    """The parameters that have a name, of a function that is defined in a frame."""
+    found = []
+    for one in function.parameters:
+        if one.kind in ("", "named"):
+            default = None if one.default is None else Unevaluated(one.default, frame)
+            written = evaluator.foreign("typing.Any") if one.annotation is None else Unevaluated(one.annotation, frame)
+            found.append((one, Declaration(written, default, evaluator)))
+    return found
 
 
 def is_annotated(value: Value) -> bool:

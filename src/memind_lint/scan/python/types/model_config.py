@@ -1,6 +1,5 @@
 """A model's settings, from each of the places where pydantic and msgspec take them."""
 
-import re
 from functools import cache, partial
 
 from memind_lint.core.cached import cached_property
@@ -8,15 +7,16 @@ from memind_lint.scan.python.evaluate.classes import Class, foreign_origins
 from memind_lint.scan.python.evaluate.evaluator import Evaluator
 from memind_lint.scan.python.evaluate.values import Arguments, DictValue, Value, arguments_of
 from memind_lint.scan.python.syntax.tree import END
+from memind_lint.scan.text_search import AnyOf
 
 # What runs under only one major version of pydantic.
 _SIGNS = {
-    1: re.compile(r"from pydantic import (?:\([^()]*|.*)\bBaseSettings\b|\b__root__ *:").search,
-    2: re.compile(
-        r"\b(?:model_(?:config|dump|validate|validator)|(?:field_(?:validator|serializer))|computed_field|ConfigDict"
-        r"|RootModel|pydantic_settings|pydantic\.(?:v1|alias_generators))\b"
-    ).search,
-}
+    1: AnyOf(r"from pydantic import (?:\([^()]*|.*)\bBaseSettings\b", r"\b__root__ *:"),
+    2: AnyOf(
+        r"\bmodel_(?:config|dump|validate|validator)\b", r"\bfield_(?:validator|serializer)\b", r"\bcomputed_field\b",
+        r"\bConfigDict\b", r"\bRootModel\b", r"\bpydantic(?:_settings|\.v1|\.alias_generators)\b",
+    ),
+}  # fmt: skip
 
 
 class ModelConfigs:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from functools import partial
+from functools import cache, partial
 
 from memind_lint.scan import wire_type
 from memind_lint.scan.keywords import NO_KEYWORDS, Keywords
@@ -28,7 +28,7 @@ from memind_lint.scan.python.evaluate.values import (
     foreign_name,
     is_none,
 )
-from memind_lint.scan.python.types.declarations import is_annotated
+from memind_lint.scan.python.types.declarations import is_annotated, parameters_of
 from memind_lint.scan.python.types.library_types import (
     DECIMAL,
     EXTENDED_AS_THEY_ARE,
@@ -50,6 +50,7 @@ class PythonTypes:
         self._evaluator = evaluator
         self._usages = usages
         self.models = Models(evaluator)
+        self.parameters_of = cache(partial(parameters_of, evaluator))  # many routes share each dependency
         self._fields = WireFields(evaluator, self.models, self.of_type)
         self._own_names: dict[WireField, str] = {}
         self._made = wire_type.TypeCache()
@@ -61,7 +62,10 @@ class PythonTypes:
         if value in self._open or len(self._open) > 4 * DEEPEST_GENERIC:
             return wire_type.UNKNOWN  # an alias that names itself, such as one for any JSON
         self._open.append(value)
-        wire = self._of_type(value, direction, bound or {})
+        if isinstance(value, (Class, Foreign)):  # a plain name means the same wherever it is written
+            wire = self._made.once(("name", value, direction), lambda: self._of_type(value, direction, {}))
+        else:
+            wire = self._of_type(value, direction, bound or {})
         self._open.pop()
         return wire
 
@@ -76,7 +80,7 @@ class PythonTypes:
         generic, given = (value.generic, value.arguments) if isinstance(value, Subscripted) else (value, [])
         name = foreign_name(generic) if not isinstance(generic, Subscripted) else ""
         if name == "Literal":
-            return self.of_literals(given, direction)
+            return self._made.once((value, direction), lambda: self.of_literals(given, direction))
         if is_annotated(generic) and given:
             markers = [self._evaluator.force(one) for one in reversed(given[1:])]
             return self._annotated(inner(given[0]), markers, direction, bound)

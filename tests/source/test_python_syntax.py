@@ -1,0 +1,105 @@
+"""Code in the syntax of any Python up to 3.15 is read under 3.11, at the right places, and invalid code is refused."""
+
+import ast
+import io
+import random
+import tokenize
+from pathlib import Path
+
+import pytest
+
+from memind_lint import lint
+from memind_lint.scan.python.syntax import tree
+from memind_lint.scan.python.syntax.newer_syntax import in_older_syntax
+from memind_lint.scan.python.syntax.parser import parse
+from memind_lint.scan.python.syntax.source import InvalidSyntaxError
+from memind_lint.scan.python.syntax.tokens import comments
+from memind_lint.scan.text_search import AnyOf
+
+OWN_CODE = sorted((Path(__file__).parent.parent.parent / "src" / "memind_lint" / "scan").rglob("*.py"))[::5]
+NEWER = [
+    "class A[T: (int, str) = str, *Ts = *tuple[int], **P = [int],](B[T]): pass",
+    "async def f[\n    T: 'a]',  # ]\n](a: T): pass",
+    "type A = int; type B[T] = list[T]",
+    "if a: type A = int",
+    "type : int = 1\ntype = type(1)\nlazy = [type for type in a]\ntype A = int",
+    'a = f"{b["c"]!r:>{d["e"]}} {{ \\N{BULLET} {"\\n".join(g)} {h != 1} {i = }"',
+    "a = f'{\n    b =  # it's }\n}' rf'\\{f'{c}'}' 'd'",
+    'a = t"{b}" Rt"""{c}"""',
+    "try: pass\nexcept A, b.C: pass\nexcept D,: pass",
+    "try: pass\nexcept* A, B: pass",
+    "lazy import a\nlazy from b import c",
+    "a = [*b for b in c], {**d for d in e}, [*(f for f in g)]",
+]
+INVALID = [
+    "def f(:", "a = 1 +", "  a = 1", "else: pass", "print 'a'", "f(a=1, b)", "a = 'b", "a = 1\0", "class A[]: pass",
+    "class A[T U]: pass", "class A[T:]: pass", "class A[*T: int]: pass", "type A", "type A[T]", "a = f'{b'",
+    "a = f'{}'", "a = f'{b c}'", "a = f'}'", "lazy a", "a = (1",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("text", NEWER)
+def test_newer_syntax_moves_nothing(text):
+    text = f"# é\n{text}\né = 'ü'; last = g()\n"
+    module = parse(text).definitions[0]
+    assert text[slice(*module.bindings["last"][0].span)] == "last"
+    assert module.calls[-1].at == text.rindex("(")
+    ast.parse(in_older_syntax(text), feature_version=(3, 11))
+
+
+@pytest.mark.parametrize("before", ["", *NEWER[:3], *NEWER[5:7]])
+def test_invalid_code_is_refused_at_its_line(before):
+    for line in INVALID:
+        with pytest.raises(InvalidSyntaxError) as caught:
+            parse(text := f"{before}\né = 1\n{line}\n")
+        assert text.count("\n", 0, caught.value.offset) == before.count("\n") + 2, line
+
+
+def test_type_parameters_and_aliases_are_read():
+    bindings = parse("\n".join(NEWER[:2]) + "\ntype B[K, V] = dict[K, V]").definitions[0].bindings
+    found = {name: (one.value.kind, one.value.type_parameters) for name, (one,) in bindings.items()}
+    assert found == {"A": ("class", ["T", "Ts", "P"]), "f": ("function", ["T"]), "B": ("alias", ["K", "V"])}
+
+
+def test_a_rewrite_leaves_strings_alone():
+    bindings = parse('a = "class A[T]: lazy import b"\ntype B = int').definitions[0].bindings
+    assert bindings["a"][0].value == tree.Literal("class A[T]: lazy import b", (4, 31))
+
+
+def test_a_path_is_worked_out_from_an_f_string_with_its_own_quotes(project):
+    app = 'from fastapi import FastAPI\napp = FastAPI()\nP = {"v": "v1"}\n@app.get(f"/open/{P["v"]}" "/a")\n'
+    project({"app.py": app + "def a() -> str: ...\n"})
+    (finding,) = lint(sources=".", select=["source/return-type"]).findings
+    assert list(finding.operations) == ["GET /open/v1/a"]
+
+
+@pytest.mark.parametrize("path", OWN_CODE, ids=lambda path: path.name)
+def test_offsets_agree_with_the_tokenizer(path):
+    text = path.read_text(encoding="utf-8")
+    tokens = list(tokenize.generate_tokens(io.StringIO(text).readline))
+    assert [text[start:end] for start, end in comments(text)] == [
+        t.string for t in tokens if t.type == tokenize.COMMENT
+    ]
+    returns = (span for one in parse(text).definitions for _, span in one.returns if one.name != "<lambda>")
+    lines = sorted(text.count("\n", 0, span[0]) + 1 for span in returns)
+    assert lines == [token.start[0] for token in tokens if token.string == "return"]
+
+
+def test_damaged_newer_syntax_is_read_or_refused():
+    rng, refused = random.Random(1), 0
+    for _ in range(1500):
+        text = list(rng.choice(NEWER))
+        for _ in range(rng.randint(1, 2)):
+            text[rng.randrange(len(text))] = rng.choice(["", *"[](){}'\"\\\n#:,=*é "])
+        try:
+            parse("".join(text))
+        except InvalidSyntaxError as error:
+            refused += 1
+            assert 0 <= error.offset <= len(text)
+    assert 500 < refused < 1500
+
+
+def test_any_of_finds_what_one_expression_finds():
+    signs = AnyOf(r"\bglobals\(\)", "after_(?:app_)?request", "colou?r")
+    texts = ["a_globals() globals()", "after_app_request", "color", "a_globals()", "after_", ""]
+    assert [signs(text) for text in texts] == [True, True, True, False, False, False]
