@@ -1,18 +1,22 @@
-"""Times each way of calling memind-lint on the same documents, and prints a Markdown table.
+"""Times each way of calling memind-lint on the same inputs, and prints a Markdown table.
 
-    python tests/benchmark/each_way_in.py DOCUMENT...
+    python tests/benchmark/each_way_in.py [--only WORD] [--with-folder DOCUMENT] DOCUMENT_OR_FOLDER...
 
-Each document must be one file. It is copied, so nothing is written beside it.
+A folder holds many documents, and `--with-folder` is for a document of many files. Each input is copied into a git
+repository, so nothing is written beside it. In brackets is the time as a multiple of a plain check's, run in turn.
 """
 
 import argparse
 import os
 import pty
 import shutil
+import subprocess
 import tempfile
 import threading
 from contextlib import suppress
+from pathlib import Path
 
+from growth import commit
 from measure import once, row, typical
 
 from memind_lint.report import FORMATS
@@ -22,7 +26,7 @@ WAYS = {
     **{f"`--format {name}`": ["--format", name] for name in FORMATS},
     "text on a terminal": [],
     "the hook (`--changed`)": ["--changed"],
-    "`--against` itself": ["--against", "{earlier}"],
+    "`--against` itself": ["--against", "HEAD"],
     "`--update-baseline`": ["--baseline", "baseline", "--update-baseline"],
     "`--baseline`": ["--baseline", "baseline"],
     "the example team rules": ["--config", "team.toml"],
@@ -47,25 +51,40 @@ def on_terminal(command, folder):
         os.close(terminal)
 
 
-def measure(way, document, folder):
-    name = "openapi" + os.path.splitext(document)[1]
-    shutil.copyfile(document, os.path.join(folder, name))  # anew, since `--fix` changes it
-    command = ["memind-lint", name, *(part.format(earlier=os.path.abspath(document)) for part in WAYS[way])]
-    return on_terminal(command, folder) if "terminal" in way else once(command, folder)
+def prepare(input, with_folder, scratch):
+    """The repository, and the input's name in it."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    if with_folder or input.is_dir():
+        shutil.copytree(input.parent if with_folder else input, folder / "api", ignore=shutil.ignore_patterns(".git"))
+    else:
+        (folder / "api").mkdir()
+        shutil.copy(input, folder / "api")
+    shutil.copytree(EXAMPLE_RULES, folder / "team")
+    (folder / "team.toml").write_text('rule-paths = ["team"]\n')
+    commit(folder)
+    return folder, "api" if input.is_dir() else f"api/{input.name}"
+
+
+def cell(way, folder, name, runs):
+    plain, own = [], []
+    for _ in range(runs):
+        plain.append(once(["memind-lint", name], folder))
+        own.append((on_terminal if "terminal" in way else once)(["memind-lint", name, *WAYS[way]], folder))
+        subprocess.run(["git", "checkout", "--quiet", "."], cwd=folder, check=True)  # `--fix` changes files
+    return f"{typical(own)} ({typical(own).seconds / typical(plain).seconds:.1f}x)"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("documents", nargs="+")
+    parser.add_argument("inputs", nargs="*", type=Path)
+    parser.add_argument("--with-folder", action="append", default=[], type=Path)
+    parser.add_argument("--only", default="", help="the ways whose name holds this")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
+    inputs = [*arguments.inputs, *arguments.with_folder]
     with tempfile.TemporaryDirectory() as scratch:
-        folders = {path: tempfile.mkdtemp(dir=scratch) for path in arguments.documents}
-        for folder in folders.values():
-            shutil.copytree(EXAMPLE_RULES, os.path.join(folder, "team"))
-            with open(os.path.join(folder, "team.toml"), "w") as settings:
-                settings.write('rule-paths = ["team"]\n')
-        row("Way in", *map(os.path.basename, folders))
-        row(*["---"] * (len(folders) + 1))
-        for way in WAYS:
-            row(way, *(typical([measure(way, *pair) for _ in range(arguments.runs)]) for pair in folders.items()))
+        places = [prepare(input, input in arguments.with_folder, scratch) for input in inputs]
+        row("Way in", *(input.name for input in inputs))
+        row(*["---"] * (len(inputs) + 1))
+        for way in (way for way in WAYS if arguments.only in way):
+            row(way, *(cell(way, *place, arguments.runs) for place in places))
