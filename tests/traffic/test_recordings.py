@@ -226,3 +226,35 @@ def test_a_folder_without_recordings_is_refused(project):
     project({"runs/a.json": "{}"})
     with pytest.raises(LintError, match=r"no \.har file in runs"):
         lint(traffic="runs")
+
+
+def test_compressed_bodies_count_together_towards_the_size_limit(project, monkeypatch):
+    monkeypatch.setattr("memind_lint.har.file.MAX_BYTES", 1500)
+    value = json.loads(with_content(encoded(gzip.compress(json.dumps(ok("a" * 1000)).encode()))))
+    entries = value["log"]["entries"]
+    download = copy.deepcopy(entries[1])
+    download["response"]["content"]["mimeType"] = "application/gzip"
+    entries.append(download)
+    project({"run.har": json.dumps(value)})
+    assert not lint(traffic=["run.har"]).findings
+    entries.append(entries[1])
+    project({"run.har": json.dumps(value)})
+    with pytest.raises(LintError, match=r"run\.har has compressed bodies that together pass the limit"):
+        lint(traffic=["run.har"])
+
+
+def test_only_a_success_shows_that_a_word_in_the_path_is_an_id(project):
+    project({"run.har": har(get(NOTES + "/draft", {"noteId": "draft"}), get(NOTES + "/old", {"noteId": "old"}, 404))})
+    routes = [finding.message.partition(" answered")[0] for finding in lint(traffic=["run.har"]).findings]
+    assert routes == [f"GET {NOTES}/{{id}}", f"GET {NOTES}/old"]
+
+
+def test_an_address_without_a_path_and_headers_of_the_wrong_type_are_read(project):
+    value = json.loads(har(SOUND, SOUND))
+    first, second = value["log"]["entries"]
+    first["request"]["url"] = "http://localhost"
+    second["response"]["headers"] += [{"name": "Age", "value": 5}, {"value": "a"}, None]
+    project({"run.har": json.dumps(value)})
+    result = lint(traffic=["run.har"])
+    assert not result.findings
+    assert list(result.skipped) == ["request(s) outside the contract"]

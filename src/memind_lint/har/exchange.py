@@ -38,8 +38,8 @@ class Exchange:
         self.address = Address(file, ("log", "entries", number))
         self.contract, self.waived = contract, waived
         self._entry = entry = mapping(file.entries[number])
-        self.request = Message(mapping(entry.get("request")), "postData")
-        self.response = Message(mapping(entry.get("response")), "content")
+        self.request = Message(mapping(entry.get("request")), "postData", file.count_inflated)
+        self.response = Message(mapping(entry.get("response")), "content", file.count_inflated)
         self.method = text_of(self.request.raw.get("method")).lower()
         status = str(self.response.raw.get("status")).removesuffix(".0")
         self.status = int(status) if re.fullmatch("[1-5][0-9][0-9]", status) else 0  # 0 if no answer came
@@ -123,8 +123,9 @@ class Exchange:
             return False
         if documented and documented.bodies and not documented.json_bodies:
             return False
-        is_blank = self.status == 204 or response.state == "empty"
-        return response.is_json or self.status == 204 or (not response.media_type and (is_blank or bool(self._parsed)))
+        if response.is_json or self.status == 204:
+            return True
+        return not response.media_type and (response.state == "empty" or bool(self._parsed))
 
     @cached_property
     def is_body_lost(self) -> bool:

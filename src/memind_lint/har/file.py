@@ -10,6 +10,7 @@ from memind_lint.core.errors import LintError
 from memind_lint.har.message import Message, mapping
 from memind_lint.load.data_file import DataFile
 from memind_lint.load.json_file import JsonFile
+from memind_lint.load.limits import MAX_BYTES, too_large
 
 BODY: KeyPath = ("response", "content", "text")
 ENTRY_DEPTH = 3  # log, entries, and the entry's number
@@ -22,6 +23,13 @@ class HarFile(File):
         super().__init__(source.path, source.name, source.text)
         self._source = source
         self.entries: list[Any] = _entries(source)
+        self._inflated = 0
+
+    def count_inflated(self, size: int) -> None:
+        """Bodies are held in memory, and a small file could otherwise fill it."""
+        self._inflated += size
+        if self._inflated > MAX_BYTES:
+            raise too_large(self.name, "has compressed bodies that together pass")
 
     def spans(self, addresses: Sequence[Address]) -> list[Span]:
         spans = self._source.spans([one._replace(route=one.route[:BODY_DEPTH]) for one in addresses])

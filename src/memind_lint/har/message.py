@@ -3,6 +3,7 @@
 import base64
 import re
 import zlib
+from collections.abc import Callable
 from typing import Any, Literal
 
 from memind_lint.core.cached import cached_property
@@ -28,15 +29,18 @@ def pairs(value: Any) -> list[dict[str, Any]]:
 
 
 class Message:
-    """`body_key` is `postData` for a request, and `content` for a response."""
+    """`body_key` is `postData` for a request, and `content` for a response.
 
-    def __init__(self, raw: dict[str, Any], body_key: str) -> None:
-        self.raw = raw
+    `count_inflated` is told the size of a compressed body, and may refuse it.
+    """
+
+    def __init__(self, raw: dict[str, Any], body_key: str, count_inflated: Callable[[int], None] | None = None) -> None:
+        self.raw, self._count_inflated = raw, count_inflated
         self.content = mapping(raw.get(body_key))
-        self.headers: dict[str, str] = {}  # by name in lower case; a repeated one is joined with commas
+        values: dict[str, list[str]] = {}
         for header in pairs(raw.get("headers")):
-            name, value = header["name"].lower(), header["value"].strip()
-            self.headers[name] = f"{self.headers[name]}, {value}" if name in self.headers else value
+            values.setdefault(header["name"].lower(), []).append(header["value"].strip())
+        self.headers = {name: ", ".join(listed) for name, listed in values.items()}
         self._content_type = self.headers.get("content-type") or text_of(self.content.get("mimeType"))
         media_type = essence(self._content_type.partition(",")[0])
         # Browsers write "x-unknown" where the server named no type.
@@ -54,7 +58,9 @@ class Message:
             content = base64.b64decode("".join(text.split()) + "==", b"-_" if "-" in text or "_" in text else None)
             if content.startswith(b"\x1f\x8b"):
                 inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
-                content = inflater.decompress(content, MAX_BYTES)
+                content = inflater.decompress(content, MAX_BYTES + 1)
+                if self._count_inflated:
+                    self._count_inflated(len(content))
                 if not inflater.eof:
                     return None
             charset = re.search(r"(?i)charset=\"?([\w-]+)", self._content_type)
