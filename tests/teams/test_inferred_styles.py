@@ -3,6 +3,7 @@
 import random
 
 import pytest
+import yaml
 from support.team_projects import TEXT, document, record
 
 from memind_lint import lint
@@ -172,3 +173,13 @@ def test_a_style_each_for_path_and_query(project):
     usual = {f"GET /a{at}/{{kind{at}_id}}": in_path(f"kind{at}_id", f"sortBy{at}") for at in range(5)}
     stray = {"GET /b/{otherId}": in_path("otherId", "sortBy0")}
     check(project, usual, stray, "casing.path-parameters", "snake_case", "naming/parameter-case")
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_folder_gives_the_draft_of_one_document_with_all_its_operations(project, style):
+    api = [(f"GET /a{at}", STYLES[style][0](at)) for at in range(10)]
+    parts = {"whole.json": api, "first.json": api[:5], "second.json": api[5:]}
+    folder = project({name: document(dict(part)) for name, part in parts.items()})
+    whole, first, second = (str(folder / name) for name in parts)
+    drafts = draft_profile(whole, Plan(Options())), draft_profile(first, Plan(Options()), [second])
+    assert yaml.safe_load(drafts[0]) == yaml.safe_load(drafts[1])

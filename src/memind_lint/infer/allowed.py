@@ -130,7 +130,8 @@ def _of_own_place(document: Document, usual: Casing) -> Iterator[str]:
 
 def _passed_on(document: Document, misfits: list[Field], parameters: set[str]) -> Iterator[str]:
     """Several miscased names in an object that is called after another service, or only at addresses that are."""
-    own = set(_SERVICES(str(document.root.mapping("info").get("title")).lower()))
+    roots = {one.root for one in document.operations}  # a folder has several
+    own = {name for root in roots for name in _SERVICES(str(root.mapping("info").get("title")).lower())}
     abroad = [one for one in document.operations if set(_SERVICES(one.path.lower())) - own]
     reach = reduce(or_, (one.reach for one in abroad), 0)
     by_owner: dict[object, list[str]] = {}
