@@ -12,7 +12,7 @@ from memind_lint.scan.python.syntax.tree import END, OPAQUE, Definition, Express
 from memind_lint.scan.source_file import Declaration
 
 _HEADER = re.compile(r"(?:async[\s\\]+)?(?:def|class|type)[\s\\]+([^\s\\(\[:=]+)[\s\\]*(\[)?").match
-_TYPE_PARAMETER = re.compile(r"(?:[\s*]|#.*)*+(\w+)").match
+_TYPE_PARAMETER = re.compile(r"(?>[\s*]|#.*)*+(\w+)").match
 
 
 class StatementReader(ExpressionReader):

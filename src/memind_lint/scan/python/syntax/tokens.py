@@ -78,7 +78,7 @@ def _plain_text(quote: str, is_formatted: bool, is_raw: bool) -> re.Pattern[str]
     stops = quote[0] + "\n" * (len(quote) == 1) + "{}" * is_formatted
     named_character = "" if is_raw else r"\\N\{[^}]*\}|"
     escape = named_character + r"\\[^{}]?|\{\{|\}\}" if is_formatted else r"\\."
-    return re.compile(rf"(?s)(?:[^\\{stops}]+|{escape}|(?!{quote}){quote[0]})*+")
+    return re.compile(rf"(?s)(?>[^\\{stops}]+|{escape}|(?!{quote}){quote[0]})*+")
 
 
 def _field(text: str, start: int) -> tuple[Span, int]:
