@@ -23,7 +23,13 @@ from memind_lint.model.objects.operation import PLACEHOLDER, Operation, is_sprea
 from memind_lint.model.objects.path_items import parameters_of
 from memind_lint.model.objects.subjects import Discriminator, Link, PathEntry, ReferenceWithSiblings, Server, links_of
 from memind_lint.model.schema.composition import enclosing_branches, may_be_date_time, outermost
-from memind_lint.model.schema.contradictions import RANGE_KEYWORDS, crossed_limits, fits_type, has_mistyped_enum
+from memind_lint.model.schema.contradictions import (
+    RANGE_KEYWORDS,
+    crossed_limits,
+    fits_type,
+    has_mistyped_enum,
+    may_have_limits,
+)
 from memind_lint.model.schema.flatten import UNION_KEYWORDS
 from memind_lint.model.schema.json_types import has_type, json_key, json_type
 from memind_lint.model.schema.keywords import KEYWORD_TYPES

@@ -15,6 +15,7 @@ from memind_lint.api.internal import (
     fits_type,
     has_mistyped_enum,
     joined,
+    may_have_limits,
     read_pattern,
 )
 
@@ -43,7 +44,7 @@ def empty_range(schema: Schema) -> Problems:
     Limits from `allOf` and `$ref` count, and between the bounds of an integer there must be an integer.
     """
     is_wrapper = len(schema.parts.get("allOf", ())) == 1 and schema.raw.keys().isdisjoint((*RANGE_KEYWORDS, "$ref"))
-    if not is_wrapper and (ends := crossed_limits(schema)):
+    if not is_wrapper and ("allOf" not in schema.raw or may_have_limits(schema)) and (ends := crossed_limits(schema)):
         low, high = (f"{end.keyword} {quote(end.layer.raw[end.keyword])}" for end in ends)
         outer = min(ends, key=lambda end: schema.layers.index(end.layer))
         yield Problem(outer.layer.value_at(outer.keyword), f"No value meets both {low} and {high}; correct one of them")

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from memind_lint.model.reach import leads_to
 from memind_lint.model.schema.bounds import LOWER, UPPER, Bound, Side
+from memind_lint.model.schema.flatten import UNION_KEYWORDS
 from memind_lint.model.schema.json_types import has_type
 from memind_lint.model.schema.keywords import KEYWORD_TYPES
 from memind_lint.model.schema.schema import Schema
@@ -30,6 +32,15 @@ def crossed_limits(schema: Schema) -> tuple[RangeEnd, RangeEnd] | None:
             if least > -most or (least == -most and (is_low_open or is_high_open)):
                 return low, high
     return None
+
+
+def may_have_limits(schema: Schema) -> bool:
+    """False if no layer has a limit. It takes no flattening, which for each link of a long chain is quadratic."""
+
+    def parts(one: Schema) -> list[Schema]:
+        return [*one.nodes_under("allOf", *UNION_KEYWORDS), *filter(None, [one.target])]
+
+    return leads_to(schema, "limits", lambda one: not one.raw.keys().isdisjoint(RANGE_KEYWORDS), parts)
 
 
 def _strictest(side: Side, schema: Schema) -> RangeEnd | None:
