@@ -38,7 +38,7 @@ paths:
           empty:
           flow: {a: [1,
             2]}
-  /b:
+  /b#c:
     put:
       folded: >
         text

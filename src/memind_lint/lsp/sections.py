@@ -16,7 +16,7 @@ from memind_lint.load.yaml.file import YamlFile
 
 SECTION_SIZE = 4_000  # characters, at the least
 _HEAD = 300  # characters by which a section is recognised
-_KEY_LINE = re.compile(r"""(?m)^( *+)[\w/"'$][^\r\n#]*:\r?\n""")
+_KEY_LINE = re.compile(r"""(?m)^( *+)[\w/"'$](?>(?:[^\r\n#]++|(?<![ \t])#)*)(?<=:)\r?\n""")
 
 
 class Cut(NamedTuple):
@@ -71,9 +71,10 @@ class SectionParser:
 
     def _section(self, text: str, start: int, opening: Cut, heads: set[str]) -> Section | None:
         """It ends where a known one seems to start, or else at a key that is indented little."""
-        passed = start + 1
+        known = self._known.get(opening)  # a long one has no place to cut, and each attempt costs its length
+        passed = start + max(1, len(known.text) - SECTION_SIZE if known else 0)
         while passed < len(text):
-            size = max(SECTION_SIZE, passed - start)  # it doubles, so that many failed cuts take linear time
+            size = max(SECTION_SIZE, (passed - start) // 4)  # it grows, so that many failed cuts take linear time
             lines = list(_KEY_LINE.finditer(text, passed, passed + 2 * size))
             familiar = [one for one in lines if text[one.start() : one.start() + _HEAD] in heads]
             lines = familiar or [one for one in lines if one.start() > passed + size]

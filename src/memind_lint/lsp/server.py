@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import time
 from typing import Any, BinaryIO, TextIO, cast
 
 from lsprotocol import types
@@ -28,6 +29,8 @@ from memind_lint.scan.languages import CODE_EXTENSIONS
 # holds up the documents.
 _SLOW_DOCUMENTS, _SLOW_CODE = 1.0, 0.3
 _BRIEF_WAIT, _PAUSE = 0.002, 0.5
+# Freeing a run's model would hold up the next edit, so it waits for a pause, or until runs add up to this.
+_MOST_UNFREED_SECONDS = 0.5
 _MOST_FINDINGS_WITH_ACTIONS = 8  # a selection may hold thousands
 _WATCHED = "**/*.{json,yaml,yml,toml," + ",".join(one.removeprefix(".") for one in CODE_EXTENSIONS) + "}"
 
@@ -65,6 +68,7 @@ class Server:
         self._timers: list[asyncio.TimerHandle] = []
         self._told: set[str] = set()
         self._is_shut_down = False
+        self._freed_at = 0.0  # in CPU time
         kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, FIX_ALL])
         handlers: dict[str, Any] = {
             types.INITIALIZE: self._initialize,
@@ -158,8 +162,9 @@ class Server:
             self._publisher.publish()
         if not due:
             self._publisher.publish()
-        if due or slow_too:
+        if slow_too or time.process_time() - self._freed_at > _MOST_UNFREED_SECONDS:
             collector.free_all_models()
+            self._freed_at = time.process_time()
 
     def _is_quick(self, task: Task) -> bool:
         check = self._session.checks.get(task)
