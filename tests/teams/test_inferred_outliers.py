@@ -643,3 +643,46 @@ def test_one_name_gives_the_query_no_style_of_its_own(drafted):
     api = {f"GET /b{at}/{{b{at}_id}}": {"parameters": [{"name": f"word{at}"}]} for at in range(9)}
     (message,) = drafted(with_fields() | api | {"GET /c": {"parameters": [{"name": "oddOne"}]}}, "naming")[1]
     assert "oddOne" in message
+
+
+def test_brands_and_values_with_marks_are_allowed(drafted):
+    api = with_enums(*([f"is_{at}"] for at in range(20)), ["n/a", "known"], ["oddOne"])
+    api["GET /b"] = answering(record(provider={"enum": ["Apertium", "Yandex"]}))
+    (message,) = drafted(api, "naming/enum-case")[1]
+    assert "oddOne" in message
+
+
+def test_runtime_types_and_keys_of_flags_are_allowed(drafted):
+    api = with_fields(
+        {"$ref": "WaitHandle"}, record(feature_flags=record(**{"build-forks": TEXT})), record(oddOne=TEXT)
+    )
+    (message,) = drafted(api | {"schemas": {"WaitHandle": record(IsClosed=TEXT)}}, "naming/field-case")[1]
+    assert "oddOne" in message
+
+
+def test_page_is_no_envelope_for_single_records(drafted):
+    def page(at):
+        return answering(record(results={"type": "array", "items": record(**{f"f{at}": TEXT})}, pageSize=TEXT))
+
+    api = {f"GET /a{at}": page(at) for at in range(9)} | {"GET /b": answering(record(name=TEXT))}
+    assert drafted(api, "envelope/success")[1] == []
+
+
+@pytest.mark.parametrize(("status", "reported"), [("422", 0), ("404", 1)])
+def test_validator_may_have_a_body_of_its_own(drafted, status, reported):
+    api = {f"GET /a{at}": {"responses": {"400": {"schema": record(message=TEXT)}}} for at in range(9)}
+    api["POST /b"] = {"responses": {status: {"schema": TEXTS}}}
+    assert len(drafted(api, "envelope/error")[1]) == reported
+
+
+@pytest.mark.parametrize(("lists", "reported"), [(3, 3), (4, 0)])
+def test_many_arrays_called_list_are_a_habit(drafted, lists, reported):
+    fields = {f"part{at}s": TEXTS for at in range(30)} | {f"part{at}List": TEXTS for at in range(lists)}
+    assert len(drafted({"GET /a": answering(record(**fields))}, "naming/collection")[1]) == reported
+
+
+@pytest.mark.parametrize(("name", "reported"), [("taskId", 0), ("note", 1)])
+def test_other_work_may_have_another_identifier(drafted, name, reported):
+    api = {f"POST /a{at}": {"responses": {"202": {"schema": record(commandId=TEXT)}}} for at in range(9)}
+    api["POST /b"] = {"responses": {"202": {"schema": record(**{name: TEXT})}}}
+    assert len(drafted(api, "async/accepted-body")[1]) == reported

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import reduce
 from operator import or_
 
-from memind_lint.api import Document, Field, Parameter
+from memind_lint.api import Document, Field, Parameter, Schema
 from memind_lint.contract.casing import Casing, Exempt, casing
 from memind_lint.contract.standard_names import is_oauth_name, is_reserved
-from memind_lint.model.objects.casing import has_api_name, is_own_field
+from memind_lint.model.objects.casing import has_api_name, is_own_field, labels_of
 
 # In order of preference, for names such as `status` that fit several.
 NAME_STYLES = ("camelCase", "snake_case", "lower_snake_case", "kebab-case", "PascalCase", "UPPER_SNAKE_CASE")
@@ -27,12 +27,18 @@ _IS_SYMBOL = re.compile(r"^..?$|\d|[^\w -]").search  # `kg`, `4K` or `C#`, as ag
 _IS_FILE_TYPE = re.compile(
     r"(?i)json|xml|ya?ml|[ct]sv|pdf|html?|txt|xlsx?|docx?|pptx?|zip|gz(?:ip)?|png|jpe?g|gif|svg|web[pm]|tiff?|bmp|mp[34]"
 ).fullmatch
+_HOLDS_BRANDS = re.compile(r"(?i)(?:provider|vendor|brand|carrier|gateway|browser|platform)s?$").search
 # Services whose objects and parameters other APIs pass on as they are.
 _SERVICES = re.compile(
     r"stripe|paypal|braintree|adyen|plaid|shopify|salesforce|hubspot|zendesk|slack|discord|telegram|twilio|sendgrid"
     r"|mailchimp|mailgun|github|gitlab|jira|keycloak|okta|auth0|firebase|facebook|twitter|kubernetes|docker"
     r"|elasticsearch|prometheus|grafana"
 ).findall
+# Types of .NET and Java that generators describe as if they were the API's.
+_IS_RUNTIME_TYPE = re.compile(
+    r"System\.[\w.]+|CancellationToken|(?:Safe)?WaitHandle|TimeSpan|Uri|UR[IL]|String|Locale|InputStream|Pageable"
+).fullmatch
+_HOLDS_KEYS = re.compile(r"(?i)(?:flags|permissions|parameters|metadata|labels|annotations)$").search
 
 
 def is_marked(name: str) -> bool:
@@ -71,6 +77,7 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     names.update(unsent if len(unsent) >= _SMALLEST_FAMILY else ())
     names.update(odd.intersection(_of_own_place(document, field_case)))
     names.update(_passed_on(document, misfits, odd_parameters))
+    names.update(one.name for one in misfits if _IS_RUNTIME_TYPE(one.owner.name or "") or _is_map(one.owner))
 
     families = _families(odd, field_case)
     in_family = Exempt(families)
@@ -91,11 +98,15 @@ def allowed_values(document: Document, style: Casing) -> set[str]:
         apart = [value for value in schema.enum or () if type(value) is str and not style.allows(value)]
         is_vocabulary = schema in of_usual or len(wrong) >= _SMALLEST_VOCABULARY
         is_vocabulary |= len(wrong) > 1 and all(map(_IS_FILE_TYPE, wrong))
+        is_vocabulary |= bool(wrong) and any(map(_HOLDS_BRANDS, labels_of(schema)))
         if len(apart) > 1 and apart == schema.enum:
             # `UNKNOWN` may follow a list of currencies, and a value may tell which of the fields is there.
             follows_codes = len(wrong) < len(apart) and all(map(str.isupper, apart))
             is_vocabulary |= follows_codes or len(apart) >= _SMALLEST_VOCABULARY or wrong <= field_names
-        values.update(wrong if is_vocabulary else _several(wrong, _IS_SYMBOL), filter(is_marked, wrong))
+        values.update(wrong if is_vocabulary else _several(wrong, _IS_SYMBOL))
+        values.update(
+            value for value in wrong if not style.corrected(value)
+        )  # its marks mean something: `100..`, `_all`
     return values
 
 
@@ -108,6 +119,12 @@ def _vocabulary(wrong: set[str], keys: set[str], enums: list[set[str]]) -> Colle
     if sum("/" in key for key in keys) > 1 or (len(keys) > 1 and any(keys <= values for values in enums)):
         return wrong  # a map by category, or by an enum's values
     return _several(wrong, str.isupper)
+
+
+def _is_map(schema: Schema) -> bool:
+    """Whether an object lists the known keys of a map, such as `feature_flags`, whose values are all alike."""
+    route, kinds = schema.route, {frozenset(field.schema.types) for field in schema.fields.values()}
+    return route[-2:-1] == ("properties",) and bool(_HOLDS_KEYS(str(route[-1]))) and len(kinds) == 1
 
 
 def _of_own_place(document: Document, usual: Casing) -> Iterator[str]:

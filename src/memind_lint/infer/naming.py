@@ -30,9 +30,9 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     value_styles = list(map(casing, _VALUE_STYLES))
 
     def follows(style: Casing, schema: Schema) -> bool:
-        """An enum that no style fits whole votes for the one that misses a single value."""
+        """An enum that no style fits whole votes for the one that misses a single value, unless that is a caption."""
         wrong = miscased(schema, style, None)
-        is_slip = len(wrong) == 1 and len(schema.enum or ()) > 2
+        is_slip = len(wrong) == 1 and len(schema.enum or ()) > 2 and not min(wrong).istitle()
         return not wrong or (is_slip and all(miscased(schema, other, None) for other in value_styles))
 
     enum_case, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", follows)

@@ -10,6 +10,7 @@ from memind_lint.api import Document, Field, Operation, Response
 from memind_lint.checks.errors.rules import may_be_absent
 from memind_lint.contract.casing import fold, is_identifier
 from memind_lint.engine.rule import Rule
+from memind_lint.infer.allowed import MOST_SLIPS
 from memind_lint.infer.draft import ProfileDraft, Share, commonest
 from memind_lint.infer.habits import habit
 
@@ -33,6 +34,10 @@ def _lacks_result(response: Response) -> bool:
 
 def _can_be_added_to(operation: Operation) -> bool:
     return "post" in operation.path_item.node.core.raw
+
+
+def _names_its_work(operation: Operation) -> bool:
+    return any(name.lower().endswith("id") for payload in operation.payloads() for name in payload.fields)
 
 
 def _is_identifier(field: Field) -> bool:
@@ -110,7 +115,9 @@ def infer_rule_levels(document: Document, rules: Iterable[Rule], draft: ProfileD
             share = Share(total - len(failing), total, noun)
             kind = share.is_nearly_all and (habit(failing, counted) or _exception(rule, failing, counted))
             note = f"holds for {share}, but seldom for a {kind}" if kind else f"holds for {share}"
-            draft.set(("rules", rule.id), "on" if share.is_nearly_all and not kind else "off", note)
+            # Plural names are usual anyway, so only very few exceptions show that `…List` is avoided.
+            is_usual = rule.id == "naming/collection" and len(failing) > max(MOST_SLIPS, total // 20)
+            draft.set(("rules", rule.id), "on" if share.is_nearly_all and not (kind or is_usual) else "off", note)
     error = document.contract.error
     # A receipt may well have a `message`, or an `errorCode` of 0, and a shape that few errors have marks none.
     is_telling = error and error.payload and draft.values.get("rules", {}).get("envelope/error") != "off"
@@ -131,6 +138,13 @@ def _exception(rule: Rule, failing: set[Any], subjects: Collection[Any]) -> str 
         is_bare = all(one.successes and not any(response.bodies for response in one.successes) for one in failing)
         if is_bare and all(one.method not in ("get", *answering) for one in failing):
             return "command"
+    if rule.id == "envelope/error":
+        # A gateway's 401 or a validator's 422 may have a body of its own.
+        others = {one.status for one in subjects if one not in failing}
+        if all(one.branches() and one.status in ("401", "403", "422") and one.status not in others for one in failing):
+            return "refusal with a body of its own"
+    if rule.id == "async/accepted-body" and all(map(_names_its_work, failing)):
+        return "task with an identifier of its own"
     if rule.id == "async/no-200" and any("202" in one.responses for one in failing):
         return "command that may be done at once"
     if rule.id == "errors/not-found":

@@ -24,7 +24,12 @@ def infer_success(document: Document, draft: ProfileDraft) -> None:
     wrappers = [body for body in bodies if payload in body.fields and len(body.fields) <= _WIDEST_ENVELOPE]
     share = Share(len(wrappers), len(bodies), "success bodies")
     # Records share fields too. What makes an envelope is a member that holds something else each time.
-    if payload and share.is_most and _is_payload(payload, shared[payload], share):
+    if (
+        payload
+        and share.is_most
+        and _is_payload(payload, shared[payload], share)
+        and not _is_page(payload, shared, share)
+    ):
         write_shape(draft, "success", "the success envelope", wrappers, share, payload, "any")
         others = {name for body in wrappers for name in body.fields} - {payload}
         empty = [body for body in bodies if body.fields and body.fields.keys() <= others]
@@ -57,6 +62,13 @@ def write_resource(draft: ProfileDraft, key: str, results: Sequence[Schema]) -> 
         route = ("shapes", key, "members", name)
         draft.set(route, {"type": kind, "always-sent": True}, draft.notes[route])  # few list these under `required`
     return key
+
+
+def _is_page(payload: str, shared: dict[str, list[Field]], share: Share) -> bool:
+    """Where most operations list things, their page looks like an envelope, though no single record is put in it."""
+    is_always_list = all(one.schema.types == {"array"} for one in shared[payload])
+    has_figures = any(re.search("page|total", fold(name)) for name in shared)
+    return is_always_list and has_figures and share.holding < share.total
 
 
 def _is_payload(name: str, fields: list[Field], share: Share) -> bool:

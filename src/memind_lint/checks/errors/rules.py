@@ -59,7 +59,8 @@ def not_found(operation: Operation, contract: Contract) -> Problems:
 
     Whatever a path parameter names may not exist. A choice from an enum and the term of a search name nothing, and an
     upsert creates what its last segment names. An upsert says so in its summary or id, or is a PUT with a 201, or a
-    POST with 200 and 201. A profile that requires 404 of every operation leaves this to `errors/common-responses`.
+    POST that also has a 200 or a 409.
+    A profile that requires 404 of every operation leaves this to `errors/common-responses`.
     """
     if "404" in contract.required_statuses:
         return
@@ -71,8 +72,10 @@ def may_be_absent(operation: Operation) -> list[str]:
     """The path parameters that name something which has to exist, and may not."""
     names, declared = operation.template_names, operation.path_parameters
     if names and operation.method in ("put", "post") and operation.path.rstrip("/").endswith(f"/{{{names[-1]}}}"):
-        # A POST to a record that answers only 201 creates something below it.
-        creates = "201" in operation.responses and (operation.method == "put" or "200" in operation.responses)
+        # Without a sign that the record may exist already, a POST creates something below it.
+        creates = "201" in operation.responses and (
+            operation.method == "put" or {"200", "409"} & {*operation.responses}
+        )
         if creates or re.search(_UPSERT, f"{operation.summary} {operation.id}"):
             names = names[:-1]
     names = [name for name in names if f"/search/{{{name}}}" not in operation.path or is_identifier(name)]

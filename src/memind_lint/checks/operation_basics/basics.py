@@ -10,7 +10,7 @@ _TEXT_AND_FORMS = ("text/", "multipart/", "application/x-www-form", "application
 # Verbs that are no nouns as well, at the start of a segment: `addToGroup`, `verify-email`.
 _COMMAND = (
     r"(?:add|remove|delete|cancel|(?:de)?activate|enable|disable|(?:un)?subscribe|reset|resend|revoke|confirm|verify"
-    r"|clear|flush|reboot|restart)(?![a-z])|(?:(?:log|sign)[-_]?(?:[oO]ut|[iI]n)|ping)$"
+    r"|validate|clear|flush|reboot|restart)(?![a-z])|(?:(?:log|sign)[-_]?(?:[oO]ut|[iI]n)|ping)$"
 )
 _LEADS_ON = frozenset(("101", "300", "301", "302", "303", "307", "308", "3XX"))
 

@@ -24,6 +24,8 @@ def timestamp(document: Document, contract: Contract) -> Problems:
     for field in document.fields_named(contract.timestamp_names):
         if is_wrong_timestamp(field.name, field, contract):
             advice = 'give it "type: string" and "format: date-time"'
+            if field.schema.format == "date":
+                advice = 'give it "format: date-time", or name it as a date'
             message = f"Field {quote(field.name)} is not a date-time string; {advice}"
             yield Problem(field, message, about=field, values=type_traits(field.schema))
     for example in document.examples:

@@ -29,7 +29,7 @@ class DocumentCasing:
         values = [value for value in (*raw.get("enum", ()), raw.get("const")) if type(value) is str]
         if len(values) == 1 and not style.fits(values[0]):
             values = _with_alternatives(schema, values)
-        wrong = miscased_values(values, style, field_case, lambda: _labels(schema), lambda: self._field_names)
+        wrong = miscased_values(values, style, field_case, lambda: labels_of(schema), lambda: self._field_names)
         if wrong and (_is_of_http_header(schema) or _is_oauths(schema)):
             return {}
         return wrong
@@ -58,7 +58,7 @@ def _with_alternatives(schema: Schema, values: list[str]) -> list[str]:
     return list({*values, *(value for one in nearby for value in one.core.enum or () if type(value) is str)})
 
 
-def _labels(schema: Schema) -> Iterator[str]:
+def labels_of(schema: Schema) -> Iterator[str]:
     """The schema's name, and those of the fields and parameters that hold it, as it is or in a list or a union."""
     start: Node = schema
     for node in closure([start], _holders):
@@ -77,7 +77,7 @@ def _holders(node: Node) -> Sequence[Node]:
 
 
 def _is_oauths(schema: Schema) -> bool:
-    return schema.serves_oauth and any(map(is_oauth_name, _labels(schema)))
+    return schema.serves_oauth and any(map(is_oauth_name, labels_of(schema)))
 
 
 def _is_of_http_header(schema: Schema) -> bool:
