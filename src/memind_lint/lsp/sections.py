@@ -70,7 +70,7 @@ class SectionParser:
         return known if is_there else None
 
     def _section(self, text: str, start: int, opening: Cut, heads: set[str]) -> Section | None:
-        """It ends where a known one seems to start, or else at a key that is indented little."""
+        """The next section, which ends where a known one seems to start, or else at a key that is indented little."""
         known = self._known.get(opening)  # a long one has no place to cut, and each attempt costs its length
         passed = start + max(1, len(known.text) - SECTION_SIZE if known else 0)
         while passed < len(text):

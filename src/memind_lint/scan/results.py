@@ -85,7 +85,7 @@ class Results:
         return self._styles.get(endpoint, self.contract.pagination)
 
     def is_paginated(self, endpoint: Endpoint) -> bool:
-        """Also settles its style."""
+        """Whether an endpoint pages. This also settles its style of paging."""
         paging, handler = self.contract.pagination, endpoint.handler
         successes = [one for one in handler.answers if one.may_succeed or one.status == 204]
         bodies = [branch for answer in successes for branch in answer.body.branches]

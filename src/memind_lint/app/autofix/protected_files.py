@@ -14,7 +14,7 @@ from memind_lint.load.workspace.foreign import foreign_files
 
 
 class ProtectedFiles:
-    """It serves a whole run, so git is asked and other documents are read once, and only if there is a fix.
+    """One instance serves a run, so git is asked and other documents are read once, and only if there is a fix.
 
     Unless it `writes`, a document that is named gets its patch wherever it lies: that of a generated one lists what
     to change in the code.

@@ -101,13 +101,13 @@ class Response:
 
     @property
     def is_bodiless(self) -> bool:
-        """Whether it has no body, under a status that the contract lets go without one."""
+        """Whether the response has no body, under a status that the contract lets go without one."""
         http = self.operation.contract.http
         return bool(http.bodiless) and http.may_be_empty(self.status) and self.says_nothing
 
     @property
     def says_nothing(self) -> bool:
-        """Whether it has no body, or the JSON with an empty schema that FastAPI writes for a handler's None."""
+        """Whether the response has no body, or the JSON with an empty schema that FastAPI writes for `None`."""
         blank = (one.is_json and one.known and not (one.schema and one.schema.raw) for one in self.bodies)
         return self.known and all(blank)
 

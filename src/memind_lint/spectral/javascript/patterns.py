@@ -65,8 +65,10 @@ class Pattern:
         """What `exec` gives: the match, and then each group."""
         if not self._suits_regress(text):
             return (match := self.search(text)) and [match[0], *match.groups(UNDEFINED)]
-        spans = (match := self._find(text)) and map(match.group, range(self._group_count + 1))
-        return spans and [text.encode()[span].decode() if span else UNDEFINED for span in spans]
+        if not (match := self._find(text)):
+            return None
+        spans = map(match.group, range(self._group_count + 1))
+        return [text.encode()[span].decode() if span else UNDEFINED for span in spans]
 
     @cached_property
     def _group_count(self) -> int:
@@ -74,7 +76,7 @@ class Pattern:
         return sum(token == "(" or (token[0] == "(" and token[-1] == ">") for token in tokens)
 
     def _suits_regress(self, text: str) -> bool:
-        """It cannot take half of a surrogate pair."""
+        """Whether regress may match a text: a short one, without half of a surrogate pair."""
         return len(text) <= self._longest and (text.isascii() or not re.search(r"[\ud800-\udfff]", text))
 
     def search(self, text: str) -> Any:

@@ -28,7 +28,7 @@ class LinkedPlaces:
 class Mentions:
     def __init__(self, context: FixContext) -> None:
         self.declarations: set[Address] = set()  # the places that rules report
-        self._by_name: dict[str, _Families] = defaultdict(_Families)
+        self._by_name: dict[str, _MentionsOfName] = defaultdict(_MentionsOfName)
         self._sets = SchemaSets(context.document)
         self._refusal: Refusal | None = None
         try:
@@ -108,11 +108,11 @@ class Mentions:
             self._by_name[name].mentions.append((schemas, is_field, place))
 
 
-class _Families:
-    """Those of one name. They are sorted out on first use, since most names are never changed."""
+class _MentionsOfName:
+    """The places that write one name. They are linked on first use, since most names are never changed."""
 
     def __init__(self) -> None:
-        # A schemas, whether the name is a field there, and a place or else an entry of `LinkedPlaces.implied`.
+        # A set of schemas, whether the name is a field there, and a place or else an entry of `LinkedPlaces.implied`.
         self.mentions: list[tuple[SchemaSet, bool, Address | tuple[Schema, Schema]]] = []
 
     def holding(self, place: Address) -> LinkedPlaces | None:

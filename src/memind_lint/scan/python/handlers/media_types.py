@@ -42,7 +42,7 @@ def of_route(settings: Sequence[Arguments], framework: Framework, evaluator: Eva
 
 
 def _of_response(response: Value, evaluator: Evaluator) -> str:
-    """That of a response, or of its class."""
+    """The media type of a response, or of its class."""
     if given := base_arguments(response):
         if in_headers := _in_headers(evaluator.force(given.get("headers")), evaluator):
             return in_headers
