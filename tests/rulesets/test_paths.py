@@ -82,6 +82,8 @@ def test_a_tilde_gives_the_key():
         ("$[?(@.constructor.constructor('return 1')())]", 'cannot call "constructor"'),
         ("$[?(@.a.toString(16))]", "only without arguments"),
         ("$[?(@.a.match(/b/).index)]", 'cannot read "index"'),
+        ("$" + ".a^" * 5, "more than 3 times"),
+        ("$" + ".a" * 101, "more than 100 steps"),
         ("$[?(__import__('os'))]", "does not know"),
         ("$[?(" + "(" * 500 + ")]", "nests too deeply"),
         ("$[?(" + "@.a + " * 500 + "1)]", "too long"),

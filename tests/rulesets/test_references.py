@@ -51,7 +51,7 @@ def test_a_reference_without_a_target_is_reported_wherever_it_stands(check):
     assert found == [("invalid-ref", 20, "error"), ("parser", 22, "error")]
 
 
-def test_a_chain_of_references_has_no_limit(check):
+def test_a_long_chain_of_references_is_followed(check):
     chain = {f"S{index}": {"title": "S", "type": "array", "items": to(f"S{index + 1}")} for index in range(3000)}
     assert len(check(TITLED, with_schemas({**chain, "S3000": {"type": "string"}}))) == 1
 
@@ -60,10 +60,32 @@ def test_references_that_multiply_are_walked_once_or_refused(check, monkeypatch)
     twice = {f"S{index}": {"title": "S", "oneOf": [to(f"S{index + 1}")] * 2} for index in range(60)}
     files = with_schemas({**twice, "S60": {"type": "string"}})
     assert len(check(TITLED, files)) == 1
-    monkeypatch.setattr("memind_lint.spectral.jsonpath.walk._MOST_ROUTES", 10_000)
-    for given in ("$..type^", "$..[?(@path == '')]"):
+    monkeypatch.setattr("memind_lint.spectral.jsonpath.walk._MOST_KEYS", 500_000)
+    for given in ("$..type^", "$..[?(@path == '')]", "$.components^..type"):
         with pytest.raises(LintError, match=r"rules.many.given: .* `resolved: false`"):
             check({"rules": {"many": {"given": given, "then": {"function": "truthy"}}}}, files)
+    with pytest.raises(LintError, match=r"then.field: .* `resolved: false`"):
+        check({"rules": {"many": {"given": "$", "then": {"field": "$..type", "function": "truthy"}}}}, files)
+
+
+def test_a_path_with_too_many_partial_matches_is_refused(check, monkeypatch):
+    monkeypatch.setattr("memind_lint.spectral.jsonpath.walk._MOST_STATES", 200)
+    twice = {f"S{index}": {"items": to(f"S{index + 1}"), "not": to(f"S{index + 1}")} for index in range(20)}
+    rule = {"given": "$..items" + ".*" * 12, "then": {"function": "truthy"}}
+    with pytest.raises(LintError, match=r"rules.many.given: .* too many ways"):
+        check({"rules": {"title": TITLED["rules"]["title"], "many": rule}}, with_schemas({**twice, "S20": {}}))
+
+
+def test_references_that_multiply_in_an_enum_are_read_once_and_in_a_schema_refused(check, monkeypatch):
+    def twice(keyword, **more):
+        schemas = {f"S{index}": {keyword: [to(f"S{index + 1}")] * 2, **more} for index in range(40)}
+        return with_schemas({**schemas, "S40": {}})
+
+    found = check({"extends": [["spectral:oas", "off"]], "rules": {"duplicated-entry-in-enum": True}}, twice("enum"))
+    assert len(found) == 40
+    monkeypatch.setattr("memind_lint.spectral.json_schema.validator._MOST_CHECKS", 1000)
+    with pytest.raises(LintError, match="more than 1,000 checks"):
+        check({"extends": "spectral:oas"}, twice("allOf", type="string", example="a"))
 
 
 def test_what_a_yaml_alias_repeats_is_reported_at_its_anchor(check):

@@ -12,10 +12,10 @@ from memind_lint.core.words import quote, quoted
 from memind_lint.model.schema.json_types import has_type
 from memind_lint.model.validate.official_schemas import validator as official_validator
 from memind_lint.spectral.calls import Check, Context, Fault, Faults, Function
-from memind_lint.spectral.javascript.values import CONTAINERS, UNDEFINED, as_number, as_text, member
+from memind_lint.spectral.javascript.values import CONTAINERS, UNDEFINED, as_number, as_text, member, shown
 from memind_lint.spectral.json_schema.faults import schema_faults
 from memind_lint.spectral.json_schema.string_formats import has_format
-from memind_lint.spectral.json_schema.validator import Validator, draft_of, json_key
+from memind_lint.spectral.json_schema.validator import Validator, draft_of, json_keys
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
 _COMPONENTS = ("schemas", "responses", "parameters", "examples", "requestBodies", "headers", "links", "callbacks")
@@ -46,7 +46,7 @@ def _operations(paths: Any) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
 def _repeats(keys: list[Any]) -> list[int]:
     """The positions of all but the first of each key."""
     first: dict[Any, int] = {}
-    return [index for index, key in enumerate(keys) if first.setdefault(json_key(key), index) != index]
+    return [index for index, key in enumerate(json_keys(keys)) if first.setdefault(key, index) != index]
 
 
 def built_in(options: Any) -> Check:
@@ -107,7 +107,7 @@ def unique_tags(tags: Any, route: KeyPath, context: Context) -> Faults:
 
 def unique_values(values: Any, route: KeyPath, context: Context) -> Faults:
     for index in _repeats(_items(values))[:1]:
-        yield Fault(f"The enum lists {quote(values[index])} twice; remove one")
+        yield Fault(f"The enum lists {shown(values[index])} twice; remove one")
 
 
 def unique_parameters(parameters: Any, route: KeyPath, context: Context) -> Faults:
@@ -127,7 +127,7 @@ def declared_tags(document: Any, route: KeyPath, context: Context) -> Faults:
         for index, tag in enumerate(_items(operation.get("tags"))):
             if type(tag) is not str or tag not in declared:
                 yield Fault(
-                    f'The tag {quote(tag)} is not declared; add it to the top-level "tags"', (*at, "tags", index)
+                    f'The tag {shown(tag)} is not declared; add it to the top-level "tags"', (*at, "tags", index)
                 )
 
 
@@ -184,7 +184,7 @@ def typed_enum(schema: Any, route: KeyPath, context: Context) -> Faults:
     for index, value in enumerate(_items(schema["enum"])):
         if not has_type(value, frozenset(names)):
             wanted = quoted(names, "or")
-            yield Fault(f"The enum value {quote(value)} is not of type {wanted}; correct one", (*route, "enum", index))
+            yield Fault(f"The enum value {shown(value)} is not of type {wanted}; correct one", (*route, "enum", index))
 
 
 def discriminator(schema: Any, route: KeyPath, context: Context) -> Faults:

@@ -1,7 +1,7 @@
 """A ruleset's rules made ready for one kind of document: their paths parsed, and their functions bound."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from memind_lint.spectral.javascript.patterns import PatternError
 from memind_lint.spectral.javascript.values import CONTAINERS, UNDEFINED, member
 from memind_lint.spectral.jsonpath.filters import PathError
 from memind_lint.spectral.jsonpath.paths import Path, parse_path
-from memind_lint.spectral.jsonpath.walk import Match, Selector
+from memind_lint.spectral.jsonpath.walk import Match, SelectionError, Selector
 from memind_lint.spectral.ruleset import RuleSpec
 
 _FIELD_KEYS = re.compile(r"""\[(?:'([^']*)'|"([^"]*)"|([^\]]*))\]|([^.\[\]]+)""").finditer
@@ -30,7 +30,7 @@ class Then(NamedTuple):
     keys: KeyPath  # of a plain field
     selector: Selector | None  # of a field that is a path
 
-    def targets(self, matches: list[Match]) -> Iterable[Match]:
+    def targets(self, matches: list[Match], shared: Container[int]) -> list[Match]:
         """What its function is called on."""
         if self.field is None:
             return matches
@@ -38,14 +38,19 @@ class Then(NamedTuple):
             key, keys = self.field, self.keys
             return [(at + keys, member(one, key)) if type(one) in CONTAINERS else (at, one) for at, one in matches]
         return [
-            (route + keys, one) for route, value in matches for keys, one in self._within(value) or [((), UNDEFINED)]
+            (route + keys, one)
+            for route, value in matches
+            for keys, one in self._within(value, shared) or [((), UNDEFINED)]
         ]
 
-    def _within(self, value: Any) -> list[Match]:
+    def _within(self, value: Any, shared: Container[int]) -> list[Match]:
         if type(value) not in CONTAINERS:
             return [((), value)]
         if self.selector:
-            return self.selector.select(value)[0]
+            try:
+                return self.selector.select(value, shared)[0]
+            except SelectionError as error:
+                raise self.written.mistake(("field",), str(error)) from None
         if self.field == "@key":
             return [((key,), key) for key in (value if type(value) is dict else map(str, range(len(value))))]
         is_one_key = type(value) is dict and self.field in value
@@ -141,6 +146,6 @@ def _then(rule: RuleSpec, written: ConfigValue) -> Then:
     script = None if check else rule.functions[name]
     if field and field.startswith("$"):
         path = field if field[1:2] in ("", ".", "[") else f"$.{field}"  # `$ref` is a path of one step
-        return Then(written, check, script, field, (), Selector([_parsed(path, written.part("field"), True)]))
+        return Then(written, check, script, field, (), Selector([_parsed(path, written.part("field"), True)], [0]))
     keys = () if field in (None, "@key") else tuple(key[key.lastindex or 0] for key in _FIELD_KEYS(field)) or (field,)
     return Then(written, check, script, field, keys, None)

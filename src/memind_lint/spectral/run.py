@@ -63,19 +63,14 @@ def find_breaches(programs: dict[bool, Program], context: Context, modules: Any)
                 closing(Sandbox(modules(one.script for one in scripted), context, scripted[0]))
             )
         for is_resolved, program in programs.items():
-            selected = _select(
-                program, view.resolved if is_resolved else view.file.value, view.shared if is_resolved else ()
-            )
+            root, shared = (view.resolved, view.shared) if is_resolved else (view.file.value, set())
+            selected = _select(program, root, shared)
             for rule, paths, thens in program.rules:
                 seen: dict[object, Breach] = {}
                 for number in paths:
                     for then in thens:
-                        targets = then.targets(selected[number])
-                        faults = (
-                            sandbox.faults(rule, then, list(targets))
-                            if then.script
-                            else _faults(then, targets, context)
-                        )
+                        targets = then.targets(selected[number], shared)
+                        faults = sandbox.faults(rule, then, targets) if then.script else _faults(then, targets, context)
                         on_key = then.field == "@key" or program.selector.paths[number].gives_key
                         found += _placed(rule, faults, context, is_resolved, on_key, seen)
     return found

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from memind_lint.core.address import Key
+from memind_lint.core.words import quote
 
 
 class _Undefined:
@@ -112,3 +113,8 @@ def printed(value: Any) -> str:
     if type(value) is str:
         return json.dumps(value, ensure_ascii=False)
     return "Array[]" if type(value) is list else "Object{}" if type(value) is dict else as_text(value)
+
+
+def shown(value: Any) -> str:
+    """A value as our own messages show it. What a mapping or list holds is left out, as references can multiply it."""
+    return ("{...}" if type(value) is dict else "[...]") if value and type(value) in CONTAINERS else quote(value)

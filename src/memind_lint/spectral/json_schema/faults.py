@@ -9,7 +9,7 @@ from memind_lint.core.errors import LintError
 from memind_lint.core.words import nearest, quote
 from memind_lint.spectral.calls import Fault
 from memind_lint.spectral.javascript.patterns import PatternError, compiled
-from memind_lint.spectral.javascript.values import NUMBERS, UNDEFINED, member, printed, type_of
+from memind_lint.spectral.javascript.values import NUMBERS, UNDEFINED, member, printed, shown, type_of
 from memind_lint.spectral.json_schema.parts import (
     ONE_SCHEMA,
     SCHEMA_LISTS,
@@ -18,7 +18,7 @@ from memind_lint.spectral.json_schema.parts import (
     parts_of,
     target_of,
 )
-from memind_lint.spectral.json_schema.validator import JSON_TYPES, Breach, Validator, draft_of, json_key
+from memind_lint.spectral.json_schema.validator import JSON_TYPES, Breach, Validator, draft_of, json_keys
 
 _COUNTS = [end + counted for end in ("max", "min") for counted in ("Length", "Items", "Properties", "Contains")]
 _TYPES_OF_KEYWORDS: dict[str, tuple[type, ...]] = {
@@ -55,7 +55,7 @@ def schema_faults(validator: Validator, schema: Any, value: Any, route: KeyPath)
 def flaws_of(validator: Validator, schema: Any, root: Any) -> tuple[str | None, frozenset[str]]:
     """The first thing that is wrong with a schema, and the references in it."""
     if type(schema) is not dict:
-        return None if type(schema) is bool else f"{quote(schema)} is no schema", frozenset()
+        return None if type(schema) is bool else f"{shown(schema)} is no schema", frozenset()
     if (known := validator.flaws.get(id(schema))) is None:
         flaw = _own_flaw(schema, validator.dialect_of(root))
         references = frozenset([schema["$ref"]] if "$ref" in schema and not flaw else ())
@@ -86,7 +86,7 @@ def _own_flaw(schema: dict[str, Any], dialect: str) -> str | None:
         if allowed and (
             type(written) not in allowed or (written == [] and keyword in ("enum", "anyOf", "oneOf", "allOf"))
         ):
-            return f"{quote(keyword)} cannot be {quote(written)}"
+            return f"{quote(keyword)} cannot be {shown(written)}"
     names = [schema["type"]] if type(schema.get("type")) is str else schema.get("type", ())
     if not all(name in _TYPE_NAMES for name in names):
         return f'"type" cannot be {quote(schema["type"])}'
@@ -99,7 +99,7 @@ def _own_flaw(schema: dict[str, Any], dialect: str) -> str | None:
     if not all(type(one) is list and all(type(name) is str for name in one) for one in needs):
         return "the members that it requires must be listed by name"
     for keyword in ("required", "enum") if not dialect.startswith("draft20") else ("required",):
-        if keyword in schema and len(set(map(json_key, schema[keyword]))) < len(schema[keyword]):
+        if keyword in schema and len(set(json_keys(schema[keyword]))) < len(schema[keyword]):
             return f"{quote(keyword)} repeats an item"
     try:
         for source in (*schema.get("patternProperties", ()), *([schema["pattern"]] if "pattern" in schema else ())):
@@ -128,8 +128,8 @@ def _worth_telling(breaches: list[Breach]) -> list[Breach]:
             if len(below[place[:-1]]) > 1:
                 del below[place[:-1]][place]
                 return []
-            allowed = {json_key(value): value for one in own for value in one.detail}
-            return [own[0]._replace(detail=list(allowed.values()))]
+            allowed = [value for one in own for value in one.detail]
+            return [own[0]._replace(detail=list(dict(zip(json_keys(allowed), allowed, strict=True)).values()))]
         return own + [one for inner in list(below.get(place, ())) for one in told(inner)]
 
     return told(())

@@ -5,12 +5,13 @@ The schema is read as the value is walked: compiling one for each example would 
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from memind_lint.core.address import KeyPath
+from memind_lint.core.errors import LintError
 from memind_lint.spectral.javascript.patterns import compiled
-from memind_lint.spectral.javascript.values import NUMBERS, as_number, as_text, is_integer, member
+from memind_lint.spectral.javascript.values import CONTAINERS, NUMBERS, as_number, as_text, is_integer, member
 from memind_lint.spectral.json_schema.parts import target_of
 from memind_lint.spectral.json_schema.string_formats import has_format
 
@@ -39,6 +40,7 @@ _FOR_TYPE = {
     ),
 }  # fmt: skip
 _SINCE_2019 = ("dependentRequired", "dependentSchemas", "unevaluatedItems", "unevaluatedProperties", "prefixItems")
+_MOST_CHECKS = 2_000_000  # for one value; references can multiply them without bound
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COUNTED = {"Length": "characters", "Items": "items", "Properties": "properties"}
 _DRAFT = re.compile(r"https?://json-schema\.org/draft(?:-0([467])|/(2019-09|2020-12))/").match
@@ -49,13 +51,29 @@ def draft_of(address: Any) -> str | None:
     return found and f"draft{found[1] or found[2]}"
 
 
-def json_key(value: Any) -> Any:
-    """Equal for the values that JSON Schema holds equal."""
-    if type(value) is dict:
-        return frozenset([(key, json_key(one)) for key, one in value.items()])
-    if type(value) is list:
-        return tuple([json_key(one) for one in value])
-    return (bool, value) if type(value) is bool else value
+def json_keys(values: Iterable[Any]) -> list[Any]:
+    """A key for each, equal for the values that JSON Schema holds equal. What references share is read once."""
+    by_id: dict[int, Any] = {}
+    by_content: dict[Any, Any] = {}
+
+    def key_of(value: Any) -> Any:
+        if (kind := type(value)) not in CONTAINERS:
+            return (bool, value) if kind is bool else value
+        if id(value) not in by_id:
+            members = value.items() if kind is dict else enumerate(value)
+            content = frozenset([(at, key_of(one)) for at, one in members])
+            by_id[id(value)] = by_content.setdefault((kind, content), object())
+        return by_id[id(value)]
+
+    return [key_of(one) for one in values]
+
+
+def _is_among(value: Any, values: list[Any]) -> bool:
+    if type(value) is str:
+        return value in values
+    alike = [one for one in values if type(one) is type(value) or type(one) in NUMBERS]
+    key, *others = json_keys([value, *alike]) if alike else [None]
+    return key in others
 
 
 class Validator:
@@ -76,13 +94,14 @@ class Validator:
         self._plans: dict[tuple[int, type], list[tuple[Callable[..., Any], str]]] = {}
         self._root: Any = None
         self._is_branch = False
+        self._checks = 0
 
     def dialect_of(self, schema: Any) -> str:
         return self.dialect or draft_of(member(schema, "$schema")) or "draft7"
 
     def breaches(self, schema: Any, value: Any) -> Breaches:
         """The schema must be valid, and must outlive the validator."""
-        self._root, self._is_branch = schema, False
+        self._root, self._is_branch, self._checks = schema, False, 0
         return self._check(schema, value, ())
 
     def _check(self, schema: Any, value: Any, route: KeyPath) -> Breaches:
@@ -90,6 +109,9 @@ class Validator:
             return [Breach("false", route, "boolean schema is false")] if schema is False else []
         if (plan := self._plans.get((id(schema), type(value)))) is None:
             plan = self._plans[id(schema), type(value)] = self._plan(schema, type(value))
+        self._checks += 1
+        if self._checks > _MOST_CHECKS:
+            raise LintError(f"a value takes more than {_MOST_CHECKS:,} checks against its schema; switch the rule off")
         found: Breaches = []
         for check, keyword in plan:
             if outcome := check(self, schema[keyword], value, route, schema, keyword):
@@ -136,10 +158,10 @@ class Validator:
         return self._check(target_of(reference, self._root), value, route)
 
     def _const(self, wanted: Any, value: Any, *_: Any) -> str | None:
-        return None if wanted == value and json_key(wanted) == json_key(value) else "must be equal to constant"
+        return None if _is_among(value, [wanted]) else "must be equal to constant"
 
     def _enum(self, values: list[Any], value: Any, route: KeyPath, *_: Any) -> Breaches:
-        if value in values and (type(value) is str or json_key(value) in map(json_key, values)):
+        if _is_among(value, values):
             return []
         return [Breach("enum", route, "must be equal to one of the allowed values", values)]
 
@@ -222,7 +244,7 @@ class Validator:
     def _unique(self, is_unique: bool, items: list[Any], *_: Any) -> str | None:
         last: dict[Any, int] = {}
         repeat = None
-        for at, key in enumerate([json_key(item) for item in items] if is_unique else ()):
+        for at, key in enumerate(json_keys(items) if is_unique else ()):
             repeat = (last[key], at) if key in last else repeat
             last[key] = at
         return repeat and f"must not have duplicate items (items ## {repeat[0]} and {repeat[1]} are identical)"

@@ -13,6 +13,7 @@ from memind_lint.core.words import quote
 from memind_lint.spectral.jsonpath.filters import Filter, Holder, PathError, Term, parse_filter
 
 _MOST_STEPS = 100
+_MOST_RETURNS = 3  # each walks again from every match
 _STRICT_NAME = r"""[$\w-]+|'[^']*'|"[^"]*\""""
 _STRICT_UNION = re.compile(rf"(?>(?:{_STRICT_NAME}),?)*+", re.ASCII).fullmatch
 _STRICT_WORD = re.compile(r"[$\w-]+|\*", re.ASCII).fullmatch
@@ -51,8 +52,6 @@ def parse_path(text: str, is_lenient: bool = False) -> Path:
     """`is_lenient` is for a `field`, which Spectral always gives to its lenient engine."""
     if not text.startswith("$"):
         raise PathError('a path starts with "$", and an alias with "#"')
-    if text.count("^") > _MOST_STEPS:
-        raise PathError("the path has too many steps")
     if not is_lenient:
         reader = _Reader(text, is_lenient=False)
         path = reader.path()
@@ -68,7 +67,7 @@ class _Reader:
         self.is_strict = True  # whether the strict engine could read all so far
         self._dead_names: list[str] = []
 
-    def path(self) -> Path:
+    def path(self, returns: int = 0) -> Path:
         steps: list[Step] = []
         only_if = None
         while self.position < len(self.text) and self.text[self.position] not in "~^":
@@ -89,11 +88,13 @@ class _Reader:
             else:
                 steps.append(self._bare(is_deep, dots))
             if len(steps) > _MOST_STEPS:
-                raise PathError("the path has too many steps")
+                raise PathError(f"the path has more than {_MOST_STEPS} steps; shorten it with '..'")
         parents, gives_key = len(self._takes(r"\^*")), bool(self._takes(r"(?:~[~^]*)?"))
         rest = None
         if self.position < len(self.text) and not gives_key:  # the lenient engine stops at `~`
-            rest = self.path()
+            if returns == _MOST_RETURNS:
+                raise PathError(f'the path goes on after "^" more than {_MOST_RETURNS} times; use a filter instead')
+            rest = self.path(returns + 1)
         self.is_strict = self.is_strict and not rest and self.position == len(self.text)
         return Path(tuple(steps), parents, gives_key, rest, only_if, tuple(self._dead_names))
 

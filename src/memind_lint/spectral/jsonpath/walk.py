@@ -15,7 +15,9 @@ Match = tuple[KeyPath, Any]
 Progress = frozenset[tuple[int, int]]  # the number of a path, and how many of its steps are behind
 
 # References can multiply the routes through a document without bound.
-_MOST_ROUTES = 3_000_000
+_MOST_KEYS = 40_000_000  # in all routes together
+_KEYS_PER_ENTRY = 100  # what it counts for to walk through a shared value once more
+_MOST_STATES = 30_000
 
 
 class SelectionError(LintError):
@@ -59,7 +61,7 @@ class Selector:
         self.paths = paths
         self._on_each_route = {*on_each_route, *(number for number, path in enumerate(paths) if path.parents)}
         self._states: dict[Progress, _State] = {}
-        self._rests = {number: Selector([path.rest]) for number, path in enumerate(paths) if path.rest}
+        self._rests = {number: Selector([path.rest], [0]) for number, path in enumerate(paths) if path.rest}
 
     def select(self, root: Any, shared: Container[int] = ()) -> list[list[Match]]:
         """The matches of each path. `shared` holds the ids of the values that more than one route may lead to."""
@@ -68,13 +70,13 @@ class Selector:
             numbers = [number for number, path in enumerate(self.paths) if path.looks_above is looks_above]
             if start := self._state(frozenset((number, 0) for number in numbers)):
                 self._walk(root, start, found, shared, looks_above)
-        return [self._finished(number, matches, root) for number, matches in enumerate(found)]
+        return [self._finished(number, matches, root, shared) for number, matches in enumerate(found)]
 
     def _walk(self, root: Any, start: _State, found: list[list[Match]], shared: Container[int], is_full: bool) -> None:
         """With `is_full`, a shared value is entered on each route, since a filter may judge it otherwise there."""
         repeated: list[tuple[list[int], KeyPath, Any]] = []
         entered: dict[tuple[int, _State], tuple[int, int, int]] = {}  # its part of `repeated`, and its depth then
-        entries = 0
+        spent = 0
 
         def visit(node: Any, state: _State, route: KeyPath) -> None:
             moves = self._expand(state) if state.moves is None else state.moves
@@ -98,18 +100,20 @@ class Selector:
                     (visit_shared if id(value) in shared else visit)(value, following, route + (key,))
 
         def visit_shared(node: Any, state: _State, route: KeyPath) -> None:
-            nonlocal entries
-            entries += is_full
-            if earlier := not is_full and entered.get((id(node), state)):
-                first, last, depth = earlier
+            nonlocal spent
+            first, last, depth = entered.get((id(node), state)) or (0, 0, None)
+            spent += len(route) + is_full * _KEYS_PER_ENTRY
+            spent += (last - first) * len(repeated[last - 1][1]) if last > first else 0
+            if spent > _MOST_KEYS:
+                cause = "references lead to too many places; give it `resolved: false`"
+                raise SelectionError(repeated[first][0][0] if last > first else min(state.progress)[0], cause)
+            if depth is not None:
                 repeated.extend([(numbers, route + old[depth:], value) for numbers, old, value in repeated[first:last]])
             else:
                 first = len(repeated)
                 visit(node, state, route)
-                entered[id(node), state] = first, len(repeated), len(route)
-            if len(repeated) > _MOST_ROUTES or entries > _MOST_ROUTES // 10:
-                cause = f"references lead to more than {_MOST_ROUTES:,} places; give it `resolved: false`"
-                raise SelectionError(min(state.progress)[0] if is_full else repeated[-1][0][0], cause)
+                if not is_full:
+                    entered[id(node), state] = first, len(repeated), len(route)
 
         repeated.append((start.ended + start.ended_on_each_route, (), root))
         if type(root) in (dict, list):
@@ -120,6 +124,10 @@ class Selector:
 
     def _state(self, progress: Progress) -> _State | None:
         if progress and progress not in self._states:
+            if len(self._states) >= _MOST_STATES:
+                numbers = [number for number, _ in progress]
+                cause = 'the path can match in too many ways at once; give it fewer steps after ".."'
+                raise SelectionError(max(numbers, key=numbers.count), cause)
             self._states[progress] = _State(progress, self.paths, self._on_each_route)
         return self._states.get(progress)
 
@@ -167,7 +175,7 @@ class Selector:
             state.after_tests[outcome] = self._state(frozenset(passed).union(untested.progress if untested else ()))
         return state.after_tests[outcome]
 
-    def _finished(self, number: int, matches: list[Match], root: Any) -> list[Match]:
+    def _finished(self, number: int, matches: list[Match], root: Any, shared: Container[int]) -> list[Match]:
         path = self.paths[number]
         if path.only_if:
             matches = [match for match in matches if path.only_if.term.evaluate(match[1], "", (root, (), root))]
@@ -178,5 +186,8 @@ class Selector:
             return [(route, route[-1] if route else UNDEFINED) for route, _ in matches]
         if path.rest:
             select = self._rests[number].select
-            return [(route + more, value) for route, parent in matches for more, value in select(parent)[0]]
+            try:
+                return [(at + more, value) for at, parent in matches for more, value in select(parent, shared)[0]]
+            except SelectionError as error:
+                raise SelectionError(number, str(error)) from None
         return matches
