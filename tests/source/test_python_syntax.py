@@ -5,13 +5,14 @@ import io
 import random
 import tokenize
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from memind_lint import lint
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.newer_syntax import in_older_syntax
-from memind_lint.scan.python.syntax.parser import parse
+from memind_lint.scan.python.syntax.parser import parse, parse_lazily
 from memind_lint.scan.python.syntax.source import InvalidSyntaxError
 from memind_lint.scan.python.syntax.tokens import comments
 from memind_lint.scan.text_search import AnyOf
@@ -103,3 +104,39 @@ def test_any_of_finds_what_one_expression_finds():
     signs = AnyOf(r"\bglobals\(\)", "after_(?:app_)?request", "colou?r")
     texts = ["a_globals() globals()", "after_app_request", "color", "a_globals()", "after_", ""]
     assert [signs(text) for text in texts] == [True, True, True, False, False, False]
+
+
+def _contents(parsed):
+    """All that a tree holds, with each definition known by its span."""
+    names = ("decorators", "parameters", "bindings", "steps", "calls", "returns", "comparisons", "matches", "yields")
+    with mock.patch.object(tree.Definition, "__repr__", lambda one: str(one.span)):
+        held = [repr([getattr(one, name) for name in names]) for one in parsed.definitions]
+    return held, parsed.imports, parsed.spellings, [(one.name, one.start) for one in parsed.declarations]
+
+
+AWKWARD_BODIES = [
+    'def f():\n    return """\nat the margin\n"""\nb = 1\n',
+    "def f():\n    a = g(\n1)\n    return a\n",
+    "def f():\n    a = g()\n# at the margin\n    return a\n",
+    'A = """\ndef f():\n    return g()\n"""\n',
+    "class A:\n    def f(\n        self,\n    ) -> int:\n        é = 'é'\n\n        yield f'{é}'\n    b = 1\n",
+    "def f():\n    a = 1 + \\\n2\n",
+    "def f():\n    type A = int\n    return A\ndef g():\n    import a\n",
+]
+
+
+@pytest.mark.parametrize("text", [*AWKWARD_BODIES, *OWN_CODE], ids=lambda one: "")
+def test_deferring_bodies_changes_nothing(text):
+    text = f"\n{text}" if isinstance(text, str) else text.read_text(encoding="utf-8")
+    assert _contents(parse_lazily(text, pytest.fail)) == _contents(parse(text))
+
+
+@pytest.mark.parametrize(
+    ("used", "other", "line"),
+    [("return {} {}", "pass", 3), ("return {}", "return (1 + 1", 5), ("return {}", "return 1 + + ", None)],
+)
+def test_a_fault_in_an_imported_function_is_reported_if_it_can_matter(project, used, other, line):
+    app = "from fastapi import FastAPI\nfrom lib import used\napp = FastAPI()\n@app.get(used())\ndef a(): ...\n"
+    project({"app.py": app, "lib.py": f"\ndef used():\n    {used}\ndef other():\n    {other}\n"})
+    faults = [(one.file, one.line) for one in lint(sources=".").findings if one.rule == "source/syntax"]
+    assert faults == ([("lib.py", line)] if line else [])

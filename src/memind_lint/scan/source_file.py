@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from memind_lint.core.address import Address, File, KeyPath, Span
@@ -11,6 +11,7 @@ from memind_lint.core.cached import cached_property
 from memind_lint.engine.suppress import Suppression
 from memind_lint.scan.facts import Unparsed
 
+_START = attrgetter("start")
 MARKER = "memind-lint:"
 _SUPPRESSION = re.compile(rf"{MARKER}\s*ignore\b(?:\s*\[([^\]\n]*)\])?((?:(?!{MARKER}|\*/).)*)")
 
@@ -39,7 +40,7 @@ class SourceFile(File):
         self._comments: Sequence[Span] = ()
         self._spans: dict[KeyPath, Span] = {}
         self._addresses: dict[tuple[Span, str], Address] = {}
-        self._uses: Counter[KeyPath] = Counter()
+        self._uses: dict[KeyPath, int] = {}
 
     def outline(self, declarations: Iterable[Declaration], comments: Sequence[Span]) -> None:
         """Called by the parser. The declarations are read only if an address is asked for."""
@@ -78,26 +79,25 @@ class SourceFile(File):
         return (self.text[start : min(end, start + 80)].strip(),)
 
     def _unique(self, route: KeyPath) -> KeyPath:
-        self._uses[route] += 1
-        return route if self._uses[route] == 1 else (*route, self._uses[route])
+        use = self._uses[route] = self._uses.get(route, 0) + 1
+        return route if use == 1 else (*route, use)
 
     @cached_property
     def _scopes(self) -> list[_Scope]:
         scopes: list[_Scope] = []
-        uses: Counter[KeyPath] = Counter()
+        uses: dict[KeyPath, int] = {}
         for name, start, end in sorted(self._declarations, key=lambda one: (one.start, -one.end)):
             outer = scopes[-1] if scopes else None
             while outer and outer.end <= start:
                 outer = outer.outer
             within = outer.route if outer else ()
-            uses[*within, name] += 1
-            repeat = uses[*within, name]
+            repeat = uses[*within, name] = uses.get((*within, name), 0) + 1
             scopes.append(_Scope((*within, name if repeat == 1 else f"{name}#{repeat}"), start, end, outer))
         return scopes
 
     def _innermost(self, start: int, end: int) -> _Scope | None:
         """The last declaration that starts by `end` and has not ended by `start`."""
-        index = bisect_right(self._scopes, end, key=lambda scope: scope.start)
+        index = bisect_right(self._scopes, end, key=_START)
         scope = self._scopes[index - 1] if index else None
         while scope and scope.end <= start:
             scope = scope.outer
@@ -127,7 +127,7 @@ class SourceFile(File):
     def _route_on_line(self, offset: int) -> KeyPath:
         start, end = self._line(offset)
         scopes = self._scopes
-        first, last = (bisect_right(scopes, at, key=lambda scope: scope.start) for at in (start - 1, end))
+        first, last = (bisect_right(scopes, at, key=_START) for at in (start - 1, end))
         opened = [scope for scope in scopes[first:last] if not scope.outer or scope.outer.start < start]
         scope = opened[0] if opened else self._innermost(start, end)
         if scope and len(opened) > 1:

@@ -14,25 +14,28 @@ class AnyOf:
     """
 
     def __init__(self, *patterns: str) -> None:
-        self._patterns = [(_opening_text(one), re.compile(one).match) for one in patterns]
+        self._patterns = [(_opening_text(one), one) for one in patterns]
 
     def __call__(self, text: str) -> bool:
         """Whether any of them is in a text."""
-        return any(self.matches(text))
+        return any(opening in text and any(_matches(opening, one, text)) for opening, one in self._patterns)
 
     def matches(self, text: str) -> Iterator[re.Match[str]]:
         """Those of the first pattern, then those of the second, and so on."""
-        for opening, match in self._patterns:
-            at = text.find(opening)
-            while at >= 0:
-                if found := match(text, at):
-                    yield found
-                at = text.find(opening, found.end() if found else at + 1)
+        return (found for opening, one in self._patterns if opening in text for found in _matches(opening, one, text))
 
 
 def line_before(text: str, offset: int) -> str:
     """What precedes an offset on its line, as far back as a line of code may go."""
     return text[max(0, offset - 200) : offset].rpartition("\n")[2]
+
+
+def _matches(opening: str, pattern: str, text: str) -> Iterator[re.Match[str]]:
+    match, at = re.compile(pattern).match, 0  # most patterns are never needed, and so never compiled
+    while (at := text.find(opening, at)) >= 0:
+        if found := match(text, at):
+            yield found
+        at = found.end() if found else at + 1
 
 
 def _opening_text(pattern: str) -> str:

@@ -108,7 +108,7 @@ class WireType:
             return self.branches
         return [field.schema for field in self.fields.values()] or [*self.arguments]
 
-    @property
+    @cached_property
     def declares_null(self) -> bool:
         return any(one is NULL or (not one.name and one.declares_null) for one in self.arguments if self._variants)
 
@@ -138,7 +138,7 @@ class WireType:
     def enum(self) -> list[object] | None:
         return None if self.members is None else [member.value for member in self.members]
 
-    @property
+    @cached_property
     def named_parts(self) -> list["WireType"]:
         parts = [part for base in self._bases for part in base.named_parts]
         return list(dict.fromkeys([*parts, self])) if self.name else parts

@@ -26,6 +26,8 @@ def scan(files: Files) -> Scan:
     beyond = imported_beyond(modules)
     decorators = own_decorators([*modules.scanned, *beyond])
     seeds = [file for file in (*modules.scanned, *beyond) if file in files.named or may_route(file, decorators)]
+    for seed in seeds:
+        modules.tree(seed, whole=True)
     evaluator = Evaluator(modules)
     registry = Registry(evaluator)
     tracer = RouteTracer(evaluator, registry, seeds, decorators)

@@ -10,7 +10,7 @@ from memind_lint.core.cached import cached_property
 from memind_lint.load.workspace.paths import folders_above, is_within, project_root
 from memind_lint.scan.files import Files, distance
 from memind_lint.scan.languages import PYTHON
-from memind_lint.scan.python.syntax.parser import parse
+from memind_lint.scan.python.syntax.parser import parse, parse_lazily
 from memind_lint.scan.python.syntax.source import InvalidSyntaxError
 from memind_lint.scan.python.syntax.tokens import comments
 from memind_lint.scan.python.syntax.tree import Tree
@@ -37,18 +37,24 @@ class Modules:
         self._trees: dict[SourceFile, Tree | None] = {}
         self.find_from = cache(self._find)
         self._roots = cache(self._roots_for)
+        self._resolved = cache(files.reader.resolve)
         self._names = cache(self._list)
         self._below = cache(self._find_below)
         self._roots_above = cache(self._find_roots_above)
 
-    def tree(self, file: SourceFile) -> Tree | None:
+    def tree(self, file: SourceFile, whole: bool = False) -> Tree | None:
+        """Unless it is first asked for `whole`, the bodies of its functions are parsed only where they are needed."""
+
+        def fail(error: InvalidSyntaxError) -> None:
+            file.fail(PYTHON.title, error.cause, error.offset)
+
         if file not in self._trees:
             try:
-                self._trees[file] = parsed = parse(file.text)
+                self._trees[file] = parsed = parse(file.text) if whole else parse_lazily(file.text, fail)
                 file.outline(parsed.declarations, comments(file.text) if MARKER in file.text else ())
             except InvalidSyntaxError as error:
                 self._trees[file] = None
-                file.fail(PYTHON.title, error.cause, error.offset)
+                fail(error)
         return self._trees[file]
 
     def matching(self, word: str, holds: Callable[[str], object]) -> list[SourceFile]:
@@ -101,7 +107,7 @@ class Modules:
         return None if is_plain_module(path) else self._below(path.removesuffix(_INIT), (name,))
 
     def open(self, path: str) -> SourceFile:
-        return self.files.open(self.files.reader.resolve(path))
+        return self.files.open(self._resolved(path))
 
     def _find_below(self, folder: str, parts: tuple[str, ...]) -> str | None:
         for index, part in enumerate(parts):

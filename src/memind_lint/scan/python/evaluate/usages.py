@@ -69,7 +69,7 @@ class PythonUsages:
 
     def comparisons(self, field: str) -> Iterator[Comparison]:
         for frame in self.definitions(field, partial(_may_compare, field)):
-            for compared in frame.definition.comparisons:
+            for compared in frame.definition.comparisons if frame.definition.may_hold(field) else ():
                 for read, other in (compared, compared[::-1]):
                     if (at := _reads(read, field, frame)) is not None:
                         values = [constant_of(one) for one in self._evaluator.each(Unevaluated(other, frame))]

@@ -227,8 +227,8 @@ def constant_of(value: Value) -> object:
 
 def foreign_name(value: Value) -> str:
     """The last part of a foreign name, or of the foreign thing that was called or subscripted."""
-    origin = value.of if isinstance(value, Instance) else value.generic if isinstance(value, Subscripted) else value
-    return origin.last if isinstance(origin, Foreign) else ""
+    origin = value.of if type(value) is Instance else value.generic if type(value) is Subscripted else value
+    return origin.last if type(origin) is Foreign else ""
 
 
 def arguments_of(value: Value, *callees: str) -> Arguments | None:

@@ -113,7 +113,8 @@ class Signatures:
         has_receiver = parameters and (function.receiver or parameters[0][0].name in ("self", "cls"))
         for parameter, declaration in parameters[1:] if has_receiver else parameters:
             self._read(parameter.name, declaration, frame.file.address(parameter.span, parameter.name), depth)
-        if any(_reads_request(one[0]) for one in (*definition.calls, *definition.subscripts)):
+        reads = (*definition.calls, *definition.subscripts) if definition.may_hold("req") else ()
+        if any(_reads_request(one[0]) for one in reads):
             self._handler.parameters_known = False
 
     def _read(self, name: str, declaration: Declaration, address: Address, depth: int) -> None:

@@ -10,6 +10,7 @@ from memind_lint.scan.python.syntax.source import InvalidSyntaxError, parse_sour
 from memind_lint.scan.python.syntax.tokens import strings_and_comments
 from memind_lint.scan.python.syntax.tree import END, OPAQUE, Definition, Expression
 
+_new = tuple.__new__  # makes the commonest nodes in a third of the time that calling their class takes
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Pow: "**", ast.BitOr: "|", ast.Mod: "%"}
 _EQUALITIES = (ast.Eq, ast.NotEq, ast.In, ast.NotIn, ast.Is, ast.IsNot)
 
@@ -92,18 +93,17 @@ class ExpressionReader:
 
     def enter(self, function: Definition) -> tuple[Definition, list[tree.Step], list[int]]:
         outer = self.scope, self.steps, self.block
-        self.definitions.append(function)
         self.scope, self.steps, self.block = function, function.steps, [END]
         return outer
 
     def _name(self, node: ast.Name) -> Expression:
-        return tree.Name(node.id, self.start(node))
+        return _new(tree.Name, (node.id, self.lines[node.lineno] + node.col_offset))
 
     def _attribute(self, node: ast.Attribute) -> Expression:
-        return tree.DottedName(self.read(node.value), node.attr, self.end(node) - len(node.attr))
+        return _new(tree.DottedName, (self.read(node.value), node.attr, self.end(node) - len(node.attr)))
 
     def _constant(self, node: ast.Constant) -> Expression:
-        return tree.Literal(node.value, (self.start(node), self.end(node)))
+        return _new(tree.Literal, (node.value, (self.start(node), self.end(node))))
 
     def _formatted(self, node: Any) -> Expression:
         """F-strings are read from the text: 3.11 cannot parse all of them, and gives no places within them."""
@@ -140,7 +140,7 @@ class ExpressionReader:
             else:
                 # Keywords that are written out win: the table cannot hold them too, as after `kwargs.pop("prefix")`.
                 pairs.insert(0, (None, self.read(node.value)))
-        return tree.Call(callee, positional, tree.Pairs(pairs, at), at)
+        return _new(tree.Call, (callee, positional, _new(tree.Pairs, (pairs, at)), at))
 
     def _subscript(self, node: ast.Subscript) -> Expression:
         of, key = self.read(node.value), self.read(node.slice)
@@ -203,6 +203,7 @@ class ExpressionReader:
         start = self.start(node)
         function = Definition("function", "<lambda>", (start, start + len("lambda")), self.scope)
         function.parameters = self.parameters(node.args)
+        self.definitions.append(function)
         outer = self.enter(function)
         function.returns.append((self.read(node.body), function.span))
         self.scope, self.steps, self.block = outer

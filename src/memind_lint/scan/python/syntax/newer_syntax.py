@@ -6,6 +6,7 @@ inside of f-strings) is read from the text itself. What is not valid in any vers
 
 import ast
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
@@ -17,6 +18,7 @@ Replacement = tuple[int, str]  # an offset, and what to write over the text ther
 _GAP = r"(?:[ \t]|\\\n)"
 _GENERIC = AnyOf(*(rf"{keyword}{_GAP}+\w+{_GAP}*\[" for keyword in ("def", "class"))).matches
 _ALIAS = re.compile(rf"type([ \t]){_GAP}*\w+{_GAP}*").finditer
+_USUAL = AnyOf(r"type (?<=\ntype )", r"class \w+\[")
 _EQUALS = re.compile(rf"{_GAP}*=(?!=)").match
 _TYPE_PARAMETER = re.compile(r"(?:\*\*?\s*\w+\s*(?:=.*)?|\w+\s*(?:[:=].*)?)").fullmatch
 _EXCEPT = re.compile(r"except\b(?<!\wexcept)").finditer
@@ -24,21 +26,26 @@ _LAZY_IMPORT = re.compile(r"lazy[ \t]+(import|from)\b").finditer
 _UNPACKING = re.compile(r"[\[({]\s*(\*\*?)").finditer
 
 
+def shows_newer_syntax(text: str) -> bool:
+    """A quick test for the usual kinds, to save a parse that would fail."""
+    return sys.version_info < (3, 12) and _USUAL(text)
+
+
 def in_older_syntax(text: str) -> str:
     tokens: list[Token] = []
     replacements: list[Replacement] = []
     with suppress(SyntaxError):
         tokens.extend(strings_and_comments(text, 0, len(text)))
-    code = _replaced(text, ((one.start, ("_" if one.quote else " ") * (one.end - one.start)) for one in tokens))
+    code = replaced(text, ((one.start, ("_" if one.quote else " ") * (one.end - one.start)) for one in tokens))
     for rewrite in (_generics, _aliases, _exception_lists, _lazy_imports, _unpacking_comprehensions):
         with suppress(SyntaxError):
             replacements.extend(rewrite(code))
     # Fields may hold the string's own quotes, comments and line breaks from 3.12, and t-strings came in 3.14.
     formatted = ((one.start, f'f"{"_" * (one.end - one.start - 3)}"') for one in tokens if one.parts is not None)
-    return _replaced(text, sorted([*replacements, *formatted]))
+    return replaced(text, sorted([*replacements, *formatted]))
 
 
-def _replaced(text: str, replacements: Iterable[Replacement]) -> str:
+def replaced(text: str, replacements: Iterable[Replacement]) -> str:
     pieces, end = [], 0
     for start, new in replacements:
         if start >= end:

@@ -1,31 +1,67 @@
 """From text to a tree."""
 
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
 
+from memind_lint.core.address import Span
+from memind_lint.scan.python.syntax.bodies import deferrable_bodies
 from memind_lint.scan.python.syntax.expressions import ExpressionReader
+from memind_lint.scan.python.syntax.newer_syntax import replaced
 from memind_lint.scan.python.syntax.source import InvalidSyntaxError, parse_source
 from memind_lint.scan.python.syntax.statements import StatementReader
-from memind_lint.scan.python.syntax.tree import OPAQUE, Expression, Tree
-
-_TOO_DEEP = (RecursionError, MemoryError)  # the second is how the parser says that its stack is full
+from memind_lint.scan.python.syntax.tree import OPAQUE, Definition, Expression, Tree
 
 
 def parse(text: str) -> Tree:
     """Raises `InvalidSyntaxError`."""
-    reader = StatementReader(text)
+    return _parse(text, StatementReader(text))
+
+
+def parse_lazily(text: str, on_error: Callable[[InvalidSyntaxError], None]) -> Tree:
+    """As `parse`, but a function's body may be parsed only when it is asked for. Then `on_error` gets its fault."""
+
+    def read_body(span: Span, function: Definition) -> None:
+        try:
+            with _parsing():
+                line = text.rfind("\n", 0, span[0])
+                block: Any
+                (block, *_), reader.lines = parse_source(f"if 1:{text[line : span[1]]}", line - len("if 1:"))
+                reader.run_body(function, block.body)
+        except InvalidSyntaxError as error:
+            on_error(error)
+
+    reader, spans = StatementReader(text), list(deferrable_bodies(text))
+    reader.deferred = {span[0]: partial(read_body, span) for span in spans}
+    with suppress(InvalidSyntaxError):
+        parsed = _parse(replaced(text, ((start, f"({' ' * (end - start - 2)})") for start, end in spans)), reader)
+        if not reader.deferred:  # or else a part of a string was taken for a body
+            return parsed
+    return parse(text)
+
+
+def _parse(text: str, reader: StatementReader) -> Tree:
+    with _parsing():
+        statements, reader.lines = parse_source(text, 0)
+        reader.run(statements)
+    return Tree(reader.definitions, reader.imports, reader.declarations, reader.spellings)
+
+
+@contextmanager
+def _parsing() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # an invalid escape is the code's own affair
-            statements, reader.lines = parse_source(text, 0)
-            reader.run(statements)
-    except _TOO_DEEP:
+            yield
+    except (RecursionError, MemoryError):  # the second is how the parser says that its stack is full
         raise InvalidSyntaxError("it nests too deeply", 0) from None
-    return Tree(reader.definitions, reader.imports, reader.declarations, reader.spellings)
 
 
 def parse_annotation(source: str, offset: int) -> Expression:
     """An expression that stands at an offset, such as a type that is written as a string."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _parsing():
             return ExpressionReader("").read_text(source, offset)
-    except (InvalidSyntaxError, *_TOO_DEEP):
+    except InvalidSyntaxError:
         return OPAQUE

@@ -1,10 +1,11 @@
 """Runs the interpreter's own parser, and turns its lines and columns into offsets."""
 
 import ast
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
-from memind_lint.scan.python.syntax.newer_syntax import in_older_syntax
+from memind_lint.scan.python.syntax.newer_syntax import in_older_syntax, shows_newer_syntax
 
 
 class InvalidSyntaxError(Exception):
@@ -26,16 +27,16 @@ def parse_source(text: str, offset: int) -> tuple[list[ast.stmt], list[Any]]:
     """The statements of a text that stands at an offset in its file, and its lines' offsets, to add columns to."""
     if "\0" in text:
         raise InvalidSyntaxError("it holds a null character", offset + text.index("\0"))
-    try:
-        module = ast.parse(text)
-    except SyntaxError:
-        text = in_older_syntax(text)
-        try:
+    module = None
+    if not shows_newer_syntax(text):
+        with suppress(SyntaxError):
             module = ast.parse(text)
-        except SyntaxError as error:
-            *above, line = text.split("\n")[: error.lineno or 1]
-            column = min(max(0, (error.offset or 0) - 1), len(line))
-            raise InvalidSyntaxError(error.msg, offset + sum(map(len, above)) + len(above) + column) from None
+    try:
+        module = module or ast.parse(text := in_older_syntax(text))
+    except SyntaxError as error:
+        *above, line = text.split("\n")[: error.lineno or 1]
+        column = min(max(0, (error.offset or 0) - 1), len(line))
+        raise InvalidSyntaxError(error.msg, offset + sum(map(len, above)) + len(above) + column) from None
     lines = text.split("\n")
     starts: list[Any] = [0, *accumulate([len(line) + 1 for line in lines], initial=offset)]
     for number, line in () if text.isascii() else enumerate(lines, 1):

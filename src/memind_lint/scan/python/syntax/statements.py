@@ -20,10 +20,17 @@ class StatementReader(ExpressionReader):
         super().__init__(text)
         self.imports: list[tree.Imported] = []
         self.declarations: list[Declaration] = []
+        # What reads each body that was left out of the text, by the offset of the placeholder.
+        self.deferred: dict[int, Callable[[Definition], None]] = {}
 
     def run(self, statements: list[ast.stmt]) -> None:
         for node in statements:
             _READERS.get(type(node), StatementReader.skim)(self, node)
+
+    def run_body(self, definition: Definition, statements: list[ast.stmt]) -> None:
+        outer = self.enter(definition)
+        self.run(statements)
+        self.scope, self.steps, self.block = outer
 
     def _branch(self, body: list[ast.stmt]) -> None:
         if body:
@@ -85,11 +92,11 @@ class StatementReader(ExpressionReader):
         operator = {ast.Add: "+", ast.BitOr: "|"}.get(type(node.op))
         self.bind(target, tree.Operator(operator, [target, value]) if operator else OPAQUE, self.end(node))
 
-    def _header(self, kind: str, node: Any) -> Definition:
+    def _header(self, kind: str, node: Any, make: type[Definition] = Definition) -> Definition:
         """A definition with its name and type parameters. Only the text has the place of one, and in 3.11 the other."""
         header = _HEADER(self.text, self.start(node))
         assert header
-        defined = Definition(kind, header[1], header.span(1), self.scope)
+        defined = make(kind, header[1], header.span(1), self.scope)
         if header[2]:
             names = (_TYPE_PARAMETER(self.text, *item) for item in list_items(self.text, header.start(2)))
             defined.type_parameters = [name[1] for name in names if name]
@@ -102,7 +109,9 @@ class StatementReader(ExpressionReader):
 
     def _definition(self, node: Any) -> None:
         earlier = len(self.steps)
-        defined = self._header("class" if type(node) is ast.ClassDef else "function", node)
+        read_body = self.deferred.pop(self.start(node.body[0]), None)
+        kind = "class" if type(node) is ast.ClassDef else "function"
+        defined = self._header(kind, node, tree.DeferredFunction if read_body else Definition)
         defined.decorators = [*map(self.read, node.decorator_list)]
         del self.steps[earlier:]  # they are applied with the definition, and are not steps of their own
         if defined.kind == "class":
@@ -112,9 +121,11 @@ class StatementReader(ExpressionReader):
             if node.returns:
                 defined.annotation = self.read(node.returns)
                 self.spellings[defined.span[0]] = (self.start(node.returns), self.end(node.returns))
-        outer = self.enter(defined)
-        self.run(node.body)
-        self.scope, self.steps, self.block = outer
+        self.definitions.append(defined)
+        if isinstance(defined, tree.DeferredFunction) and read_body:
+            defined.body, defined.read_body = self.text[self.start(node.body[0]) : self.end(node)], read_body
+        else:
+            self.run_body(defined, node.body)
         self.steps.append(defined)
         start = self.text.rfind("@", 0, self.start(node.decorator_list[0])) if defined.decorators else self.start(node)
         self._define(defined, start, self.end(node))

@@ -1,6 +1,7 @@
 """What is kept of a parsed module: what the scanner asks about, with offsets."""
 
 import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from memind_lint.core.address import Span
@@ -166,6 +167,9 @@ class Definition:
         self.parameters: list[FormalParameter] = []
         self.header: Call | None = None  # a class's bases and keywords
         self.annotation: Expression | None = None
+        self.clear_body()
+
+    def clear_body(self) -> None:
         self.bindings: dict[str, list[Binding]] = {}
         self.steps: list[Step] = []  # in the order in which they would run
         self.calls: list[Call] = []
@@ -174,6 +178,30 @@ class Definition:
         self.comparisons: list[tuple[Expression, Expression]] = []
         self.matches: list[MatchStatement] = []
         self.yields = False
+
+    def may_hold(self, word: str) -> bool:
+        """False for a body that need not be parsed to see that it lacks a word."""
+        return True
+
+
+class DeferredFunction(Definition):
+    """A function whose body is parsed when one of the attributes that come from it is first asked for."""
+
+    body: str
+    read_body: Callable[[Definition], None]
+
+    def may_hold(self, word: str) -> bool:
+        return word in self.body
+
+    def clear_body(self) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__") or "bindings" in vars(self):
+            raise AttributeError(name)
+        super().clear_body()
+        self.read_body(self)
+        return getattr(self, name)
 
 
 class Tree(NamedTuple):

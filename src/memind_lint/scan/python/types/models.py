@@ -1,6 +1,7 @@
 """The fields of pydantic models, dataclasses, typed dictionaries and their like, with the names that they travel by."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from memind_lint.core.address import Address
@@ -51,6 +52,7 @@ class Models:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
         self.configs = ModelConfigs(evaluator)
+        self._decorated = cache(_decorated)
         self._own: dict[Class, list[ModelField]] = {}
         self._aliases: dict[tuple[Value, str], str | None] = {}
 
@@ -90,12 +92,8 @@ class Models:
 
     def methods(self, cls: Class, decorator: str) -> Iterator[tuple[Function, Value]]:
         """The methods with a decorator of this name, nearest first, each with the decorator's value."""
-        for owner in cls.lineage:
-            for bindings in owner.definition.bindings.values():
-                if isinstance(method := bindings[-1].value, Definition):
-                    for mark in method.decorators:
-                        if last_name(mark) == decorator:
-                            yield Function(method, owner.frame), self._evaluator.evaluate(mark, owner.frame)
+        for owner, method, mark in self._decorated(cls, decorator):
+            yield Function(method, owner.frame), self._evaluator.evaluate(mark, owner.frame)
 
     def _declared(self, owner: Class) -> Iterator[ModelField]:
         for name, bindings in owner.definition.bindings.items():
@@ -176,6 +174,12 @@ class Models:
         if (path := arguments_of(evaluator.force(alias), "AliasPath")) and len(path.positional) == 1:
             alias = path.positional[0]
         return evaluator.text(alias)
+
+
+def _decorated(cls: Class, decorator: str) -> list[tuple[Class, Definition, tree.Expression]]:
+    members = ((owner, bound[-1].value) for owner in cls.lineage for bound in owner.definition.bindings.values())
+    methods = ((owner, one) for owner, one in members if isinstance(one, Definition))
+    return [(owner, one, mark) for owner, one in methods for mark in one.decorators if last_name(mark) == decorator]
 
 
 def is_pydantic(cls: Class) -> bool:
