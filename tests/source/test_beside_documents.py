@@ -187,3 +187,14 @@ def test_advice_on_examples_works_for_a_generic_envelope(write, command, start, 
 
     advice = report("").stdout.split("`")[1]
     assert report(advice.replace("...", '{"data": 1}')).returncode == 0
+
+
+def test_advice_on_a_member_depends_on_whether_it_is_missing_or_optional(write):
+    def advice():
+        findings = lint(**BOTH, select=["envelope/success"]).findings
+        return {one.related.advice for one in findings if one.related and "Reply" in one.related.label}
+
+    assert advice() == {""}
+    write({"app.py": APP.replace("    data: T\n", "    data: T\n    meta: Record | None = None\n")})
+    write({"openapi.json": json.dumps(runpy.run_path("app.py")["app"].openapi())})
+    assert any("remove the member's default" in one for one in advice())

@@ -247,3 +247,9 @@ def test_a_map_in_a_field_is_unknown_since_any_method_may_fill_it(scanned):
     """
     (endpoint,) = scanned({"A.java": controller}).all_endpoints
     assert [answer.body.known for answer in endpoint.handler.answers] == [False]
+
+
+@pytest.mark.parametrize(("taken", "count"), [("size: int = 1", 0), ("filters=Depends(company.filters)", 1)])
+def test_parameters_that_could_not_be_worked_out_are_counted(project, taken, count):
+    project({"app.py": "import company\nfrom fastapi import Depends\n" + SERVICE.replace("notes()", f"notes({taken})")})
+    assert lint(sources=".").skipped["parameter list(s) that could not be worked out"] == count

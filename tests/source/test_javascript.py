@@ -35,7 +35,7 @@ def test_a_long_line_of_data_is_no_bundle(found):
 def test_a_syntax_error_counts_only_where_it_may_hide_a_finding(found, scanned):
     code = scanned({"a.ts": 'if (error.code === "ENOENT") { ((( toast("success")', "b.js": "{% endif %}"})
     assert code.comparisons == []
-    assert not any(file.is_parsed for file in code.files.scanned)
+    assert not code.faults
     assert found({"c.ts": 'function a(reply) { return reply.code === "200" +* }'}) == [("source/syntax", 1)]
 
 

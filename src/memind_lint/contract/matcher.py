@@ -11,6 +11,10 @@ from memind_lint.core.problem import Problem, Problems
 from memind_lint.core.words import article, joined, quote, quoted
 
 
+class OptionalMembers(Problem):
+    """A body declares members of its shape, and does not require them. It may lack others too."""
+
+
 def shape_problems(wire: Wire, shape: Shape, place: Address, subject: str, leave: Collection[str] = ()) -> Problems:
     """Judge each branch. What is not the shape at all is reported at `place`, and called `subject` there.
 
@@ -151,7 +155,8 @@ def _lacking(wire: Wire, shape: Shape, missing: list[str], optional: list[str], 
     faults = [f"lacks {quoted(missing)}"] if missing else []
     faults += [f"does not require {quoted(optional)}"] if optional else []
     message = f"{_owner(home, label)} {joined(faults)}; {shape.title} requires {shape.outline}"
-    return Problem(home, message, (*missing, *optional), values=tuple(("absent", name) for name in missing))
+    kind = OptionalMembers if optional else Problem
+    return kind(home, message, (*missing, *optional), values=tuple(("absent", name) for name in missing))
 
 
 def _unmet_demand(wire: Wire, member: Member) -> str | None:

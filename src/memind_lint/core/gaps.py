@@ -48,6 +48,8 @@ class Gap:
 
     # What is unchecked there, as data, so that a baseline can tell another gap in the same place from the one it knows.
     values: tuple[object, ...] = ()
+    # Of a part that a comparison could not read: what it is called, and whether that is so in both versions.
+    unread_part: tuple[str, bool] | None = None
 
     def __init__(self, address: Address, noun: str, message: str, reach: int = 0, explained_by: str = "") -> None:
         self.address = address

@@ -9,9 +9,14 @@ CHANGE = "change(s) that could not be judged"
 COMPARISON = "comparison(s) that could not be made"
 UNRESOLVED = "openapi/unresolved-ref"
 BY_HAND = "review the change by hand"
-# A comparison of code finds these two in a message, and words the cause anew.
-NOT_COMPARED = " could not be compared, since "
-IN_BOTH = " in both versions"
+
+
+def not_compared(
+    kind: type[Gap], address: Address, what: str, cause: str, advice: str = BY_HAND, in_both: bool = False
+) -> Gap:
+    gap = kind(address, PART, f"{what} could not be compared, since {cause}{' in both versions' * in_both}; {advice}")
+    gap.unread_part = (what, in_both)
+    return gap
 
 
 def unreadable(what: str, place: Node, *, before: bool, now: bool, is_fine: bool = False) -> Gap:
@@ -19,12 +24,13 @@ def unreadable(what: str, place: Node, *, before: bool, now: bool, is_fine: bool
     kind = Unknown if is_fine else Unchecked
     if not now:
         cause = "the earlier version is invalid or has an unresolved reference there"
-        return kind(place.address, PART, f"{what}{NOT_COMPARED}{cause}; {BY_HAND}")
+        return not_compared(kind, place.address, what, cause)
     unread = (place.raw if key in (EVERYTHING, "$ref") else place.raw.get(key) for key in place.unknown)
     is_unresolved = any(type(value) is dict and "$ref" in value for value in unread)
     cause = "a reference here leads nowhere" if is_unresolved else "this is invalid"
-    message = f"{what}{NOT_COMPARED}{cause}{IN_BOTH if before else ''}; correct it"
-    return kind(place.address, PART, message, explained_by=UNRESOLVED if is_unresolved else "openapi/structure")
+    gap = not_compared(kind, place.address, what, cause, "correct it", before)
+    gap.explained_by = UNRESOLVED if is_unresolved else "openapi/structure"
+    return gap
 
 
 def too_complex(address: Address, cause: str) -> Gap:

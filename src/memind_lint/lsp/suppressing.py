@@ -8,7 +8,7 @@ from memind_lint.model.node import Node
 from memind_lint.model.objects.document import Document
 from memind_lint.model.suppressions import KEY
 from memind_lint.scan.languages import Language
-from memind_lint.scan.source_file import MARKER
+from memind_lint.scan.suppressions import MARKER
 
 Written = tuple[list[Splice], int]  # and the offset in the new text at which the reason goes
 

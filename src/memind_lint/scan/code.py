@@ -21,6 +21,7 @@ from memind_lint.scan.failures import Application
 from memind_lint.scan.files import Files
 from memind_lint.scan.results import Results
 from memind_lint.scan.subjects import JsonAnswer, JudgedEndpoint, json_answers
+from memind_lint.scan.suppressions import suppressions_in
 from memind_lint.scan.wire_type import SourceConstant, WireField, WireType
 
 _CODE_FIELD = "code"
@@ -249,7 +250,7 @@ class Code:
         return next(filter(None, (scan.title() for scan in self._scans)), "")
 
     def suppressions(self) -> list[Suppression]:
-        return [one for file in list(self.files.opened.values()) for one in file.suppressions()]
+        return [one for file in list(self.files.opened.values()) for one in suppressions_in(file)]
 
     def subjects(self, rule: Rule) -> Iterable[Any]:
         if rule.subject is Endpoint:

@@ -33,6 +33,9 @@ def of_endpoint(endpoint: Endpoint, results: Results) -> Iterator[Gap]:
         subject = "the router" if not endpoint.is_mounted else "the whole path"
         message = f"{cause} {subject} of {name}; its prefix was not checked, nor compared with a document"
         yield Unknown(endpoint.address, "route path(s) that could not be worked out", message, endpoint.reach)
+    elif not handler.parameters_known:
+        message = f"{name} may take parameters that could not be worked out; only those that it shows were checked"
+        yield Unknown(endpoint.address, "parameter list(s) that could not be worked out", message, endpoint.reach)
     if not endpoint.answers_json or handler.lacks_declaration:
         return
     if unclear := results.unclear_bodies(handler.answers, handler.is_rewrapped):

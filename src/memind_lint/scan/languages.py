@@ -15,6 +15,7 @@ class Language(NamedTuple):
     settings_names: str = ""  # a pattern for the names of the other files that its scanner reads
     skipped_paths: str = ""  # a pattern for the paths, below a source, of files that are passed over unread
     has_routes: bool = True  # False if it is read only for the rules on clients
+    documents_getters: bool = False  # whether generators list what a request's type only computes, as springdoc does
 
     def module(self, name: str) -> ModuleType:
         """`scanner`, which has `scan(files)`, and `layout`, which has `serves_routes` and `source_root`.
@@ -33,7 +34,7 @@ PYTHON = Language(
     test_code=r"\b(?:pytest|unittest|TestClient|TestCase|test_client)\b",
 )
 _JAVA_SETTINGS = r"application(?:-.+)?\.(?:ya?ml|properties)|lombok\.config|pom\.xml|build\.gradle(?:\.kts)?"
-JAVA = Language("java", "Java", (".java",), " //", settings_names=_JAVA_SETTINGS)
+JAVA = Language("java", "Java", (".java",), " //", settings_names=_JAVA_SETTINGS, documents_getters=True)
 JAVASCRIPT = Language(
     "javascript",
     "JavaScript",

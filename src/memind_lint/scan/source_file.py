@@ -1,19 +1,15 @@
 """A file of code. Its addresses name declarations, so they hold while lines move."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from memind_lint.core.address import Address, File, KeyPath, Span
 from memind_lint.core.cached import cached_property
-from memind_lint.engine.suppress import Suppression
 from memind_lint.scan.facts import Unparsed
 
 _START = attrgetter("start")
-MARKER = "memind-lint:"
-_SUPPRESSION = re.compile(rf"{MARKER}\s*ignore\b(?:\s*\[([^\]\n]*)\])?((?:(?!{MARKER}|\*/).)*)")
 
 
 class Declaration(NamedTuple):
@@ -34,18 +30,16 @@ class _Scope(NamedTuple):
 class SourceFile(File):
     def __init__(self, path: str, name: str, text: str) -> None:
         super().__init__(path, name, text)
-        self.is_parsed = False
         self.fault: Unparsed | None = None
         self._declarations: Iterable[Declaration] = ()
-        self._comments: Sequence[Span] = ()
+        self.comments: Sequence[Span] = ()
         self._spans: dict[KeyPath, Span] = {}
         self._addresses: dict[tuple[Span, str], Address] = {}
         self._uses: dict[KeyPath, int] = {}
 
     def outline(self, declarations: Iterable[Declaration], comments: Sequence[Span]) -> None:
         """Called by the parser. The declarations are read only if an address is asked for."""
-        self.is_parsed = True
-        self._declarations, self._comments = declarations, comments
+        self._declarations, self.comments = declarations, comments
 
     def fail(self, language: str, cause: str, offset: int) -> None:
         offset = min(offset, len(self.text.rstrip()))
@@ -103,28 +97,8 @@ class SourceFile(File):
             scope = scope.outer
         return scope
 
-    def suppressions(self) -> Iterator[Suppression]:
-        text = self.text
-        for index, (start, end) in enumerate(self._comments if MARKER in text else ()):
-            for match in _SUPPRESSION.finditer(text, start, end):
-                scope = Address(self, self._route_on_line(self._commented_offset(index)))
-                reason = match[2].strip(" \t\r#:-–—")  # noqa: RUF001
-                for rule in (name.strip() for name in (match[1] or "").split(",")):
-                    written = self.address((match.start(), match.start(2)), f"<ignore {rule}>")
-                    yield Suppression(rule, reason, scope, written)
-
-    def _commented_offset(self, index: int) -> int:
-        """An offset in the line that a comment is about: its own, or the next line of code if it stands alone."""
-        start, offset = self._comments[index]
-        if self.text[self._line(start)[0] : start].strip():
-            return start
-        while index + 1 < len(self._comments) and not self.text[offset : self._comments[index + 1][0]].strip():
-            index += 1
-            offset = self._comments[index][1]
-        code = re.compile(r"\S").search(self.text, offset)
-        return code.start() if code else start
-
-    def _route_on_line(self, offset: int) -> KeyPath:
+    def route_on_line(self, offset: int) -> KeyPath:
+        """The declaration that opens on the line of an offset, or else the one that holds the line."""
         start, end = self._line(offset)
         scopes = self._scopes
         first, last = (bisect_right(scopes, at, key=_START) for at in (start - 1, end))

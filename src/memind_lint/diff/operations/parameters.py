@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memind_lint.core.gaps import Unchecked
 from memind_lint.core.words import quote
 from memind_lint.diff.change import ALTERED, NARROWER, REQUEST, WIDER, key_or_whole
-from memind_lint.diff.gaps import BY_HAND, NOT_COMPARED, PART, unreadable
+from memind_lint.diff.gaps import not_compared, unreadable
 from memind_lint.diff.graph import Pair
 from memind_lint.diff.markers import compare_markers
 from memind_lint.diff.normal.keywords import Unquoted
@@ -131,11 +131,9 @@ def _note_unpaired(pair: Pair, before: WireParameters, after: WireParameters, ne
     """A path parameter that only one version has is undeclared or misnamed in the other."""
     for key, one in (before | after).items():
         if key[0] == "path" and (key in before) != (key in after) and new.template_names:
-            message = (
-                f"The path parameter {quote(one.name)}{NOT_COMPARED}the path and its parameters "
-                f"do not agree in one of the versions; {BY_HAND}"
-            )
-            pair.skip(Unchecked(one.parameter.address if key in after else new.address, PART, message))
+            address = one.parameter.address if key in after else new.address
+            cause = "the path and its parameters do not agree in one of the versions"
+            pair.skip(not_compared(Unchecked, address, f"The path parameter {quote(one.name)}", cause))
 
 
 def _former_holder(

@@ -1,5 +1,8 @@
 """How each framework is told what a generated document lacks."""
 
+from memind_lint.contract.matcher import OptionalMembers
+from memind_lint.core.problem import Problem
+
 TITLES = {
     "fastapi": "FastAPI", "ninja": "Django Ninja", "litestar": "Litestar", "spring": "springdoc",
     "apiflask": "APIFlask", "flask_smorest": "flask-smorest",
@@ -68,7 +71,7 @@ _ADVICE: dict[str, dict[str, str]] = {
 _ADVICE["operation/unique-id"] = _ADVICE["operation/operation-id"]
 
 
-def advice_for(rule: str, message: str, framework: str) -> str:
+def advice_for(rule: str, problem: Problem | None, framework: str) -> str:
     """What to do in the code about a finding elsewhere; empty if its own message says enough."""
-    advice = (_REQUIRED if "does not require" in message else _ADVICE.get(rule, {})).get(framework)
+    advice = (_REQUIRED if isinstance(problem, OptionalMembers) else _ADVICE.get(rule, {})).get(framework)
     return f"with {TITLES[framework]}, {advice}" if advice else ""

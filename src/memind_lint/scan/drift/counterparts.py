@@ -15,6 +15,7 @@ from memind_lint.scan.drift.routes import Documented
 from memind_lint.scan.export.document import ExportedDocument
 from memind_lint.scan.export.schemas import HIDDEN_KEY
 from memind_lint.scan.facts import Endpoint, Fact
+from memind_lint.scan.languages import language_of
 
 # Generators add a package, or the direction, to a type's name.
 _DECORATION = re.compile(r"^.*(?:\.|__)|-(?:Input|Output)$")
@@ -167,9 +168,9 @@ class Counterparts:
         extra = [name for name, field in fields.items() if name not in written.fields and HIDDEN_KEY not in field.raw]
         yield from ((name, f"also has {quote(name)}") for name in extra if written.knows("properties"))
         origin = self._code.origin(read.address)
-        # A literal may leave out what is optional, and springdoc lists a request's getters too.
-        is_loose = getattr(origin, "is_literal", True)
-        is_loose = is_loose or (direction == "request" and origin.address.file.path.endswith(".java") and not extra)
+        language = origin and language_of(origin.address.file.path)
+        may_be_computed = direction == "request" and language and language.documents_getters and not extra
+        is_loose = may_be_computed or getattr(origin, "is_literal", True)  # a literal may leave out what is optional
         for name, field in written.fields.items():
             if name in fields:
                 if clause := _retyped(name, field.schema, fields[name].schema):

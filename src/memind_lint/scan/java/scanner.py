@@ -16,7 +16,7 @@ from memind_lint.scan.java.spring.failures import SpringFailures
 from memind_lint.scan.java.spring.filters import refusals
 from memind_lint.scan.java.spring.hierarchy import Hierarchy
 from memind_lint.scan.java.syntax.units import TypeDeclaration
-from memind_lint.scan.source_file import MARKER
+from memind_lint.scan.suppressions import MARKER
 from memind_lint.scan.unread_jvm import unread_on_the_jvm
 
 

@@ -9,7 +9,8 @@ from memind_lint.scan.javascript import signs
 from memind_lint.scan.javascript.constants import Constants, Site
 from memind_lint.scan.javascript.script import Script, bare, parts
 from memind_lint.scan.languages import JAVASCRIPT
-from memind_lint.scan.source_file import MARKER, SourceFile
+from memind_lint.scan.source_file import SourceFile
+from memind_lint.scan.suppressions import MARKER
 
 _CONVERSIONS = ("toString", "trim", "toLowerCase", "toUpperCase")
 _MOST_VARIABLES = 3  # through which a field is followed

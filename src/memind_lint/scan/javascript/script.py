@@ -8,7 +8,8 @@ import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
 from memind_lint.core.words import quote
-from memind_lint.scan.source_file import MARKER, Declaration, SourceFile
+from memind_lint.scan.source_file import Declaration, SourceFile
+from memind_lint.scan.suppressions import MARKER
 
 # TSX holds JavaScript and JSX too. Only a `.ts` file can have a cast such as `<T>value`.
 _TSX, _TYPESCRIPT = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memind_lint.core.address import Span
 from memind_lint.scan.facts import SUCCESS_CODES
-from memind_lint.scan.source_file import MARKER
+from memind_lint.scan.suppressions import MARKER
 
 _SUCCESS = rf"""["'`](?i:{"|".join(SUCCESS_CODES)})["'`]"""
 _HAS_SUCCESS = re.compile(_SUCCESS).search

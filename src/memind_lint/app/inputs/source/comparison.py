@@ -19,7 +19,7 @@ from memind_lint.core.reach import Reach
 from memind_lint.diff.breaks import Break
 from memind_lint.diff.change import Change
 from memind_lint.diff.comparison import compare_documents
-from memind_lint.diff.gaps import BY_HAND, COMPARISON, IN_BOTH, NOT_COMPARED, PART
+from memind_lint.diff.gaps import BY_HAND, COMPARISON, PART, not_compared
 from memind_lint.diff.git.snapshot import Snapshot
 from memind_lint.engine.rule import Rule
 from memind_lint.engine.suppress import IdleSuppression
@@ -107,13 +107,14 @@ class CodeChanges:
 
     def _in_code(self, gap: Gap) -> Gap:
         """What is unknown in both versions is only counted, since this change has hidden nothing."""
-        what, is_unknown, cause = gap.message.partition(NOT_COMPARED)
-        if not (is_unknown and gap.noun == PART):
-            gap.address = self._new.in_code(gap.address)
+        gap.address = self._new.in_code(gap.address)
+        if not gap.unread_part:
             return gap
-        kind = Unknown if IN_BOTH in cause else type(gap)
-        message = f"{what}{NOT_COMPARED}it could not be worked out from the code in one version or both; {BY_HAND}"
-        return kind(self._new.in_code(gap.address), PART, message, gap.reach)
+        what, in_both = gap.unread_part
+        cause = "it could not be worked out from the code in one version or both"
+        reworded = not_compared(Unknown if in_both else type(gap), gap.address, what, cause)
+        reworded.reach = gap.reach
+        return reworded
 
     def subjects(self, rule: Rule) -> list[Break]:
         return self.changes.subjects(rule)

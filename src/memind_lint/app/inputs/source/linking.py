@@ -71,7 +71,8 @@ def link(checker: Checker, code: Code) -> None:
             finding.repeats = shown
             repeated.update(shown)
         elif origin := _best(origins, endpoints):
-            finding.related = related(finding, origin, code.framework_of(endpoints[0]) if endpoints else "")
+            framework = code.framework_of(endpoints[0]) if endpoints else ""
+            finding.related = related(finding, origin, framework, hit.problem)
     for finding in silenced:
         finding.repeats = None if finding in repeated else []
 

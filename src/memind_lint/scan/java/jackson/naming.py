@@ -2,7 +2,7 @@
 
 import re
 
-from memind_lint.scan.renaming import Rename, camel
+from memind_lint.scan.case_conversion import Rename, camel
 
 
 def _snake(name: str) -> str:

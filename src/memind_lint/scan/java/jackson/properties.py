@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from memind_lint.contract.casing import fold
+from memind_lint.scan.case_conversion import Rename
 from memind_lint.scan.java.beans import CREATOR, FIELD, GETTER, IS_GETTER, SETTER, Beans, Member
 from memind_lint.scan.java.evaluate.evaluator import JavaEvaluator
 from memind_lint.scan.java.evaluate.project import TypeReference
 from memind_lint.scan.java.jackson import naming
 from memind_lint.scan.java.jackson.mapper import Mapper
 from memind_lint.scan.java.syntax.units import Annotation, Annotations, chosen
-from memind_lint.scan.renaming import Rename
 
 _NAMING = {
     "jackson": {"JsonGetter": "value", "JsonSetter": "value", "JsonProperty": "value"},

@@ -11,7 +11,8 @@ from memind_lint.core.address import Address
 from memind_lint.core.cached import cached_property
 from memind_lint.core.words import quote
 from memind_lint.scan.languages import JAVA
-from memind_lint.scan.source_file import MARKER, Declaration, SourceFile
+from memind_lint.scan.source_file import Declaration, SourceFile
+from memind_lint.scan.suppressions import MARKER
 
 _LANGUAGE = Language(tree_sitter_java.language())
 TYPE_KINDS = (

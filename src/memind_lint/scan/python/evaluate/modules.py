@@ -14,7 +14,8 @@ from memind_lint.scan.python.syntax.parser import parse, parse_lazily
 from memind_lint.scan.python.syntax.source import InvalidSyntaxError
 from memind_lint.scan.python.syntax.tokens import comments
 from memind_lint.scan.python.syntax.tree import Tree
-from memind_lint.scan.source_file import MARKER, SourceFile
+from memind_lint.scan.source_file import SourceFile
+from memind_lint.scan.suppressions import MARKER
 
 _INIT = f"{os.sep}__init__.py"
 # A project's own `pydantic.py` or `types.py`, deep in a package, is not what an absolute import means.

@@ -15,7 +15,8 @@ from memind_lint.scan.python.routes.django import TRANSLATED, URL_PATTERNS, Djan
 from memind_lint.scan.python.routes.registry import Registry
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, last_name
-from memind_lint.scan.source_file import MARKER, SourceFile
+from memind_lint.scan.source_file import SourceFile
+from memind_lint.scan.suppressions import MARKER
 from memind_lint.scan.text_search import AnyOf, line_before
 
 _ROUTER_METHODS = {*frameworks.INCLUDES, *frameworks.ROUTE_ADDERS, *frameworks.EXCEPTION_ADDERS}

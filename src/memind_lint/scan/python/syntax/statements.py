@@ -109,7 +109,7 @@ class StatementReader(ExpressionReader):
 
     def _definition(self, node: Any) -> None:
         earlier = len(self.steps)
-        read_body = self.deferred.pop(self.start(node.body[0]), None)
+        read_body = self.deferred.pop(self.start(node.body[0]), None) if len(node.body) == 1 else None
         kind = "class" if type(node) is ast.ClassDef else "function"
         defined = self._header(kind, node, tree.DeferredFunction if read_body else Definition)
         defined.decorators = [*map(self.read, node.decorator_list)]

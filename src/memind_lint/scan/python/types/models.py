@@ -23,7 +23,7 @@ from memind_lint.scan.python.evaluate.values import (
 )
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, last_name
-from memind_lint.scan.python.types.aliases import by_style, generated_alias
+from memind_lint.scan.python.types.alias_generators import by_style, generated_alias
 from memind_lint.scan.python.types.declarations import Declaration
 from memind_lint.scan.python.types.model_config import ModelConfigs
 

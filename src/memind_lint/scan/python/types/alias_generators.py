@@ -2,6 +2,7 @@
 
 import re
 
+from memind_lint.scan.case_conversion import Rename, camel, pascal, separated
 from memind_lint.scan.python.evaluate.evaluator import Evaluator
 from memind_lint.scan.python.evaluate.values import (
     Arguments,
@@ -15,7 +16,6 @@ from memind_lint.scan.python.evaluate.values import (
     options,
 )
 from memind_lint.scan.python.syntax.tree import last_name
-from memind_lint.scan.renaming import Rename, camel, pascal, separated
 
 
 def _pydantic_pascal(name: str) -> str:

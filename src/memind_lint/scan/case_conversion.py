@@ -1,4 +1,4 @@
-"""How serialisers turn a field's name into its name on the wire."""
+"""From one case style to another, as serialisers convert the names of fields."""
 
 import re
 from collections.abc import Callable
