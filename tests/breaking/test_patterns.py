@@ -5,6 +5,7 @@ from itertools import product
 from random import Random
 
 import pytest
+from support.comparisons import both_ways, compared
 
 from memind_lint.diff.normal.patterns import holds
 
@@ -46,3 +47,12 @@ def test_answers_agree_with_trying_every_short_text():
     matched = {one: set(filter(re.compile(one).search, texts)) for one in [pattern() for _ in range(20)]}
     for outer, inner in product(matched, repeat=2):
         assert holds(outer, inner) == (matched[outer] >= matched[inner]), (outer, inner)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "rules"),
+    [("^[a-z]+$", []), ("^a", ["breaking/input-narrowed"]), ("(?i)^A", ["breaking/input-narrowed"])],
+)
+def test_a_new_pattern_beside_an_enum_is_harmless_only_if_each_value_is_known_to_match(pattern, rules):
+    enum = {"type": "string", "enum": ["ab", "cd"]}
+    assert [one.rule for one in compared(both_ways(enum), both_ways(enum | {"pattern": pattern})).findings] == rules

@@ -39,7 +39,9 @@ def test_each_clause_links_to_a_rule_or_is_marked_as_not_checkable(reference):
 def test_each_rule_of_the_contract_has_a_clause(reference):
     running = re.findall(r"(?m)^\| \[`(.+?)`\]\S+ \| (?:error|warning) ", reference)
     housekeeping = ("openapi/", "lint/", "operation/none", "source/syntax")
-    assert {rule for rule in running if not rule.startswith(housekeeping)} - set(LINKS) == set()
+    # These are on for the documents that are mapped to other profiles.
+    for_other_styles = {"traffic/bodiless", "traffic/media-type"}
+    assert {rule for rule in running if not rule.startswith(housekeeping)} - set(LINKS) == for_other_styles
 
 
 def test_error_table_is_the_profiles():

@@ -224,4 +224,4 @@ def admits(name: str, outer: Limit | None, inner: Limit | None, values: Sequence
     judges = (
         assertions.of({key: layer.raw[key] for key in keyword.spellings if key in layer.raw}) for layer in outer.layers
     )
-    return not any(judge.failed_keyword(value) for judge in judges if judge for value in values)
+    return all(judge.failed_keyword(value) == "" for judge in judges if judge for value in values)
