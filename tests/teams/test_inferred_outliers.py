@@ -450,6 +450,8 @@ def with_fields(*objects):
         ["content-type"],
         ["ISIN", "ISIN_name"],
         ["status_TARGET"],
+        ["C", "N"],
+        ["pdf", "svg-editable"],
         ["languagesIso639_1"],
         ["self-harm", "hate/mild", "hate/severe"],
     ],
@@ -460,9 +462,11 @@ def test_names_from_elsewhere_are_allowed_beside_a_slip(drafted, names):
 
 
 def test_keys_of_a_map_by_an_enum_are_allowed(drafted):
-    api = with_fields(record(state={"enum": ["C", "N"]}), record(C=TEXT, N=TEXT), record(Q=TEXT, N=TEXT))
+    api = with_fields(
+        record(state={"enum": ["Open", "Done"]}), record(Open=TEXT, Done=TEXT), record(Lost=TEXT, Done=TEXT)
+    )
     (message,) = drafted(api, "naming/field-case")[1]
-    assert '"Q"' in message
+    assert '"Lost"' in message
 
 
 def test_extension_of_oauth_is_spelt_as_oauth_is(drafted):
@@ -677,7 +681,7 @@ def test_validator_may_have_a_body_of_its_own(drafted, status, reported):
 
 @pytest.mark.parametrize(("lists", "reported"), [(3, 3), (4, 0)])
 def test_many_arrays_called_list_are_a_habit(drafted, lists, reported):
-    fields = {f"part{at}s": TEXTS for at in range(30)} | {f"part{at}List": TEXTS for at in range(lists)}
+    fields = {f"part{at}s": TEXTS for at in range(30)} | {f"other{at}List": TEXTS for at in range(lists)}
     assert len(drafted({"GET /a": answering(record(**fields))}, "naming/collection")[1]) == reported
 
 
@@ -686,3 +690,22 @@ def test_other_work_may_have_another_identifier(drafted, name, reported):
     api = {f"POST /a{at}": {"responses": {"202": {"schema": record(commandId=TEXT)}}} for at in range(9)}
     api["POST /b"] = {"responses": {"202": {"schema": record(**{name: TEXT})}}}
     assert len(drafted(api, "async/accepted-body")[1]) == reported
+
+
+@pytest.mark.parametrize(("values", "reported"), [(["Post", "Comment", "User"], 0), (["GO", "STOP", "WARN"], 3)])
+def test_titles_are_names_and_capitals_are_slips(drafted, values, reported):
+    assert len(drafted(with_enums(*([f"is_{at}"] for at in range(20)), values), "naming")[1]) == reported
+
+
+def test_name_from_a_path_is_allowed(drafted):
+    api = with_fields(record(**{"pay-method": TEXT}))
+    api |= {"GET /pay-methods": answering(record(**{"odd-one": TEXT, "is_usual": TEXT}))}
+    (message,) = drafted(api, "naming/field-case")[1]
+    assert "odd-one" in message
+
+
+@pytest.mark.parametrize(("status", "reported"), [("503", 0), ("400", 1)])
+def test_report_on_health_is_the_same_when_it_is_bad(drafted, status, reported):
+    api = {f"GET /a{at}": {"responses": {status: {"schema": record(message=TEXT)}}} for at in range(9)}
+    api["GET /b"] = {"responses": {"200": {"schema": record(checks=TEXTS)}, status: {"schema": record(checks=TEXTS)}}}
+    assert len(drafted(api, "envelope/error")[1]) == reported

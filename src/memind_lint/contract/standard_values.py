@@ -14,6 +14,7 @@ _EVIDENT = (
     r"|(?i:utf-(?:8|16|32)(?:[bl]e)?|iso-8859-\d+|us-ascii|windows-125\d)"  # IANA's character sets
     r"|[EHPR]S(?:256|384|512)|(?:TLS|SSL)v\d(?:\.\d)?|SHA-\d+|MD5|HTTP/\d(?:\.\d)?"  # algorithms and protocols
     r"|public-read(?:-write)?|(?:authenticated|aws-exec)-read|bucket-owner-(?:read|full-control)"  # S3's canned ACLs
+    r"|x{1,3}-(?:small|large)|sans-serif|(?:flex|self)-(?:start|end)|space-(?:between|around|evenly)|no-repeat"  # CSS
     r"|P(?=T?\d)(?:\d+[YMWD])*(?:T(?:\d+[HMS])+)?"  # ISO 8601's durations
     # Formats of dates and times.
     r"|(?:yy(?:yy)?|YY(?:YY)?|MMM?|dd|DD|HH|hh?)(?:[-./: T](?:yy(?:yy)?|YY(?:YY)?|MMM?|dd|DD|HH|hh|mm|ss|[aA]))+"

@@ -26,6 +26,7 @@ _IS_HEADER = re.compile(
 _IS_SYMBOL = re.compile(r"^..?$|\d|[^\w -]").search  # `kg`, `4K` or `C#`, as against a word
 _IS_FILE_TYPE = re.compile(
     r"(?i)json|xml|ya?ml|[ct]sv|pdf|html?|txt|xlsx?|docx?|pptx?|zip|gz(?:ip)?|png|jpe?g|gif|svg|web[pm]|tiff?|bmp|mp[34]"
+    r"|eps|xslt"
 ).fullmatch
 _HOLDS_BRANDS = re.compile(r"(?i)(?:provider|vendor|brand|carrier|gateway|browser|platform)s?$").search
 # Services whose objects and parameters other APIs pass on as they are.
@@ -71,6 +72,8 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     names.update(name for name, count in Counter(one.name for one in misfits).items() if count >= _SMALLEST_FAMILY)
     names.update(_quoted(odd, parameters, parameter_case))
     names.update(_quoted(odd_parameters, {one.name for one in document.fields}, field_case))
+    segments = {part for operation in document.operations for part in operation.path.split("/") if "-" in part}
+    names.update(name for name in odd if name in segments or f"{name}s" in segments)  # a resource's name in paths
     names.update(name for name in odd_parameters if "[$" in name and field_case.fits(name))  # `createdAt[$gte]`
     # Generators leave schemas behind that no operation uses, and whose names are therefore never sent.
     unsent = odd - {one.name for one in misfits if one.reach}
@@ -102,7 +105,9 @@ def allowed_values(document: Document, style: Casing) -> set[str]:
         if len(apart) > 1 and apart == schema.enum:
             # `UNKNOWN` may follow a list of currencies, and a value may tell which of the fields is there.
             follows_codes = len(wrong) < len(apart) and all(map(str.isupper, apart))
-            is_vocabulary |= follows_codes or len(apart) >= _SMALLEST_VOCABULARY or wrong <= field_names
+            # Constants in capitals leak from code, while titles and phrases are the names of things.
+            are_names = len(apart) > 2 and all(" " in one or (one[:1].isupper() and not one.isupper()) for one in apart)
+            is_vocabulary |= follows_codes or are_names or len(apart) >= _SMALLEST_VOCABULARY or wrong <= field_names
         values.update(wrong if is_vocabulary else _several(wrong, _IS_SYMBOL))
         values.update(
             value for value in wrong if not style.corrected(value)
@@ -116,6 +121,8 @@ def _vocabulary(wrong: set[str], keys: set[str], enums: list[set[str]]) -> Colle
         return [name for name in wrong if name.islower()]  # what extends OAuth is spelt as OAuth is
     if len(wrong) > (MOST_SLIPS if wrong == keys else _SMALLEST_FAMILY - 1):
         return wrong
+    if len(keys) > 1 and all(len(key) < 3 or _IS_FILE_TYPE(re.split("[-_]", key)[0]) for key in keys):
+        return wrong  # a map by code or by file type
     if sum("/" in key for key in keys) > 1 or (len(keys) > 1 and any(keys <= values for values in enums)):
         return wrong  # a map by category, or by an enum's values
     return _several(wrong, str.isupper)

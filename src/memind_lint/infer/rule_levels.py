@@ -36,6 +36,11 @@ def _can_be_added_to(operation: Operation) -> bool:
     return "post" in operation.path_item.node.core.raw
 
 
+def _repeats_success(response: Response) -> bool:
+    results = [branch.fields.keys() for one in response.operation.successes for branch in one.branches()]
+    return any(branch.fields and branch.fields.keys() in results for branch in response.branches())
+
+
 def _names_its_work(operation: Operation) -> bool:
     return any(name.lower().endswith("id") for payload in operation.payloads() for name in payload.fields)
 
@@ -143,6 +148,8 @@ def _exception(rule: Rule, failing: set[Any], subjects: Collection[Any]) -> str 
         others = {one.status for one in subjects if one not in failing}
         if all(one.branches() and one.status in ("401", "403", "422") and one.status not in others for one in failing):
             return "refusal with a body of its own"
+        if all(one.status.startswith("5") and _repeats_success(one) for one in failing):
+            return "report on health"
     if rule.id == "async/accepted-body" and all(map(_names_its_work, failing)):
         return "task with an identifier of its own"
     if rule.id == "async/no-200" and any("202" in one.responses for one in failing):

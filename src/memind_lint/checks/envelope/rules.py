@@ -1,7 +1,5 @@
 """The envelopes around success and error bodies, their components, and the data that they carry."""
 
-from itertools import filterfalse
-
 from memind_lint.api import (
     Address,
     Body,
@@ -12,6 +10,7 @@ from memind_lint.api import (
     Problem,
     Problems,
     Response,
+    Schema,
     field_problems,
     quote,
     rule,
@@ -38,13 +37,19 @@ def success(response: Response, contract: Contract) -> Problems:
     ):
         key = contract.payload_key
         yield from branch_problems(
-            filterfalse(contract.is_error_envelope, response.branches()),
+            [one for one in response.branches() if not (contract.is_error_envelope(one) or _is_standard_file(one))],
             contract.success,
             response.address,
             "the body",
             leave=("meta",),
             is_meant=lambda branch: key not in branch.fields or contract.is_wrapped(branch),
         )
+
+
+def _is_standard_file(body: Schema) -> bool:
+    """Whether other people's software fetches this body, and so decides its shape: TileJSON, or an OpenAPI document."""
+    fields = body.fields
+    return "tilejson" in fields or ("paths" in fields and ("openapi" in fields or "swagger" in fields))
 
 
 @rule("envelope/error", fix="add_error_body")

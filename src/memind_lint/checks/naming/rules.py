@@ -146,7 +146,8 @@ def _bare_identifier(named: Field | Parameter, kind: str, owner: str | None, con
 def collection(document: Document, contract: Contract) -> Problems:
     """Collections have plural names, not `list` or `…List`.
 
-    The schema already says that it is an array; the name says what is in it. Terms such as `allowList` are names.
+    The schema already says that it is an array; the name says what is in it. Terms such as `allowList` are names,
+    and `streamList` is left alone where another field is called `streams`.
     """
     for field in document.fields_named(contract.list_names):
         if is_named_after_type(field.name, field, contract):
@@ -157,4 +158,10 @@ def collection(document: Document, contract: Contract) -> Problems:
 def is_named_after_type(name: str, field: Field, contract: Contract) -> bool:
     """Whether an array is called `list` or `…List`. `name` is passed apart, so that a fix can try a new one."""
     is_named_so = name in contract.list_names and name not in contract.demanded_names and not _IS_TERM(fold(name))
-    return is_named_so and field.schema.types == {"array"}
+    return is_named_so and field.schema.types == {"array"} and not _is_plural_taken(name, field)
+
+
+def _is_plural_taken(name: str, field: Field) -> bool:
+    stem = fold(name).removesuffix("list")
+    plural = stem if stem.endswith("s") else f"{stem[:-1]}ies" if stem.endswith("y") else f"{stem}s"
+    return bool(stem) and plural in map(fold, field.owner.written_fields)

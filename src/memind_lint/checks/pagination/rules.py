@@ -53,7 +53,7 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
             yield Problem(response, f"The operation is paginated, but answers one record; {advice}", values=values)
             continue
         if paging.is_beside_payload:
-            pages = [one for one in response.branches() if not contract.is_error_envelope(one)]
+            pages = [one for one in response.branches() if not (one.is_erased or contract.is_error_envelope(one))]
             yield from branch_problems(pages, paging.shape, response.address, "the body")
         else:
             pages = response.payloads
