@@ -195,6 +195,6 @@ def test_advice_on_a_member_depends_on_whether_it_is_missing_or_optional(write):
         return {one.related.advice for one in findings if one.related and "Reply" in one.related.label}
 
     assert advice() == {""}
-    write({"app.py": APP.replace("    data: T\n", "    data: T\n    meta: Record | None = None\n")})
+    write({"app.py": APP.replace("    data: T\n", "    data: T\n    meta: int = 0\n")})
     write({"openapi.json": json.dumps(runpy.run_path("app.py")["app"].openapi())})
     assert any("remove the member's default" in one for one in advice())

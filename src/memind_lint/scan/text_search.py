@@ -18,7 +18,7 @@ class AnyOf:
 
     def __call__(self, text: str) -> bool:
         """Whether any of them is in a text."""
-        return any(opening in text and any(_matches(opening, one, text)) for opening, one in self._patterns)
+        return any(self.matches(text))
 
     def matches(self, text: str) -> Iterator[re.Match[str]]:
         """Those of the first pattern, then those of the second, and so on."""

@@ -137,9 +137,8 @@ class BaseEvaluator(ABC):
                 reaching.append(self.bound(binding, frame))
                 if at <= binding.block[0]:
                     return either(reversed(reaching))
-        body = frame.holding(-1)
         if definition.kind == "function" and any(parameter.name == name for parameter in definition.parameters):
-            reaching.append(self._given(name, body))
+            reaching.append(self._given(name, frame.holding(-1)))
         # An annotation may name what is defined further down.
         if not reaching and bindings and (definition.kind != "class" or isinstance(bindings[-1].value, Definition)):
             return None if "." in name else self.bound(bindings[-1], frame)

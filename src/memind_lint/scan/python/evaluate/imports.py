@@ -21,15 +21,17 @@ _WORDS = re.compile(r"\w+").findall
 def imported_beyond(modules: Modules) -> list[SourceFile]:
     """The imported files. Imports are read from the text, since parsing every module would be many times slower."""
     reached, paths = list(modules.scanned), {file.path for file in modules.scanned}
-    seen: set[tuple[str, str, str]] = set()
+    seen: set[object] = set()
     with_packages = cache(_with_packages)
     for file in reached:
         folder = os.path.dirname(file.path)
         for module, members in _imports_in(file.text):
-            if (folder, module, members) in seen or not with_packages(module):
+            # Most imports are written in many files, and mean the same in each.
+            names = with_packages(module)
+            if not names or (key := (modules.origin(names[0], folder), module, members)) in seen:
                 continue
-            seen.add((folder, module, members))
-            found = [modules.find_from(one, folder) for one in with_packages(module)]
+            seen.add(key)
+            found = [modules.find_from(one, folder) for one in names]
             if found[-1] and not is_plain_module(found[-1]):  # a member of a package may be a module
                 start = module if module.endswith(".") else f"{module}."
                 found += [modules.find_from(start + name, folder) for name in _WORDS(members)]

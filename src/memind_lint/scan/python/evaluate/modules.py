@@ -66,6 +66,10 @@ class Modules:
         """The path of a module's file, or of its folder if it is a package without `__init__.py`."""
         return self.find_from(module, os.path.dirname(importer))
 
+    def origin(self, package: str, folder: str) -> object:
+        """What decides, beside its text, where an import of a top-level package or a relative import leads."""
+        return folder if package.startswith(".") else self._roots(folder, package)
+
     def _find(self, module: str, folder: str) -> str | None:
         name = module.lstrip(".")
         parts = tuple(name.split(".")) if name else ()
@@ -78,13 +82,13 @@ class Modules:
         found = [path for root in self._roots(folder, parts[0]) if (path := self._below(root, parts))]
         return next((path for path in found if path.endswith(".py")), found[0] if found else None)
 
-    def _roots_for(self, folder: str, top: str) -> list[str]:
+    def _roots_for(self, folder: str, top: str) -> tuple[str, ...]:
         """Where the interpreter might be started: above the importer, or beside a scanned package of that name."""
         above = [root for root in self._roots_above(folder) if not {top, f"{top}.py"}.isdisjoint(self._names(root))]
         homes = self._homes.get(top, [])
         homes = sorted(homes, key=lambda root: distance(root, folder)) if len(homes) > 1 else homes
         # A script's own folder is on the path, even if it is a package too.
-        return [*(root for root in above if not self._is_package(root)), *homes, *filter(self._is_package, above)]
+        return (*(root for root in above if not self._is_package(root)), *homes, *filter(self._is_package, above))
 
     def _find_roots_above(self, folder: str) -> list[str]:
         limit = project_root(os.path.join(folder, "_"), self.files.reader.folder)

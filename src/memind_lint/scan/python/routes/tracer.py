@@ -60,7 +60,7 @@ def may_route(file: SourceFile, decorators: Container[str]) -> bool:
     text = file.text
     return (
         _SIGNS(text)
-        or any(name in decorators for name in _DECORATOR_NAMES(text))
+        or (bool(decorators) and any(name in decorators for name in _DECORATOR_NAMES(text)))
         or (")(" in text and bool(_CALLED_DECORATOR(text)))
         or (".mount(" in text and "app" in text)
     )
