@@ -71,7 +71,7 @@ def member_problems(wire: Wire, shape: Shape, leave: Collection[str] = (), label
     # One envelope often serves every response.
     if (question := (shape, tuple(leave), label)) not in wire.judged:
         wire.judged[question] = list(_member_problems(wire, *question))
-    return (Problem(one.address, one.message, one.parts, values=one.values) for one in wire.judged[question])
+    return (type(one)(one.address, one.message, one.parts, values=one.values) for one in wire.judged[question])
 
 
 def _member_problems(wire: Wire, shape: Shape, leave: Collection[str], label: str | None) -> Problems:
