@@ -86,7 +86,7 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
             if type(found) is not GeneratorType and not hasattr(found, "__iter__"):
                 raise TypeError(f"it returned {type(found).__name__}; a rule yields Problem(place, message)")
             for problem in found:
-                if type(problem) is not Problem or type(problem.message) is not str:
+                if not isinstance(problem, Problem) or type(problem.message) is not str:
                     raise TypeError("a rule yields Problem(place, message), where the message is a string")
                 address = problem.address
                 if address.file.has_aliases and type(address) is Address:
