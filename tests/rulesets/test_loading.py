@@ -136,3 +136,14 @@ def test_of_two_rulesets_both_run_and_the_later_has_the_last_word(project):
     project({"api.yaml": API, "a.json": BASE, "b.json": json.dumps({"rules": {"extra": {**SUMMARY, "severity": 0}}})})
     found = lint("api.yaml", rulesets=["a.json", "b.json"], select="spectral").findings
     assert [(one.rule, one.severity) for one in found] == [("spectral/summary", "warning"), ("spectral/extra", "error")]
+
+
+def test_parser_options_set_the_severity_of_a_repeated_key(check):
+    ruleset = {"extends": "base.json", "parserOptions": {"duplicateKeys": "warn"}}
+    found = check(ruleset, {"base.json": '{"rules": {}}', "api.yaml": API + "x-a: 1\nx-a: 2\n"})
+    assert found == [("parser", 21, "warning")]
+
+
+def test_a_schema_whose_references_lead_somewhere_gets_no_note(check):
+    check(schema({"$ref": "#/definitions/a", "definitions": {"a": {"required": ["summary"]}}}))
+    assert [one.line for one in check.result.findings] == [5] and check.result.notes == []

@@ -52,3 +52,17 @@ def test_python_rule_judges_what_code_tells(found, test, expected):
                 yield Problem(one, "Wrong; mend it")
     """
     assert lines(found, "rules/own.py", rule) == expected
+
+
+def test_an_endpoint_whose_prefix_is_unknown_has_the_segments_that_are_known(found):
+    app = """
+        from fastapi import APIRouter, FastAPI
+        from company import settings
+        app, router = FastAPI(), APIRouter(prefix=settings.PREFIX)
+        @router.get("/user_notes")
+        def notes(): ...
+        app.include_router(router)
+    """
+    rule = "id: acme/own\nsummary: Ours.\nfor: endpoint\nrequire: {segments: {each: {casing: kebab-case}}}\n"
+    files = {"app.py": app, "memind-lint.toml": 'rule-paths = ["rules"]', "rules/own.yaml": rule}
+    assert "acme/own" in [name for name, _ in found(files, "app.py", select=["acme"])]

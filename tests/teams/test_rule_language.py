@@ -119,6 +119,7 @@ def test_a_rule_finds_its_places(with_rule, kind, require, more, places):
         ("{id: {max-length: -1}}", "", "whole number"),
         ("{id: {starts-with: ''}}", "", "always match"),
         ("{id: {matches: '(a{5000}){5000}'}}", "", "repeats too often"),
+        ("{id: {matches: '((a{0,2}){5000}){5000}'}}", "", "repeats too often"),
         ("{tags: {keys: {includes: a}}}", "", 'which "keys" cannot test'),
         ("{request.raw.$ref: {present: true}}", "", "followed before a rule sees it"),
         ("{raw.responses: {each: {casing: snake_case}}}", "", 'test names with "keys'),

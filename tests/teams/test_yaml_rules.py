@@ -99,6 +99,7 @@ def check(project):
         ("operation", "", "{request: {required: true}}", [GET]),
         ("operation", "", "{request_fields: {excludes: text}}", [POST + "/requestBody"]),
         ("operation", "{method: get}", "{x-limits.rate: {at-least: 6}}", [GET + "/x-limits/rate"]),
+        ("operation", "{method: get}", "{x-limits.plans.2.name: {present: false}, x-limits.plans.1.name: Pro}", []),
         ("operation", "{method: get}", "{x-limits.burst: 1}", [GET + "/x-limits/burst"]),
         ("operation", "{method: get}", "{x-limits.burst: {at-least: 1}}", [GET + "/x-limits/burst"]),
         (
