@@ -134,3 +134,9 @@ def test_an_override_cannot_hide_a_syntax_error(project):
 def test_an_override_that_would_do_nothing_is_refused(project, text, message):
     project({"api/a.json": API, "memind-lint.toml": "[[overrides]]\n" + text})
     assert message in refusal()
+
+
+def test_the_summary_names_the_settings_once_for_all_their_profiles(project, command):
+    settings = 'profile = "openapi"\n[profiles]\n"b.json" = "rfc-9457"'
+    project({"memind-lint.toml": settings, "a.json": document("GET /a: {}"), "b.json": document("GET /b: {}")})
+    assert "Used memind-lint.toml with the profiles openapi and rfc-9457." in command().stdout

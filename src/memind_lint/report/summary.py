@@ -39,9 +39,14 @@ def in_one_line(result: Result, *more: str) -> str:
 
 
 def setups_used(setups: list[Setup]) -> str:
-    return first_few(
-        (f"{one.settings or 'no settings'} with the profile {one.profile}" for one in setups), _MOST_SETUPS
+    profiles: dict[str, list[str]] = {}
+    for one in setups:
+        profiles.setdefault(one.settings or "no settings", []).append(one.profile)
+    uses = (
+        f"{settings} with the profile{'s' * bool(names[1:])} {first_few(names, _MOST_SETUPS)}"
+        for settings, names in profiles.items()
     )
+    return first_few(uses, _MOST_SETUPS)
 
 
 def _listed(counts: Counter[str]) -> str:
