@@ -62,6 +62,10 @@ shapes:
       data: {type: array, always-sent: true}
       links: {type: any, optional: true}
 
+# List your codes under `error-codes` to have them checked.
+error-code-at: errors.code
+error-codes: {}
+
 # The format reserves `page[...]` and leaves the strategy open. These are the usual ones.
 pagination:
   optional: true
@@ -83,6 +87,8 @@ rules:
   envelope/media-type: on
   envelope/bodiless: warning
   traffic/bodiless: warning
+  errors/unknown-code: on
+  errors/code-status: on
   pagination/page-result: on
   pagination/parameters: warning
   naming/field-case: warning
@@ -92,6 +98,8 @@ rules:
   source/envelope-shape: on
   source/default-errors: on
   source/media-type: on
+  source/error-code: on
+  source/code-status: on
   source/page-result: on
   source/parameters: on
   source/field-case: warning

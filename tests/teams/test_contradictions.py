@@ -28,7 +28,10 @@ INTEGERS = errors("{code: integer}", "code", "{40001: 400, 40901: 409}")
     ("text", "message"),
     [
         (ENVELOPE + "business-codes: [code]", '"code" is also a member of the success shape'),
-        (errors("{errors: array}", "errors.code", "{a: 400}"), "leads through an array member"),
+        (errors("{errors: {type: array, items: string}}", "errors.code", "{a: 400}"), "leads through a string member"),
+        ("extends: json-api\nerror-code-at: errors.cod", 'did you mean "code"'),
+        ("extends: rfc-9457\nerror-code-at: false\nerror-codes: {a: 400}", 'add "error-code-at"'),
+        (page("{rows: array}") + "pagination: {figures: {page: rows.page}}", "leads through an array member"),
         (errors("{error: string}", "error.code", "{a: 400}"), "leads through a string member"),
         (errors("{errors: array}", "errors", "{a: 400}"), "a code is a string or an integer"),
         (errors("{code: integer}", "code", "{a: 400}"), '"a" cannot be one'),

@@ -54,6 +54,10 @@ def coded(status, code):
     return answering(status, schema=record(code=NUMBER | {"default": 0}, msg=TEXT), example={"code": code, "msg": "No"})
 
 
+def listing_code(status):
+    return answering(status, schema=record(errors=array(record(code=TEXT))), example={"errors": [{"code": "gone"}]})
+
+
 def in_path(name, query):
     return {"parameters": [{"name": name, "in": "path", "required": True}, {"name": query}], **answering("204")}
 
@@ -128,6 +132,11 @@ STYLES = {
         lambda at: coded("404", 40401),
         coded("409", 40401),
         ("error-codes.40401", 404, "errors/code-status"),
+    ),
+    "codes in a list": (
+        lambda at: listing_code("404"),
+        listing_code("409"),
+        ("error-codes.gone", 404, "errors/code-status"),
     ),
     "offsets": (
         lambda at: timed(f"2027-01-02T08:00:0{at}+02:00"),

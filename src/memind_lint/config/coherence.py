@@ -148,10 +148,12 @@ def _check_casing(profile: Profile) -> None:
             raise profile.mistake(("casing", key), message)
 
 
-def _check_route(profile: Profile, origin: KeyPath, written: str, key: str) -> str:
+def _check_route(profile: Profile, origin: KeyPath, written: str, key: str, enters_lists: bool = False) -> str:
     """Follows a dotted route through the shapes, for as long as they say what a member holds. Returns its type."""
     shapes = profile.get("shapes", {})
+    items = "any"
     for name in written.split("."):
+        key = items if key == "array" and enters_lists else key
         if key == "array" or key in _VALUE_TYPES:
             message = (
                 f"this leads through {article(key)} member, which cannot be followed; change it, or set it to false"
@@ -163,14 +165,13 @@ def _check_route(profile: Profile, origin: KeyPath, written: str, key: str) -> s
         if name not in types:
             hint = suggestion(name, types) or f"; use {quoted(types, 'or')}, or set this to false"
             raise profile.mistake(origin, f"the shape {quote(key)} has no member {quote(name)}{hint}")
-        key = types[name]
+        key, items = types[name], _details(shapes[key]["members"][name]).get("items", "any")
     return key
 
 
 def _check_errors(profile: Profile) -> None:
-    is_group_on = profile.get("rules", {}).get("errors", "off") != "off"
     if "error-code-at" in profile:
-        kind = _check_route(profile, ("error-code-at",), profile["error-code-at"], "error")
+        kind = _check_route(profile, ("error-code-at",), profile["error-code-at"], "error", enters_lists=True)
         if profile.get("error-codes") and kind not in ("any", "string", "integer", "number"):
             message = f"a code is a string or an integer, and this is {quote(kind)}; lead to the code itself"
             raise profile.mistake(("error-code-at",), message)
@@ -181,7 +182,7 @@ def _check_errors(profile: Profile) -> None:
                 raise profile.mistake(
                     ("error-codes",), f"the code is a number, so {quote(code)} cannot be one; {advice}"
                 )
-    elif is_group_on and profile.get("error-codes") and profile.is_own("error-codes"):
+    elif _judges_codes(profile) and profile.get("error-codes") and profile.is_own("error-codes"):
         message = 'nothing says where the code stands in a body; add "error-code-at", such as "error.code"'
         raise profile.mistake(("error-codes",), message)
 

@@ -87,7 +87,7 @@ class Contract:
         shape, member = self.error, None
         for name in self.error_code_route:
             member = shape.members.get(name) if shape else None
-            shape = member.shape if member else None
+            shape = member.held_shape if member else None
         return member.type if member else None
 
     def _demanded(self) -> tuple[set[str], list[str]]:

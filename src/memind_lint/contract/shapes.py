@@ -33,6 +33,11 @@ class Member:
         self.minimum: float | None = details.get("minimum")
         self.maximum: float | None = details.get("maximum")
 
+    @property
+    def held_shape(self) -> "Shape | None":
+        """Its own shape, or that of its items."""
+        return self.items.shape if self.items else self.shape
+
     def renamed(self, name: str) -> "Member":
         return Member(name, self._spec, self._shapes)
 

@@ -73,6 +73,13 @@ class Value:
             found = found and found.fields.get(str(key))
         return found
 
+    def find_all(self, keys: Sequence[str]) -> list["Value"]:
+        """The values under these keys, in each item of a list on the way."""
+        found = [self]
+        for key in keys:
+            found = [item.fields[key] for one in found for item in one.elements or [one] if key in item.fields]
+        return found
+
     @cached_property
     def expected_members(self) -> list["Value"]:
         """The values, at any depth, that stand for a member of the shape."""

@@ -65,6 +65,12 @@ def infer_code_route(draft: ProfileDraft) -> None:
                 statuses.append((*route, name))
             elif "." not in name and kind == "integer" and fold(name) in (*_CODE_NAMES[:2], "errcode"):
                 numbers.append((*route, name))
+    for name, member in (shapes.get("error") or {}).get("members", {}).items() if not (routes or numbers) else ():
+        item = shapes.get(member.get("items")) if isinstance(member, dict) and "." not in name else None
+        for inner, held in item.get("members", {}).items() if item else ():
+            if fold(inner) in _CODE_NAMES[:2] and "." not in inner:
+                kind = held if isinstance(held, str) else held["type"]
+                routes += [(name, inner)] * (kind in ("string", "integer"))
     best = ".".join(min(routes, key=lambda route: _CODE_NAMES.index(fold(route[-1])), default=()))
     best = best or ".".join((statuses or numbers)[0] if numbers else ())
     draft.set(("error-code-at",), best or False, "" if best else "error bodies hold no code")

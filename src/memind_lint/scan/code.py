@@ -168,7 +168,7 @@ class Code:
         """The shape that has the code as a member of its own."""
         holder, route = self.contract.error, self.contract.error_code_route
         for name in route[:-1]:
-            holder = holder.members[name].shape if holder and name in holder.members else None
+            holder = holder.members[name].held_shape if holder and name in holder.members else None
         return holder if route and self.contract.error_codes else None
 
     @cached_property
@@ -277,7 +277,8 @@ def _position(fact: Endpoint | Fact) -> tuple[str, list[Span]]:
 def _fields_at(holders: list[WireType], route: Sequence[str]) -> list[WireField]:
     fields: list[WireField] = []
     for name in route:
-        branches = dict.fromkeys(branch for holder in holders for branch in holder.branches)
+        held = (one for holder in holders for branch in holder.branches for one in branch.elements or [branch])
+        branches = dict.fromkeys(branch for one in held for branch in one.branches)
         fields = [branch.fields[name] for branch in branches if name in branch.fields]
         holders = [field.schema for field in fields]
     return fields

@@ -4,7 +4,7 @@ import re
 
 from memind_lint.api import Problem, Problems, quote, rule
 from memind_lint.api.internal import code_advice, fold, is_stray
-from memind_lint.api.traffic import HIDDEN, Exchange
+from memind_lint.api.traffic import HIDDEN, Exchange, Value
 
 _BY_SCHEMA = ("traffic/schema",)
 _CODE_FOR_BROKEN_JSON = re.compile("(?:malformed|invalid|bad)json").fullmatch
@@ -92,9 +92,13 @@ def error_code(exchange: Exchange) -> Problems:
     Where the table has a code for broken JSON, such as `malformed_json`, a request that does not parse gets that one.
     A refusal that comes before the body is read, such as a 404, a 415 or a 503, keeps its own.
     """
+    for found in exchange.body.find_all(exchange.contract.error_code_route) if exchange.body else ():
+        yield from _code_problems(found, exchange)
+
+
+def _code_problems(found: Value, exchange: Exchange) -> Problems:
     contract = exchange.contract
-    found = exchange.body and exchange.body.find(contract.error_code_route)
-    if not found or found.raw is None or (found.member and found.member.type == "string" and not found.enum):
+    if found.raw is None or (found.member and found.member.type == "string" and not found.enum):
         return  # a fault of the envelope
     code, status, table = found.raw, str(exchange.status), contract.error_codes
     is_shown = (type(code) in (str, int) and code in table) or exchange.shown(found.address) != HIDDEN

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from memind_lint.core.address import Address
-from memind_lint.model.objects.example import Example, branches_along, examples_along
+from memind_lint.core.address import Address, KeyPath
+from memind_lint.model.objects.example import Example, branches_along, examples_along, item_branches
 from memind_lint.model.schema.schema import Schema
 
 WrittenCode = tuple[Any, Address]
 
 
 class ErrorCodes:
-    """The codes in one body. `route` leads from the body to the code, as in `["error", "code"]`."""
+    """The codes in one body. `route` leads from the body to the code, as in `["error", "code"]`.
+
+    Where it meets a list, it goes on in each item.
+    """
 
     def __init__(self, schema: Schema | None, examples: list[Example], route: Sequence[str]) -> None:
         self.schemas = branches_along(schema, route)[-1]  # of the code itself, one for each way through the unions
@@ -43,7 +46,8 @@ def _is_seen_along(schema: Schema | None, route: Sequence[str]) -> bool:
     """Whether no unknown part on the way to the code could allow further codes."""
     branches = schema.branches if schema else []
     for key in route:
-        if not all(branch.knows("properties") for branch in branches):
+        branches = [*branches, *item_branches(branches)]
+        if not all(branch.knows("properties", "items") for branch in branches):
             return False
         branches = [inner for one in branches if key in one.fields for inner in one.fields[key].schema.branches]
     return all(branch.knows() for branch in branches)
@@ -51,5 +55,8 @@ def _is_seen_along(schema: Schema | None, route: Sequence[str]) -> bool:
 
 def _codes_in(examples: Iterable[tuple[Example, int]], route: Sequence[str]) -> Iterator[WrittenCode]:
     for example, depth in examples:
-        if isinstance(code := example.find(*route[depth:]), (str, int, float)):
-            yield code, example.address.value_at(*route[depth:])
+        found: list[tuple[Any, KeyPath]] = [(example.value, ())]
+        for key in route[depth:]:
+            found += [(item, (*at, n)) for one, at in found if isinstance(one, list) for n, item in enumerate(one)]
+            found = [(one[key], (*at, key)) for one, at in found if isinstance(one, dict) and key in one]
+        yield from ((code, example.address.value_at(*at)) for code, at in found if isinstance(code, (str, int, float)))

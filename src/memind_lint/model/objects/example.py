@@ -95,9 +95,15 @@ def examples_along(schema: Schema | None, route: Sequence[str]) -> Iterator[tupl
 
 
 def branches_along(schema: Schema | None, route: Sequence[str]) -> list[list[Schema]]:
-    """The readable branches of a schema, and then those of each field down a route."""
+    """The readable branches of a schema, and then those of each field down a route, which leads into lists too."""
     levels = [[branch for branch in schema.branches if branch.layers] if schema else []]
     for key in route:
+        levels[-1] += [branch for branch in item_branches(levels[-1]) if branch.layers]
         fields = [branch.fields[key] for branch in levels[-1] if key in branch.fields]
         levels.append([branch for field in fields for branch in field.schema.branches if branch.layers])
     return levels
+
+
+def item_branches(branches: Sequence[Schema]) -> list[Schema]:
+    """The branches of the items of those that are lists."""
+    return [item for branch in branches if branch.items for item in branch.items.branches]

@@ -38,23 +38,29 @@ class SentConstants:
         """An exception handler is followed once more for each place at which its exception is made."""
         for result in returned(method):
             if found := self._sent(_Value(result, {}), usual, keys):
-                yield SentConstant(*found, result.unit.address(result.node, "return"))
+                yield from (SentConstant(*one, result.unit.address(result.node, "return")) for one in found)
                 continue
             for name, made in self._exceptions(method):
-                if found := self._sent(_Value(result, {name: _Value(made, {})}), usual, keys):
-                    yield SentConstant(*found, made.unit.address(made.node, "<call>"))
+                for one in self._sent(_Value(result, {name: _Value(made, {})}), usual, keys):
+                    yield SentConstant(*one, made.unit.address(made.node, "<call>"))
 
     def _exceptions(self, method: Site) -> Iterator[tuple[str, Site]]:
         for node in parameters(method.node) if "ExceptionHandler" in method.unit.annotations(method.node) else ():
             if declared := self._evaluator.declared_type(Site(node, method.unit)).declared:
                 yield from ((method.unit.name(node), made) for made in self._usages.creations(declared.name, declared))
 
-    def _sent(self, result: _Value, usual: int | None, keys: Sequence[str]) -> tuple[str | int, list[int]] | None:
-        status, value = self._status_and_body(self._origin(result) or result, usual)
+    def _sent(self, result: _Value, usual: int | None, keys: Sequence[str]) -> list[tuple[str | int, list[int]]]:
+        status, body = self._status_and_body(self._origin(result) or result, usual)
+        values = [body]
         for key in keys:
-            value = self._member(self._origin(value), key)
-        code = self._code(self._origin(value)) if status else None
-        return (code, [status]) if code and status else None
+            values = [self._member(item, key) for value in values for item in self._items(self._origin(value))]
+        return [(code, [status]) for value in values if status and (code := self._code(self._origin(value)))]
+
+    def _items(self, value: _Value | None) -> list[_Value | None]:
+        """What a list is made of where it is written out, or else the value itself."""
+        if value and value.site.text.startswith(("List.of(", "Arrays.asList(", "Collections.singletonList(")):
+            return [self._origin(value.part(item)) for item in value.site.arguments]
+        return [value]
 
     def _status_and_body(self, result: _Value, usual: int | None) -> tuple[int | None, _Value | None]:
         site = result.site

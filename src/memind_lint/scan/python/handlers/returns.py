@@ -45,6 +45,7 @@ Statuses = Sequence[int | None]
 Reply = tuple[int | None, WireType]
 
 # Where a result is declared, only calls of such names are followed: the rest lead into the whole application.
+_MOST_ITEMS = 10  # of a list that is written out; a longer one is data, whose items are alike
 _MAY_RESPOND = re.compile(
     r"(?i)respon|redirect|render|stream|download|swagger|redoc|^_*(?:err|fail|problem)|^file$|^template$"
 ).search
@@ -207,7 +208,8 @@ class ReturnReader:
         if isinstance(value, (Constant, EnumMember)):
             return wire_type.scalar_of(value.value)
         if isinstance(value, ListValue):
-            return wire_type.array_of(UNKNOWN)
+            items = [self.body_of(one, depth + 1, direction) for one in value.items[:_MOST_ITEMS]]
+            return wire_type.array_of(wire_type.union_of(one for one in items if one.types == {"object"}))
         if isinstance(value, DictValue):
             return self._literal(value, depth, direction) if value.is_whole else UNKNOWN
         if not isinstance(value, Instance) or is_response(value):

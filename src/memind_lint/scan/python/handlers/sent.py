@@ -12,6 +12,7 @@ from memind_lint.scan.python.evaluate.values import (
     Frame,
     Instance,
     LazyValue,
+    ListValue,
     Value,
     arguments_of,
     options,
@@ -49,20 +50,22 @@ class SentConstants:
     ) -> Iterator[tuple[str | int, list[int]]]:
         for value in options(self._evaluator.evaluate(expression, frame)):
             statuses, content = self._returns.status_and_content(value, framework)
-            if None not in statuses and (code := self._code_at(content, keys)):
+            for code in self._codes_at(content, keys) if None not in statuses else ():
                 yield code, list(filter(None, statuses))
 
-    def _code_at(self, content: LazyValue | None, keys: Sequence[str]) -> str | int | None:
+    def _codes_at(self, content: LazyValue | None, keys: Sequence[str], is_item: bool = False) -> list[str | int]:
         value = self._evaluator.force(content)
         if not keys:
             constant = self._evaluator.constant(value)
-            return constant if isinstance(constant, (str, int)) else None
+            return [constant] if constant and isinstance(constant, (str, int)) else []
+        if isinstance(value, ListValue) and not is_item:
+            return [code for item in value.items for code in self._codes_at(item, keys, is_item=True)]
         if isinstance(value, DictValue):
-            return self._code_at(value.entries.get(keys[0]), keys[1:])
+            return self._codes_at(value.entries.get(keys[0]), keys[1:])
         if not isinstance(value, Instance):
-            return None
+            return []
         if isinstance(value.of, ForeignMember) and value.of.name in DUMPS:
-            return self._code_at(value.of.receiver, keys)
+            return self._codes_at(value.of.receiver, keys)
         if given := arguments_of(value, "jsonify", *ENCODERS):
-            return self._code_at(given.get("obj", 0) or given.named, keys)
-        return self._code_at(self._evaluator.attribute(value, keys[0]), keys[1:]) if class_of(value) else None
+            return self._codes_at(given.get("obj", 0) or given.named, keys)
+        return self._codes_at(self._evaluator.attribute(value, keys[0]), keys[1:]) if class_of(value) else []
