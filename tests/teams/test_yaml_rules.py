@@ -230,6 +230,8 @@ def test_everywhere_adds_what_lies_outside_the_contract(check):
         (rule("operation", "{query.limit.maximun: 1}"), 'did you mean "maximum"?'),
         (rule("operation", "{method: psot}"), 'did you mean "post"?'),
         (rule("operation", "{statuses: {includes: 4xx}}"), 'did you mean "4XX"?'),
+        (rule("response", "{media_types: {includes: text/csv;header=present}}"), 'write "text/csv"'),
+        (rule("server", "{url: a}") + "\nversions: [2]", "which Swagger 2.0 lacks"),
         (rule("field", "{type: int}"), 'did you mean "integer"?'),
         (rule("field", "{name: {casing: camel}}"), 'did you mean "camelCase"?'),
         (rule("operation", "{tags: admin}"), 'this is a list, which "equals" cannot test'),
@@ -373,3 +375,21 @@ def test_a_subject_that_a_rule_cannot_judge_is_a_gap(project, conditions, gaps):
     found = lint("api.yaml", select="acme,lint/unknown-part").findings
     told = [(one.rule, one.line) for one in found if "acme" in one.rule + one.message]
     assert told == [("lint/unknown-part", 5)] * gaps
+
+
+@pytest.mark.parametrize(
+    ("subject", "require"),
+    [
+        ("security_scheme", "{scheme: {not: Bearer}}"),
+        ("response", "{media_types: {excludes: application/vnd.Acme+json}}"),
+        ("response", "{bodies: {each: {media_type: {not: {starts-with: Application/vnd.Acme}}}}}"),
+        ("response", "{bodies: {each: {media_type: {excludes: Acme}}}}"),
+    ],
+)
+def test_what_http_reads_in_any_case_matches_as_the_document_spells_it(project, subject, require):
+    api = {
+        "GET /a": {"responses": {"200": {"content": {"application/vnd.Acme+json": {}}}}},
+        "components": {"securitySchemes": {"login": {"type": "http", "scheme": "Bearer"}}},
+    }
+    project({"memind-lint.toml": RULE_PATHS, "api-rules/rule.yaml": rule(subject, require), "a.json": document(api)})
+    assert len(lint("a.json", select="acme").findings) == 1

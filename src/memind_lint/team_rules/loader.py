@@ -67,6 +67,8 @@ class TeamRules:
             raise LintError(f"{origin}: {rule.id} names the version {quote(stray)}; use {quoted(_VERSIONS, 'or')}")
         if rule.versions and rule.subject.__name__ == "Endpoint":
             raise LintError(f"{origin}: {rule.id} is for code, which has no OpenAPI version; remove its versions")
+        if rule.versions and rule.subject.__name__ == "Server" and {*rule.versions} <= {"2", "2.0"}:
+            raise LintError(f"{origin}: {rule.id} is for servers, which Swagger 2.0 lacks; test a document's raw.host")
         if rule.id in self.files:
             other = self._reader.name(self.files[rule.id])
             raise LintError(f"{origin}: {quote(rule.id)} is also the id of a rule in {other}; rename one")

@@ -1,7 +1,8 @@
 """The attributes that a YAML rule can test, for each kind of subject.
 
-A kind is `text`, `number`, `flag`, `data` (whatever the document holds), a kind of object in `KINDS`, one of
-`CHOICES`, `[kind]` for a list, or `{kind}` for members by name. None stands for what is absent.
+A kind is `text`, `token` (text that HTTP reads in any case, kept in lower case), `number`, `flag`, `data` (whatever
+the document holds), a kind of object in `KINDS`, one of `CHOICES`, `[kind]` for a list, or `{kind}` for members by
+name. None stands for what is absent.
 """
 
 from collections.abc import Callable
@@ -101,7 +102,7 @@ _SCHEMA = Attribute("schema", accessors.schema_of)
 _TYPING = ("type", "enum", "const")
 _BOUNDS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "multipleOf")
 _BODY = {
-    "media_types": Attribute("[text]", lambda owner: [body.media_type for body in accessors.bodies(owner)], "content"),
+    "media_types": Attribute("[token]", lambda one: [body.media_type for body in accessors.bodies(one)], "content"),
     "bodies": Attribute("[body]", accessors.bodies, "content"),
     "schema": Attribute("schema", accessors.body_schema),
     **_PROSE,
@@ -253,14 +254,14 @@ KINDS: dict[str, dict[str, Attribute | str]] = {
     "security_scheme": {
         "name": _GIVEN_NAME,
         "type": _written("scheme type", "type", str),
-        "scheme": Attribute("text", accessors.http_scheme, "scheme"),
+        "scheme": Attribute("token", accessors.http_scheme, "scheme"),
         "location": _written("location", "in", str),
         "flows": Attribute("{data}", accessors.flows, "flows"),
         **_PROSE,
         "in": "location",
     },
     "body": {
-        "media_type": Attribute("text", "media_type"),
+        "media_type": Attribute("token", "media_type"),
         "is_json": Attribute("flag", "is_json"),
         "schema": _SCHEMA,
         "examples": Attribute("[example]", accessors.body_examples),

@@ -330,7 +330,7 @@ def _suited(kind: str) -> list[str]:
     tests = [name for name, (_, families) in OPERATORS.items() if own in families or own == "data"]
     tests += _MEMBERSHIP if "includes-any" in tests else ()
     tests += ["keys"] * (own == "data" or kind[0] == "{")
-    tests += ["json-schema"] * (own in ("data", "text", "number") or kind in ("[text]", "[data]"))
+    tests += ["json-schema"] * (own in ("data", "text", "number") or kind in ("[text]", "[token]", "[data]"))
     return [*tests, *(_QUANTIFIERS if own in ("list", "data") else ()), *_LOGIC]
 
 

@@ -20,14 +20,18 @@ def family(kind: str) -> str:
     """The family of a kind, which decides its operators: `text`, `number`, `flag`, `data`, `list` or `object`."""
     if kind[0] in "[{":
         return "list"
-    return "text" if kind in CHOICES else "object" if kind in KINDS and kind != "data" else kind
+    if kind in CHOICES or kind == "token":
+        return "text"
+    return "object" if kind in KINDS and kind != "data" else kind
 
 
 def _operand(written: ConfigValue, kind: str) -> Any:
     """A value to compare with, as the model spells it. One that nothing could ever equal is refused."""
     value, wanted = written.value, family(kind)
     if wanted == "text" and type(value) in (str, int, float):
-        value = str(value).lower() if kind == "method" else str(value)
+        value = str(value).lower() if kind in ("method", "token") else str(value)
+        if kind == "token" and ";" in value:
+            raise written.mistake((), f"this is read without parameters; write {quote(value.partition(';')[0])}")
         if kind in CHOICES and value not in CHOICES[kind]:
             hint = suggestion(value, CHOICES[kind]) or f"; use {quoted(CHOICES[kind], 'or', 12)}"
             raise written.mistake((), f"there is no {kind} {quote(value)}{hint}")
@@ -54,7 +58,7 @@ def members(written: ConfigValue, kind: str) -> list[Member]:
         return [(status, partial(_has_status, _covered([status]))) for status in _operands(written, "status")]
     if kind == "[parameter]":
         return [(name, partial(_has_parameter, name)) for name in _operands(written, "text")]
-    inner = kind[1:-1] if kind[0] == "[" else "data" if kind == "data" else "text"
+    inner = kind[1:-1] if kind[0] == "[" else kind if kind in ("data", "token") else "text"
     if family(inner) == "object":
         raise written.mistake((), f'each {inner} here is an object; use "some" or "each" with a condition')
     return [(member, partial(_has, member)) for member in _operands(written, inner)]
@@ -95,7 +99,7 @@ def _matches(written: ConfigValue, kind: str) -> Test:
 
 
 def _affix(has: Callable[[str, tuple[str, ...]], bool], verb: str, written: ConfigValue, kind: str) -> Test:
-    affixes = tuple(_operands(written, "text"))
+    affixes = tuple(_operands(written, "token" if kind == "token" else "text"))
     if "" in affixes:
         raise written.mistake((), "empty text would always match; give some text")
     return lambda value: type(value) is str and has(value, affixes), f"{verb} with {quoted(affixes, 'or')}"
