@@ -178,6 +178,24 @@ def test_a_version_with_a_stage(project):
     check(project, usual, {"GET /a": answering("204")}, "prefixes", ["/v{n}{stage}/"], "versioning/path-prefix")
 
 
+def test_an_envelope_with_its_result_or_else_its_metadata(project):
+    links, meta = record(self=TEXT), record(count=NUMBER)
+
+    def body(**fields):
+        return taking(schema={"type": "object", "properties": fields})
+
+    usual = {f"GET /a{at}": body(data=thing(at), links=links, **{"meta": meta} if at < 3 else {}) for at in range(12)}
+    usual |= {f"DELETE /a{at}": body(meta=meta) for at in range(4)}
+    check(project, usual, {"GET /b": body(name=TEXT)}, "shapes.success.any-of", ["data", "meta"], "envelope/success")
+
+
+def test_a_name_in_the_paths_own_style_is_no_exception(project):
+    api = {f"GET /a{at}/{{kind-id}}": in_path("kind-id", f"sort_by_{at}") for at in range(20)}
+    folder = project({"openapi.json": document(api | {"GET /b/{other-id}": in_path("other-id", "sort_by_0")})})
+    drafted = yaml.safe_load(draft_profile(str(folder / "openapi.json"), Plan(Options())))["casing"]
+    assert (drafted["path-parameters"], drafted.get("allowed-names")) == ("kebab-case", None)
+
+
 def test_a_style_each_for_path_and_query(project):
     usual = {f"GET /a{at}/{{kind{at}_id}}": in_path(f"kind{at}_id", f"sortBy{at}") for at in range(5)}
     stray = {"GET /b/{otherId}": in_path("otherId", "sortBy0")}

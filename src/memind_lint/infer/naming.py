@@ -54,6 +54,8 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
 
     drafted = draft.values["casing"]
     names = (drafted["fields"] or drafted["parameters"]) and allowed_names(document, field_case, parameter_case)
+    if names and query_case:  # the path's names were held against the query's style
+        names -= set(filter(casing(drafted["path-parameters"], of_parameters=True).fits, in_path - in_query - fields))
     for key, allowed in (("allowed-names", names), ("allowed-values", values)):
         if listed := sorted(filter(None, allowed or ())):
             draft.set(("casing", key), listed, "these differ too often or too consistently to be slips")

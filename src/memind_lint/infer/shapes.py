@@ -34,7 +34,8 @@ def infer_success(document: Document, draft: ProfileDraft) -> None:
         others = {name for body in wrappers for name in body.fields} - {payload}
         empty = [body for body in bodies if body.fields and body.fields.keys() <= others]
         # Where there is no result, only the other members show the envelope, so one of them has to stay.
-        _relax_unpromised(draft, "success", [*wrappers, *empty], None if empty else payload)
+        mark = _mark_of_no_result(draft, wrappers, empty, payload)
+        _relax_unpromised(draft, "success", [*wrappers, *empty], None if empty and not mark else payload)
         route = ("shapes", "success", "members", payload)
         if empty:
             draft.set(route, {"type": "any", "optional": True}, f"{len(empty)} have the envelope and no result")
@@ -46,6 +47,18 @@ def infer_success(document: Document, draft: ProfileDraft) -> None:
         draft.set(("business-codes",), kept, "names that the envelope does not have, and must not gain")
     else:
         draft.set(("shapes", "success"), False, nothing_shared(bodies, "success bodies", "envelope"))
+
+
+def _mark_of_no_result(draft: ProfileDraft, wrappers: list[Schema], empty: list[Schema], payload: str) -> str | None:
+    """Drafts the choice of the payload or another member, where no member is in every envelope: `data` or `meta`."""
+    common = [name for name in empty[0].fields if all(name in one.fields for one in empty)] if empty[1:] else []
+    if not common or any(all(name in one.fields for one in wrappers) for name in common):
+        return None
+    mark, route = common[0], ("shapes", "success")
+    member = {"type": _usual_type([one.fields[mark] for one in empty]), "optional": True}
+    draft.set((*route, "members", mark), member, f"the {len(empty)} without a result have it")
+    draft.set((*route, "any-of"), [payload, mark])
+    return mark
 
 
 def write_resource(draft: ProfileDraft, key: str, results: Sequence[Schema]) -> str | None:
