@@ -38,6 +38,7 @@ shapes:
     members:
       "{resource}": {type: array, omissible: true}
       nextPageToken: {type: string, omissible: true}
+      unreachable: {type: array, optional: true}  # AIP-217: a list too, and not the page's
 
 # The names of google.rpc.Code.
 error-code-at: error.status

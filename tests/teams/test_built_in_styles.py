@@ -153,3 +153,38 @@ def test_a_page_may_stand_in_the_place_of_the_payload(project, kind, value, coun
     options = {"profile": "ours.yaml", "ignore": "source/default-errors,traffic/schema,operation"}
     assert rules_found(sources="app.py", **options) == ["source/envelope-shape"] * count
     assert rules_found("api.json", traffic="a.har", **options) == ["traffic/page"] * count
+
+
+LIST = {"type": "array", "items": record(name=TEXT)}
+
+
+def listing(schema, *names):
+    return {"GET /v1/a": {"parameters": [{"name": name} for name in names], "responses": {"200": {"schema": schema}}}}
+
+
+@pytest.mark.parametrize(
+    ("more", "is_misplaced"),
+    [
+        ({"result": TEXT}, True),
+        ({"users": LIST}, True),
+        ({"users": LIST, "data": TEXT}, False),
+        ({"traceId": TEXT, "fieldErrors": LIST, "meta": record(a=TEXT)}, False),
+    ],
+)
+def test_a_payload_that_may_be_left_out_may_not_have_another_name(project, more, is_misplaced):
+    api = listing(record(code=NUMBER, msg=TEXT, **more))
+    message = f'"{next(iter(more))}" holds a result outside "data"; move it there'
+    assert messages(project, "extends: code-msg-data", api, select="envelope") == [message] * is_misplaced
+
+
+def test_the_unreachable_places_are_not_a_pages_list(project):
+    api = listing(record(nextPageToken=TEXT, unreachable={"type": "array", "items": TEXT}), "pageToken", "pageSize")
+    (message,) = messages(project, "extends: google-aip", api, select="pagination")
+    assert "lacks a list" in message
+
+
+@pytest.mark.parametrize(("more", "count"), [("", 1), (", signals: false", 0), (", counts: [hits]", 0)])
+def test_a_teams_own_paging_sees_a_list_that_is_paged_otherwise(project, more, count):
+    profile = f"extends: openapi\nrules: {{pagination: on}}\npagination: {{page-parameter: after{more}}}"
+    found = messages(project, profile, listing(record(rows=LIST, total=NUMBER), "offset"), select="pagination")
+    assert found == ['Paging does not follow the contract; replace "offset" with "after"'] * count

@@ -21,6 +21,7 @@ def page(members, more=""):
 
 BESIDE = "pagination: {beside-payload: true, figures: false}\n"
 STYLE = "extends: memind-v1\npagination:\n  alternatives:\n    other: "
+META = "extends: code-msg-data\nshapes: {success: {members: {meta: meta}}, meta: {members: {id: string}}}"
 INTEGERS = errors("{code: integer}", "code", "{40001: 400, 40901: 409}")
 
 
@@ -40,7 +41,25 @@ INTEGERS = errors("{code: integer}", "code", "{40001: 400, 40901: 409}")
         (errors("{code: {type: string, maximum: 1}}", "code", "{}"), "only a number has bounds"),
         ("extends: openapi\ncasing: {allowed-values: [A]}", "exceptions to no style"),
         ("extends: openapi\ncasing: {fields: snake_case}", 'add "naming/field-case: on"'),
-        ("extends: openapi\nshapes: {error: {members: {code: string}}}", 'add "envelope: on"'),
+        ("extends: openapi\nshapes: {error: {members: {code: string}}}", 'add "envelope/error: on"'),
+        ("extends: rfc-9457\nshapes: {success: {members: {data: any}}}", 'add "envelope/success: on"'),
+        ("extends: rfc-9457\nshapes: {page: {members: {items: array}}}", 'add "pagination/page-result: on"'),
+        ("extends: google-aip\nshapes: {accepted: {members: {name: string}}}", 'add "async/accepted-body: on"'),
+        ("extends: google-aip\nshapes: {operation: {members: {name: string}}}", 'add "operations/resource: on"'),
+        ("extends: google-aip\nshapes: {meta: {members: {name: string}}}", "make it a member's type"),
+        (META, 'add "envelope/meta: on"'),
+        ("extends: json-api\npagination: {max-size: 50}", 'add "pagination/page-size-limit: on"'),
+        ("extends: rfc-9457\nprefixes: [/api/]", 'add "versioning/path-prefix: on"'),
+        ("extends: openapi\nerror-code-at: code", 'add "errors/unknown-code: on"'),
+        ("extends: openapi\nrequest-id-header: X-Trace", 'add "envelope/request-id-header: on"'),
+        ("extends: code-msg-data\nbusiness-codes: [ok]", 'add "envelope/business-code: on"'),
+        ("extends: openapi\nnaming: {list-suffix: list}", 'add "naming/collection: on"'),
+        ("extends: openapi\nnaming: {timestamp-suffix: time}", 'add "schema/timestamp: on"'),
+        ("extends: openapi\nasync: {path-segment: jobs}", 'add "async: on"'),
+        ("extends: openapi\nrules: {envelope/success: on}", 'add "shapes.success"'),
+        ("extends: openapi\nrules: {pagination: on}", 'add "pagination"'),
+        ("extends: openapi\nrules: {versioning/path-prefix: on}", 'add "prefixes"'),
+        ("extends: google-aip\ncasing: {parameters: snake_case}", '"query-parameters" takes its place'),
         ("extends: openapi\nrules: {naming/enum-case: on}", 'add "casing.enums"'),
         ("extends: rfc-9457\ncasing: {path-parameters: snake_case}", 'add "naming/parameter-case: on"'),
         ("extends: openapi\ntimestamps: offset", 'add "schema/timestamp: on"'),
@@ -86,6 +105,8 @@ def test_it_is_refused(project, text, message):
         ("casing: {fields: snake_case}", '[severity]\nnaming = "on"'),
         ("casing: {fields: false}\nrules: {naming/field-case: on}", ""),
         ("casing: {path-parameters: snake_case}\nrules: {naming/parameter-case: on}", ""),
+        ("shapes: {error: {members: {code: string}}}\nrules: {source/return-type: on}", ""),
+        ("shapes: {error: {members: {a: accepted}}, accepted: {members: {b: any}}}\nrules: {envelope/error: on}", ""),
         ("", "[contract.error-codes]\ngone = 410"),
     ],
 )

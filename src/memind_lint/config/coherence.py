@@ -27,7 +27,7 @@ def check_coherence(profile: Profile) -> None:
     for key in shapes:
         _check_shape(profile, key)
         _check_lists(profile, key, is_page=key in pages)
-    inner = {key: [kind for kind in _held(shape) if kind in shapes] for key, shape in shapes.items()}
+    inner = {key: [kind for kind in held_types(shape) if kind in shapes] for key, shape in shapes.items()}
     try:
         TopologicalSorter(inner).prepare()
     except CycleError as error:
@@ -35,10 +35,11 @@ def check_coherence(profile: Profile) -> None:
         message = f'the shapes hold each other in a circle ({" -> ".join(circle)}); make one member an "object"'
         own = next(key for key in circle if profile.is_own("shapes", key))
         raise profile.mistake(("shapes", own), message) from None
-    used = {*ROLES, *pages, *(kind for kinds in inner.values() for kind in kinds)}
+    asked_for = [role for role in ROLES if role != "meta"]  # which is judged only within an envelope
+    used = {*asked_for, *pages, *(kind for kinds in inner.values() for kind in kinds)}
     for key in shapes:
         if key not in used and profile.is_own("shapes", key):
-            hint = suggestion(key, ROLES) or f"; make it a member's type, or call it {quoted(ROLES, 'or')}"
+            hint = suggestion(key, asked_for) or f"; make it a member's type, or call it {quoted(asked_for, 'or')}"
             raise profile.mistake(("shapes", key), f"nothing uses this shape{hint}")
     _check_business_codes(profile)
     _check_casing(profile)
@@ -57,7 +58,7 @@ def _types(shape: Mapping[str, Any]) -> dict[str, str]:
     return {name: _details(member).get("type", "any") for name, member in shape.get("members", {}).items()}
 
 
-def _held(shape: Mapping[str, Any]) -> list[str]:
+def held_types(shape: Mapping[str, Any]) -> list[str]:
     """The types of a shape's members, and of their items."""
     items = (_details(member).get("items") for member in shape.get("members", {}).values())
     return [*_types(shape).values(), *filter(None, items)]
@@ -140,6 +141,11 @@ def _check_business_codes(profile: Profile) -> None:
 
 def _check_casing(profile: Profile) -> None:
     casing = profile.get("casing", {})
+    # A team that writes `parameters` means the query above all.
+    is_overruled = "path-parameters" in casing or not profile.is_own("casing", "query-parameters")
+    if {"parameters", "query-parameters"} <= casing.keys() and profile.is_own("casing", "parameters") and is_overruled:
+        message = '"query-parameters" takes its place in the query; set that to false, or set that instead'
+        raise profile.mistake(("casing", "parameters"), message)
     of_names = ("fields", "parameters", "path-parameters", "query-parameters")
     for key, styles in (("allowed-names", of_names), ("allowed-values", ("enums",))):
         is_stated = any(style in casing or profile.is_own("casing", style) for style in styles)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memind_lint.config.profile import CarriedRules, Profile, with_layer
 from memind_lint.config.value import ConfigValue, nearest_file, read_config
+from memind_lint.contract.paging import RECOGNITION
 from memind_lint.core.errors import LintError
 from memind_lint.core.shipped import shipped
 from memind_lint.core.words import quote, quoted
@@ -90,8 +91,18 @@ def merged(profile: Profile, overrides: ConfigValue | None) -> Profile:
     if profile.layers:
         from memind_lint.config.coherence import check_coherence
 
+        _recognise_paging(profile)
         check_coherence(profile)
     return profile
+
+
+def _recognise_paging(profile: Profile) -> None:
+    """Gives a team's own paging the usual signs of a page. Without any, a list that is paged otherwise would pass."""
+    paging = profile.get("pagination", {})
+    is_stated = any(key in paging or profile.is_own("pagination", key) for key in RECOGNITION)
+    if "page-parameter" in paging and not is_stated:
+        usual = read_config(os.path.join(_BUILT_IN, "memind-v1.yaml"), Reader()).value["pagination"]
+        profile["pagination"] = paging | {key: usual[key] for key in RECOGNITION}
 
 
 def _is_built_in(layer: ConfigValue) -> bool:

@@ -81,6 +81,10 @@ class Contract:
 
         envelope_names = [*(self.success.members if self.success else ()), *self.business_codes]
         self.pagination = Paging(profile.get("pagination", {}), self.shapes, envelope_names)
+        if self.success and self.success.payload not in (None, *self.success.needed):
+            pages = [style.shape for style in self.pagination.styles if style.shape and style.is_beside_payload]
+            if not any(page.named_list for page in pages):
+                self.success.stand_ins = {name for page in pages for name in page.members}
         self.async_work = AsyncWork(profile.get("async", {}), self.shapes)
 
     def _type_of_code(self) -> str | None:

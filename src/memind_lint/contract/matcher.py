@@ -1,14 +1,19 @@
 """The one shape matcher: what is wrong with a schema or a type that should have a shape, and where to say so."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 
-from memind_lint.contract.casing import folded
+from memind_lint.contract.casing import fold, folded
+from memind_lint.contract.paging import GENERAL_NAMES
 from memind_lint.contract.shapes import Member, Shape
 from memind_lint.contract.wire import BOUNDS, Wire, WireProperty
 from memind_lint.core.address import Address
 from memind_lint.core.problem import Problem, Problems
 from memind_lint.core.words import article, joined, quote, quoted
+
+# Objects and lists that envelopes hold beside a result.
+_ASIDE = r"(?:meta(?:data)?|extra|ext|debug|trace|context|header|link|detail|warning|message|.*error)s?|pag.*"
 
 
 class OptionalMembers(Problem):
@@ -83,12 +88,24 @@ def _member_problems(wire: Wire, shape: Shape, leave: Collection[str], label: st
         yield Problem(wire, message, tuple(shape.any_of), values=())
     if shape.named_list:
         yield from _named_list_problems(wire, shape, shape.named_list, label)
+    if shape.stand_ins is not None and shape.payload not in fields and wire.knows("properties"):
+        yield from _misplaced_result(wire, shape, shape.stand_ins)
     for name in shape.forbidden:
         if name in fields:
             yield Problem(fields[name], f"{quote(name)} does not belong in {shape.title}; remove it")
     for name, member in shape.members.items():
         if name in fields and not (member.shape and member.shape.key in leave):
             yield from field_problems(fields[name], member, leave)
+
+
+def _misplaced_result(wire: Wire, shape: Shape, stand_ins: Collection[str]) -> Problems:
+    """An envelope may go without its payload where there is no result, but not hold one under another name."""
+    for name, field in wire.fields.items():
+        is_known = name in (*shape.members, *shape.forbidden, *stand_ins) or re.fullmatch(_ASIDE, fold(name))
+        if not is_known and (fold(name) in GENERAL_NAMES or not field.schema.types.isdisjoint(("object", "array"))):
+            message = f"{quote(name)} holds a result outside {quote(shape.payload)}; move it there"
+            yield Problem(field, message, (name,), values=())
+            return
 
 
 def _named_list_problems(wire: Wire, shape: Shape, member: Member, label: str | None) -> Problems:

@@ -13,7 +13,7 @@ from memind_lint.core.words import quote
 _MOST_OTHER_FIELDS = 2
 # Names that would suit a list of anything.
 GENERAL_NAMES = ("items", "data", "results", "result", "list", "records", "rows", "content", "value", "elements")
-_RECOGNITION = ("signals", "page-spellings", "size-spellings", "counts")  # the keys that all styles share
+RECOGNITION = ("signals", "page-spellings", "size-spellings", "counts")  # the keys that all styles share
 
 
 class _Input(Protocol):
@@ -42,7 +42,7 @@ class Paging:
         self.shape = shapes.get(spec.get("shape", "" if specs and self.header else "page"))
         self.is_beside_payload: bool = spec.get("beside-payload", False)  # the page is the whole body
         self.is_optional: bool = spec.get("optional", False)  # a list may be answered whole
-        shared = {key: spec[key] for key in _RECOGNITION if key in spec}
+        shared = {key: spec[key] for key in RECOGNITION if key in spec}
         others = [{**shared, **one} for one in spec.get("alternatives", {}).values()]
         specs = specs or [spec, *others]
         self.styles: list[Paging] = [self, *(Paging(one, shapes, envelope_names, specs) for one in others)]

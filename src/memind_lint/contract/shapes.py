@@ -51,6 +51,8 @@ class Shape:
         self.any_of: list[str] = spec.get("any-of", [])
         self.forbidden: list[str] = spec.get("forbidden", [])
         self.members: dict[str, Member] = {}
+        # Where the payload may be left out: the members of the pages that may stand in its place.
+        self.stand_ins: set[str] | None = None
         self.named_list: Member | None = None  # not among the members, since it has no name of its own
 
     @cached_property
