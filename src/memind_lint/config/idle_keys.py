@@ -67,6 +67,7 @@ def refuse_idle_keys(profile: Profile, layers: Sequence[ConfigValue], named: Col
         is_set = ConfigValue(profile, "", "").has(route)
         written = [layer.part(*route) for layer in layers if layer.has(route)]
         is_read = any(one in named or one in groups or one.partition("/")[0] in named for one in readers)
+        is_read |= key == "prefixes" and "versioning" not in groups  # a profile may leave the whole group out
         if is_set and written and written[-1].value and not (is_read or _is_held(profile, route)):
             raise written[-1].mistake((), f'no rule that is on reads this; add "{readers[0]}: on" under "rules"')
     _refuse_idle_rules(profile, layers)
