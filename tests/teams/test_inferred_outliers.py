@@ -65,7 +65,14 @@ def test_highest_stated_page_size_is_the_limit(drafted):
 
 @pytest.mark.parametrize(
     ("others", "reported"),
-    [(["/warmup"], 0), (["/b/v2beta"], 0), (["/radio/a", "/radio/b"], 0), (["/a0/x", "/a0/y"], 2), (["/b"], 1)],
+    [
+        (["/warmup"], 0),
+        (["/b/v2beta"], 0),
+        (["/a0/auth/check"], 0),
+        (["/radio/a", "/radio/b"], 0),
+        (["/a0/x", "/a0/y"], 2),
+        (["/b"], 1),
+    ],
 )
 def test_paths_that_lie_apart_on_purpose_are_no_errors(drafted, others, reported):
     api = {f"GET {path}": {} for path in [*(f"/v1/a{at}" for at in range(9)), *others]}
@@ -709,3 +716,19 @@ def test_report_on_health_is_the_same_when_it_is_bad(drafted, status, reported):
     api = {f"GET /a{at}": {"responses": {status: {"schema": record(message=TEXT)}}} for at in range(9)}
     api["GET /b"] = {"responses": {"200": {"schema": record(checks=TEXTS)}, status: {"schema": record(checks=TEXTS)}}}
     assert len(drafted(api, "envelope/error")[1]) == reported
+
+
+@pytest.mark.parametrize(("uses", "reported"), [(3, 3), (4, 0)])
+def test_initials_that_recur_are_a_habit(drafted, uses, reported):
+    api = with_fields(*(record(IP=TEXT, **{f"usual_{at}": TEXT}) for at in range(uses)))
+    assert len(drafted(api | {f"GET /b{at}": answering(record(b=TEXT)) for at in range(5)}, "naming")[1]) == reported
+
+
+def test_payload_that_a_page_does_not_require_is_one_finding(drafted):
+    def paged(at):
+        rows = {"type": "array", "items": record(**{f"f{at}": TEXT})}
+        return {"parameters": [{"name": "page"}], **answering(record(data=rows, links=record(next=TEXT)))}
+
+    api = {f"GET /a{at}": paged(at) for at in range(9)}
+    api["GET /a0"]["responses"]["200"]["schema"]["required"] = ["links"]
+    assert len(drafted(api, ("envelope/success", "pagination"))[1]) == 1

@@ -95,6 +95,8 @@ def is_standard_field(name: str, siblings: Collection[str], label: str) -> bool:
         return "query" in siblings
     if label.endswith("headers") and ("-" in name or name.istitle()):
         return True
+    if "-" in name and name.islower() and (label.startswith("links") or label.endswith("links")):
+        return True  # link relations are spelt as IANA's are: `edit-form`
     if label in ("properties", "fields") and name[:1].isupper():
         return any(" " in other for other in islice(siblings, _MOST_SIBLINGS))  # captions that users wrote
     if not (name.isupper() or "-" in name or "/" in name or name[-2:].isupper()):

@@ -70,6 +70,9 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
         names.update(filter(test, odd | odd_parameters))
     names.update([name for name in odd if (head := name.partition("_")[0]).isupper() and head in names])  # `ISIN_name`
     names.update(name for name, count in Counter(one.name for one in misfits).items() if count >= _SMALLEST_FAMILY)
+    uses = Counter([*(one.name for one in misfits), *(one.name for one in document.nodes("parameter"))])
+    initials = (name for name in odd | odd_parameters if len(name) == 2 and name.isupper())  # `IP`, `OS`
+    names.update(name for name in initials if uses[name] > MOST_SLIPS)
     names.update(_quoted(odd, parameters, parameter_case))
     names.update(_quoted(odd_parameters, {one.name for one in document.fields}, field_case))
     segments = {part for operation in document.operations for part in operation.path.split("/") if "-" in part}

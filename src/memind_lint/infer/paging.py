@@ -165,6 +165,7 @@ def _page_beside_payload(paged: list[Operation], key: str, draft: ProfileDraft) 
     if not (share.is_most and share.holding > 1):
         return False
     write_shape(draft, key, "a page", pages, share, payload, "array", keeps=lambda one: one == payload or one in counts)
+    draft.amend(("shapes", key, "members", payload), {"omissible": True})  # the envelope's rule asks for it
     if not success.members[payload].shape:
         _write_items(draft, key, payload, [one.fields[payload].schema for one in pages])
     return True

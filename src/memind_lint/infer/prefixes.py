@@ -39,6 +39,10 @@ def infer_prefixes(document: Document, draft: ProfileDraft) -> None:
         known = {_root(part) for match in matches if match for part in (match.string, match.string[match.end() :])}
         others = Counter(_root(path) for path, match in zip(paths, matches, strict=True) if not match)
         is_apart = any(_IS_SERVICE(root) or (count > 1 and root not in known) for root, count in others.items())
+        inner = (
+            _root(path.lstrip("/").partition("/")[2]) for path, match in zip(paths, matches, strict=True) if not match
+        )
+        is_apart |= any(root and _IS_SERVICE(root) for root in inner)  # `/api/auth/…` beside `/api/v1/…`
         is_index = any(prefix.startswith(path) for prefix in counts for path in paths)  # `/api/` lists the versions
         is_versioned = any(not match and _HAS_VERSION(path) for path, match in zip(paths, matches, strict=True))
         if is_apart or is_index or is_versioned or len(others.keys() - known) > 1:
