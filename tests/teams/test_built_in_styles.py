@@ -188,3 +188,21 @@ def test_a_teams_own_paging_sees_a_list_that_is_paged_otherwise(project, more, c
     profile = f"extends: openapi\nrules: {{pagination: on}}\npagination: {{page-parameter: after{more}}}"
     found = messages(project, profile, listing(record(rows=LIST, total=NUMBER), "offset"), select="pagination")
     assert found == ['Paging does not follow the contract; replace "offset" with "after"'] * count
+
+
+def test_a_result_under_another_name_in_code_and_traffic(project):
+    code = """
+    from fastapi import FastAPI
+    from pydantic import BaseModel
+    app = FastAPI()
+    class Reply(BaseModel):
+        code: int
+        msg: str
+        users: list[str]
+    @app.get("/a")
+    def a() -> Reply: ...
+    """
+    project({"app.py": dedent(code), "a.har": har(get("/a", {"code": 0, "msg": "ok", "users": []}))})
+    for given in ({"sources": "app.py"}, {"traffic": "a.har"}):
+        (finding,) = lint(**given, profile="code-msg-data", ignore="source/default-errors").findings
+        assert '"users" holds a result outside "data"' in finding.message

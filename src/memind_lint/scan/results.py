@@ -33,6 +33,8 @@ class Results:
                 for key, spec in contract.profile.get("shapes", {}).items()
             }
         )
+        for key, shape in contract.shapes.items():
+            self._shapes[key].stand_ins = shape.stand_ins
 
     def is_understood(self, wire: WireType) -> bool:
         return wire.known or wire.name in self._names
