@@ -499,7 +499,7 @@ def test_parameter_that_is_declared_for_every_operation_is_no_outlier(drafted):
 
 def test_values_that_follow_codes_or_name_fields_are_allowed(drafted):
     api = with_enums(
-        *([f"is_{at}"] for at in range(20)), ["GET", "POST", "JSON"], ["byCard", "byCash"], ["oddOne"], ["PNG", "SVG"]
+        *([f"is_{at}"] for at in range(20)), ["GET", "POST", "JSON"], ["byCard", "byCash"], ["oddOne"], ["PNG", "raw"]
     )
     api["GET /b"] = answering(record(byCard=TEXT, byCash=TEXT))
     (message,) = drafted(api, "naming/enum-case")[1]

@@ -8,6 +8,7 @@ from memind_lint.contract.casing import Casing, fold
 # The folded names of inputs whose values name fields: `sortBy`, `$orderby`, `fields[crate]`, `CrateSortField`.
 _SELECTS_FIELDS = r"sort|order(?:by|ing)|groupby|^fields|^(?:order|include|exclude|expand|embed|select)s?$|fields$"
 _CAPTIONS = ("label", "displayname", "title", "message", "description")  # these hold text for people
+_SENTENCE = 3  # a value with so many spaces is text for people too
 _SIGN_OR_DIRECTION = r"(?i)^[-+]|[ _:,.-]?(?:asc|desc)(?:ending)?$"
 
 
@@ -23,7 +24,7 @@ def miscased_values(
     `labels` gives the names that the enum goes by: its own, and those of the fields and parameters that have it.
     `fields` gives the folded names of the API's fields. Both are asked only where the answer matters.
     """
-    wrong = {value: enum_case for value in values if not enum_case.fits(value)}
+    wrong = {value: enum_case for value in values if not enum_case.fits(value) and value.count(" ") < _SENTENCE}
     if not wrong and (not field_case or all(map(field_case.fits, values))):
         return wrong
     written = list(labels())

@@ -103,7 +103,7 @@ def allowed_values(document: Document, style: Casing) -> set[str]:
         wrong = set(document.casing.miscased_values(schema, style, None))
         apart = [value for value in schema.enum or () if type(value) is str and not style.allows(value)]
         is_vocabulary = schema in of_usual or len(wrong) >= _SMALLEST_VOCABULARY
-        is_vocabulary |= len(wrong) > 1 and all(map(_IS_FILE_TYPE, wrong))
+        is_vocabulary |= all(map(_IS_FILE_TYPE, wrong))
         is_vocabulary |= bool(wrong) and any(map(_HOLDS_BRANDS, labels_of(schema)))
         if len(apart) > 1 and apart == schema.enum:
             # `UNKNOWN` may follow a list of currencies, and a value may tell which of the fields is there.
