@@ -10,8 +10,8 @@ from memind_lint.scan.source_file import SourceFile
 
 # What the routes are called, a word that the file must hold, and how they are written.
 _FRAMEWORKS = (
-    ("Functional routes", "RouterFunction", r"\bRouterFunctions\s*\.\s*(?:route|nest)\b"),
-    ("Functional routes", "RouterFunction", r"(?:(?<![\w.])|(?<=SpringdocRouteBuilder\.))route\("),
+    ("Functional routes", "RouterFunction", r"RouterFunctions(?<!\wRouterFunctions)\s*\.\s*(?:route|nest)\b"),
+    ("Functional routes", "RouterFunction", r"route\((?:(?<![\w.]route\()|(?<=SpringdocRouteBuilder\.route\())"),
     ("Mappings that are registered by a call", "RequestMappingInfo", r"\.registerMapping\("),
     ("Spring Data REST routes", "RestResource", r"@RepositoryRestResource\b(?!\([^)]*exported\s*=\s*false)"),
     ("JAX-RS resources", ".ws.rs.", r"@Path\("),

@@ -35,7 +35,7 @@ def scan(files: Files) -> Scan:
     marked: list[TypeDeclaration] = []
     for file in project.scanned:
         text = file.text
-        if file in files.named or MARKER in text or (any(mark in text for mark in marks) and is_marked(text)):
+        if file in files.named or MARKER in text or is_marked(text):
             declared = list(project.unit(file).types.values())
             for one in declared:
                 declared += one.nested.values()

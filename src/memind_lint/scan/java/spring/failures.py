@@ -20,6 +20,8 @@ from memind_lint.scan.java.evaluate.project import JavaProject
 from memind_lint.scan.java.spring.answers import is_entity, writes_itself
 from memind_lint.scan.java.spring.hierarchy import ADVICES, CONTROLLERS, SPRINGS_ADVICE, HandlerMethod, Hierarchy
 from memind_lint.scan.java.syntax.units import Annotation, TypeDeclaration, has_modifier, parameters
+from memind_lint.scan.languages import JAVA
+from memind_lint.scan.text_search import AnyOf
 from memind_lint.scan.wire_type import WireType
 
 _ANY = "Exception Throwable"
@@ -46,8 +48,12 @@ _OVERRIDES = {
 }
 # With any other annotation, a class may be an advice by a library's doing.
 _NO_ADVICE = {"Component", "Service", "Configuration", "Slf4j", "Order", "ResponseBody", "RequiredArgsConstructor"}
-_OWN_HANDLING = re.compile(r"Error(?:Controller|Attributes|Page)|HandlerExceptionResolver|WebExceptionHandler").search
-_BRINGS_BEANS = re.compile(r"scanBasePackage|@ComponentScan|@Import(?:AutoConfiguration)?\(").search
+OWN_ERROR_PAGE = "Error(?:Controller|Attributes|Page)"  # what code names if it replaces Spring Boot's
+_OWN_HANDLING = AnyOf(OWN_ERROR_PAGE, "HandlerExceptionResolver", "WebExceptionHandler")
+_BRINGS_BEANS = AnyOf(
+    "scanBasePackage",
+    r"@(?:ComponentScan|Import(?:AutoConfiguration)?\()",
+)
 _ENABLES = re.compile(r"import (?!org\.springframework\.)[\w.]+\.Enable[A-Z]").search
 _OMITS = re.compile(r"(?i)non[_-]?(?:null|absent|empty|default)").search
 _INCLUSION = "spring.jackson.default-property-inclusion"
@@ -150,7 +156,9 @@ class SpringFailures(Failures):
         # Whatever supplies most results, and so the envelope, is likely to supply the advice too.
         bodies = [answer.body for one in self._endpoints for answer in one.handler.answers if answer.body.name]
         has_foreign_body = 2 * sum(not files.is_scanned(one.address.file) for one in bodies) > len(bodies)
-        brings_beans = any(_BRINGS_BEANS(one.text) or _ENABLES(one.text) for one in project.scanned)
+        brings_beans = any(
+            _BRINGS_BEANS(one.text) or (".Enable" in one.text and _ENABLES(one.text)) for one in project.scanned
+        )
         return "an advice may come from outside the sources" * (has_foreign_base or has_foreign_body or brings_beans)
 
     def unregistered(self) -> Iterator[Unregistered]:
@@ -168,7 +176,7 @@ class SpringFailures(Failures):
 
     def null_omissions(self, handler: Address, envelope: WireType, key: str) -> Iterator[NullOmission]:
         file = envelope.address.file
-        if not (may_be_null(envelope, key) and file.path.endswith(".java")):
+        if not (may_be_null(envelope, key) and file.path.endswith(JAVA.extensions)):
             return
         unit = self._project.unit(self._project.files.open(file.path))
         declared = next((one for one in unit.named_types() if one.name == envelope.name), None)

@@ -9,6 +9,7 @@ from memind_lint.scan.facts import Answer, Handler, Middleware
 from memind_lint.scan.java.evaluate.evaluator import JavaEvaluator
 from memind_lint.scan.java.evaluate.project import JavaProject
 from memind_lint.scan.java.spring.answers import AnswerReader
+from memind_lint.scan.java.spring.failures import OWN_ERROR_PAGE
 from memind_lint.scan.java.syntax.sites import Site, around
 from memind_lint.scan.java.syntax.units import CALLABLES, TypeDeclaration, enclosing, within
 from memind_lint.scan.languages import JAVA
@@ -16,7 +17,6 @@ from memind_lint.scan.wire_type import NULL, STRING, UNKNOWN, WireField, WireTyp
 
 _KINDS = r"(?:extends|implements)[\w\s,.<>]*?(?:Filter(?:Bean)?|Interceptor|EntryPoint|AccessDeniedHandler)\b"
 _SERIALISERS = ("writeValue", "writeValueAsString", "writeValueAsBytes")
-_OWN_ERROR_PAGE = re.compile(r"Error(?:Controller|Attributes|Page)").search
 _ERROR_PAGE = library_object(("timestamp", "status", "error", "path"))  # Spring Boot's
 _READS_PATH = re.compile(r"(?i)uri\b|path\b").search
 _PATHS = re.compile(r'"(/[^"*]*)').findall
@@ -51,7 +51,7 @@ def _confined_to(declared: TypeDeclaration) -> list[str]:
 def _body(call: Site, project: JavaProject, evaluator: JavaEvaluator, answers: AnswerReader) -> WireType | None:
     """What is written in the block that sets a status; None where an error page of the project's takes over."""
     if call.name == "sendError":
-        return None if any(_OWN_ERROR_PAGE(one.text) for one in project.scanned) else _ERROR_PAGE
+        return None if any(re.search(OWN_ERROR_PAGE, one.text) for one in project.scanned) else _ERROR_PAGE
     block = enclosing(call.node, ("block",))
     calls = [Site(one, call.unit) for one in within(block) if one.type == "method_invocation"]
     if serialised := next((one for one in calls if one.name in _SERIALISERS and one.arguments), None):

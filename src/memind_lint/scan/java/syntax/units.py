@@ -40,7 +40,10 @@ def parts(node: Node | None) -> list[Node]:
 
 
 def child(node: Node | None, kind: str) -> Node | None:
-    return next((one for one in node.children if one.type == kind), None) if node else None
+    for one in node.children if node else ():
+        if one.type == kind:
+            return one
+    return None
 
 
 def within(node: Node | None, stop: tuple[str, ...] = ()) -> Iterator[Node]:
@@ -82,6 +85,7 @@ class Unit:
         self.imports: dict[str, str] = {}
         self.wildcards: list[str] = []
         self.types: dict[str, TypeDeclaration] = {}
+        self.owner = cache(self._owner)
         self.type_of = cache(partial(TypeDeclaration, self))
         self.every_annotation = cache(self._every_annotation)
         if self.root.has_error:
@@ -139,7 +143,7 @@ class Unit:
         declared = parts(declaration.child_by_field_name("type_parameters"))
         return [self.text(child(one, "type_identifier")) for one in declared]
 
-    def owner(self, node: Node) -> "TypeDeclaration | None":
+    def _owner(self, node: Node) -> "TypeDeclaration | None":
         """The type in whose declaration a node stands."""
         declaration = enclosing(node, TYPE_KINDS)
         return self.type_of(declaration) if declaration else None
