@@ -71,14 +71,11 @@ def is_root_document(path: str, reader: Reader) -> bool:
 
 def may_be_composed(content: bytes) -> bool:
     """False if a document surely references no other file. An escape or UTF-16 could hide a reference."""
-    if (
-        b"\0" in content
-        or b"\\u0024" in content
-        or re.search(rb"""\$(?:ref|dynamicRef)(?!["']?\s*+:\s*+["']#)""", content)
-    ):
+    outward = rb"""\$(?:ref|dynamicRef)(?!["']?\s*+:\s*+["']#)"""
+    if b"\0" in content or b"\\u0024" in content or re.search(outward, content):
         return True
-    # A discriminator's mapping may name a file too.
-    return b"discriminator" in content and bool(re.search(rb"""\.(?:ya?ml|json)(?![^\s"'#,}])""", content))
+    mappings = re.findall(rb"""mapping["']?\s*+:[^}]*+""", content)  # a discriminator's may name a file too
+    return any(extension.encode() in mapping for mapping in mappings for extension in DOCUMENT_EXTENSIONS)
 
 
 def _text_of(path: str, reader: Reader) -> str:
