@@ -87,10 +87,12 @@ def test_a_function_is_called_on_each_route_to_a_shared_value(run):
         ("module.exports = {}", "exports no function"),
         ("module.exports = (", "SyntaxError"),
         ("const again = () => again(); module.exports = again", "call stack"),
-        ("module.exports = () => { const all = []; for (;;) all.push(new Array(1e6).fill(0)) }", "more than 256 MB"),
+        ("module.exports = () => { const all = []; for (;;) all.push(new Array(1e6).fill(0)) }", "more than 32 MB"),
     ],
 )
-def test_what_a_function_may_not_or_cannot_do_stops_the_run(run, project, source, told):
+def test_what_a_function_may_not_or_cannot_do_stops_the_run(run, project, monkeypatch, source, told):
+    monkeypatch.setattr("memind_lint.spectral.sandbox._BYTES", 32 << 20)
+    monkeypatch.setattr("memind_lint.spectral.sandbox._SECONDS", 60)  # on a busy machine, time must not run out first
     (project({"functions/key.json": "{}"}).parent / "outside.json").write_text("{}")
     with pytest.raises(LintError, match=told):
         run(source)

@@ -21,7 +21,8 @@ DATA = {
 
 def selected(path, data=DATA):
     return [
-        "/".join(map(str, route)).removeprefix("paths//") for route, _ in Selector([parse_path(path)]).select(data)[0]
+        "/".join(map(str, route)).removeprefix("paths//")
+        for route, _ in Selector([parse_path(path)]).select(data, {})[0]
     ]
 
 
@@ -68,7 +69,7 @@ def test_a_path_selects(path, wanted):
 
 
 def test_a_tilde_gives_the_key():
-    assert [value for _, value in Selector([parse_path("$..text^~")]).select(DATA)[0]] == ["200"]
+    assert [value for _, value in Selector([parse_path("$..text^~")]).select(DATA, {})[0]] == ["200"]
 
 
 @pytest.mark.parametrize(
@@ -99,8 +100,8 @@ def test_paths_walked_together_select_what_each_selects_alone():
     shared = {key: random_rules.data(random, 3) for key in random_rules.KEYS}
     data = {"x-data": [shared, shared, {"b": {"c": shared}}, *(random_rules.data(random) for _ in range(4))]}
     paths = [parse_path(random_rules.path(random)) for _ in range(200)]
-    together = Selector(paths, range(len(paths))).select(data, {id(shared)})
-    assert together == [Selector([path]).select(data)[0] for path in paths] and sum(map(bool, together)) > 100
+    together = Selector(paths, range(len(paths))).select(data, {id(shared): None})
+    assert together == [Selector([path]).select(data, {})[0] for path in paths] and sum(map(bool, together)) > 100
 
 
 def damaged(random, text):
@@ -117,7 +118,7 @@ def test_a_damaged_path_or_pattern_is_run_or_refused(seed=3, rounds=3000):
     refused = 0
     for _ in range(rounds):
         try:
-            Selector([parse_path(damaged(random, random_rules.path(random)))]).select(data)
+            Selector([parse_path(damaged(random, random_rules.path(random)))]).select(data, {})
             Pattern(damaged(random, random_rules.pattern(random))).groups("a-b")
         except (PathError, PatternError):
             refused += 1

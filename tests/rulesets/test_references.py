@@ -91,3 +91,10 @@ def test_references_that_multiply_in_an_enum_are_read_once_and_in_a_schema_refus
 def test_what_a_yaml_alias_repeats_is_reported_at_its_anchor(check):
     found = check(TITLED, {"api.yaml": "openapi: 3.0.3\nx-a: &a\n  b: {type: string}\nx-b: *a\nx-c: {<<: *a}\n"})
     assert found == [("title", 3, "warning")]
+
+
+def test_below_a_key_that_a_url_would_escape_a_shared_fault_has_both_of_spectrals_lines(check):
+    files = {"api.yaml": API.replace("application/json", "application/hal+json")}
+    assert [line for _, line, _ in check(TITLED, files)] == [17, 17, 19, 19]
+    only_by_reference = {**TITLED["rules"]["title"], "given": "$.paths..schema"}
+    assert [line for _, line, _ in check({"rules": {"title": only_by_reference}}, files)] == [17]

@@ -212,3 +212,9 @@ def test_a_finding_that_stands_for_one_of_ours_has_its_fix(project, command):
     assert "spectral/operation-operationId" in told and "operation/operation-id" not in told and "--fix" in told
     assert "[spectral/operation-operationId]" not in command(*options, "--fix", "--unsafe-fixes").stdout
     assert (folder / "api.yaml").read_text("utf-8").count("operationId") == 2
+
+
+def test_a_message_names_a_plain_value_and_not_what_a_mapping_holds(check):
+    check({"extends": "spectral:oas"}, {"api.yaml": API + "x-a: {enum: [a, a]}\nx-b: {enum: [{a: 1}, {a: 1}]}\n"})
+    told = [one.message for one in check.result.findings if "enum" in one.rule]
+    assert told == ['The enum lists "a" twice; remove one', "The enum lists {...} twice; remove one"]

@@ -1,14 +1,10 @@
 """Moves findings to Spectral's lines, where those are not the lines that our own rules would take."""
 
-import re
-
 from memind_lint.core.address import Address, KeyPath, Span
 from memind_lint.load.data_file import DataFile, Entry, TextAddress
 from memind_lint.load.json_file import JsonFile
 from memind_lint.spectral.run import Breach
 from memind_lint.spectral.view import Place
-
-_NEEDS_ESCAPE = re.compile(r"[^\w.!~*'()/-]", re.ASCII).search
 
 
 def addresses_of(breaches: list[Breach]) -> list[Address]:
@@ -19,7 +15,7 @@ def addresses_of(breaches: list[Breach]) -> list[Address]:
     for index, (_, _, place, address, *_) in enumerate(breaches):
         if (file := place.file) not in may_move:
             may_move[file] = type(file) is not JsonFile or '":\n' in file.text or '":\r' in file.text
-        shown = place.route if place.entry is None else _shown_route(place)
+        shown = place.shown_route()
         if type(address) is Address and (may_move[file] or shown is not place.route):
             by_file.setdefault(file, {})[index] = shown
     for file, routes in by_file.items():
@@ -28,14 +24,6 @@ def addresses_of(breaches: list[Breach]) -> list[Address]:
             if span := _span(place, entry) if shown is place.route else entry[:2]:
                 addresses[index] = TextAddress(file, place.route, span)
     return addresses
-
-
-def _shown_route(place: Place) -> KeyPath:
-    """Past a reference, Spectral stops before a key that a URL would escape, such as `application/hal+json`."""
-    for depth in range(place.entry or 0, len(place.route)):
-        if _NEEDS_ESCAPE(str(place.route[depth])):
-            return place.route[:depth]
-    return place.route
 
 
 def _span(place: Place, entry: Entry) -> Span | None:

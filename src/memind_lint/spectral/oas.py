@@ -279,7 +279,8 @@ def media_examples(holder: Any, route: KeyPath, context: Context) -> Faults:
     """A request's example may leave out what is read-only, and a response's what is write-only."""
     section = route[3:4] if route[0] == "paths" else route[1:2] if route[0] == "components" else route[:1]
     unrequired = _UNREQUIRED.get(section)
-    if type(holder["schema"]) not in CONTAINERS or context.known.setdefault((id(holder), unrequired), route) != route:
+    first_route = context.known.setdefault((id(holder), unrequired, route[0] == "components"), route)
+    if type(holder["schema"]) not in CONTAINERS or first_route != route:
         return
     named = _mapping(holder.get("examples")).items()
     if "oas2" in context.formats:

@@ -1,7 +1,7 @@
 """A ruleset's rules made ready for one kind of document: their paths parsed, and their functions bound."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from memind_lint.spectral.jsonpath.filters import PathError
 from memind_lint.spectral.jsonpath.paths import Path, parse_path
 from memind_lint.spectral.jsonpath.walk import Match, SelectionError, Selector
 from memind_lint.spectral.ruleset import RuleSpec
+from memind_lint.spectral.view import Shared
 
 _FIELD_KEYS = re.compile(r"""\[(?:'([^']*)'|"([^"]*)"|([^\]]*))\]|([^.\[\]]+)""").finditer
 _MOST_PATHS = 1000  # that the aliases in one rule may come to
@@ -30,7 +31,7 @@ class Then(NamedTuple):
     keys: KeyPath  # of a plain field
     selector: Selector | None  # of a field that is a path
 
-    def targets(self, matches: list[Match], shared: Container[int]) -> list[Match]:
+    def targets(self, matches: list[Match], shared: Shared) -> list[Match]:
         """What its function is called on."""
         if self.field is None:
             return matches
@@ -43,7 +44,7 @@ class Then(NamedTuple):
             for keys, one in self._within(value, shared) or [((), UNDEFINED)]
         ]
 
-    def _within(self, value: Any, shared: Container[int]) -> list[Match]:
+    def _within(self, value: Any, shared: Shared) -> list[Match]:
         if type(value) not in CONTAINERS:
             return [((), value)]
         if self.selector:

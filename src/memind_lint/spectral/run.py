@@ -63,7 +63,7 @@ def find_breaches(programs: dict[bool, Program], context: Context, modules: Any)
                 closing(Sandbox(modules(one.script for one in scripted), context, scripted[0]))
             )
         for is_resolved, program in programs.items():
-            root, shared = (view.resolved, view.shared) if is_resolved else (view.file.value, set())
+            root, shared = (view.resolved, view.shared) if is_resolved else (view.file.value, {})
             selected = _select(program, root, shared)
             for rule, paths, thens in program.rules:
                 seen: dict[object, Breach] = {}
@@ -112,7 +112,11 @@ def _placed(
         else:
             assert isinstance(address.file, DataFile)
             place, message = Place(address.file, address.route, None, ()), error
-        if (breach := seen.get(key := (address or place.file, place.route, message))) is None:
+        key: object
+        breach = seen.get(key := (address or place.file, place.route, message))
+        if breach and place.entry != breach.place.entry and place.shown_route() != breach.place.shown_route():
+            breach = seen.get(key := (key, place.shown_route()))
+        if breach is None:
             address = address or Address(place.file, place.route, not (on_key or place.missing))
             is_whole = not place.missing and not on_key and type(place.value) in CONTAINERS
             values = tuple(names_in(error.replace(PROPERTY, "").replace(VALUE, ""))) if is_whole else None

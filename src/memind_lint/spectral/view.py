@@ -1,5 +1,6 @@
 """A document as Spectral's rules see it, with references replaced by their targets, and the way back to its text."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -9,6 +10,9 @@ from memind_lint.model.build.references import Target, UnresolvedError
 from memind_lint.spectral.javascript.values import UNDEFINED, as_index
 
 Resolve = Callable[[str, DataFile, KeyPath], Target]
+Shared = dict[int, KeyPath | None]  # the ids of targets, some with the route on which to enter them once more
+
+_NEEDS_ESCAPE = re.compile(r"[^\w.!~*'()/-]", re.ASCII).search
 
 
 class Link(NamedTuple):
@@ -28,6 +32,13 @@ class Place(NamedTuple):
     missing: KeyPath
     entry: int | None = None  # how many of the route's keys lead to the target of the last reference, if it crossed one
 
+    def shown_route(self) -> KeyPath:
+        """Past a reference, Spectral stops before a key that a URL would escape, such as `application/hal+json`."""
+        for depth in () if self.entry is None else range(self.entry, len(self.route)):
+            if _NEEDS_ESCAPE(str(self.route[depth])):
+                return self.route[:depth]
+        return self.route
+
 
 class View:
     """Nothing is copied but what holds a reference, so a target that many references share stays one value.
@@ -41,7 +52,7 @@ class View:
         self.links: dict[int, Link] = {}  # those that are replaced, by the id of the mapping with the `$ref`
         self.broken: list[tuple[Address, str, str]] = []  # with the reference, and what is wrong with it
         self.referenced: set[KeyPath] = set()  # what a reference from outside itself leads to in the root file
-        self.shared: set[int] = set()  # the ids of the targets, as they stand in `resolved`
+        self.shared: Shared = {}  # the targets as they stand in `resolved`
         self._resolve = resolve
         self._holders: dict[int, list[tuple[Key, Any]]] = {}  # the members in which there are references
         self._find_links()
@@ -124,7 +135,8 @@ class View:
                 del self.links[own]
             else:
                 value = self._build(link.target[0])
-                self.shared.add(id(value))
+                if id(value) not in self.shared:
+                    self.shared[id(value)] = link.target[2] if _is_shown_at_two_lines(value) else None
         elif own in self._holders:
             built[own], value = UNDEFINED, value.copy()
             for key, one in self._holders[own]:
@@ -161,6 +173,12 @@ class View:
                 break
             target = self.links[id(target[0])].target
         return target
+
+
+def _is_shown_at_two_lines(target: Any) -> bool:
+    """Whether a fault in it may have one line when it is reached by a reference, and another when it is not."""
+    holders = (target.get("content"), target.get("properties")) if type(target) is dict else ()
+    return any(type(one) is dict and _NEEDS_ESCAPE("".join(one)) for one in holders)
 
 
 def _key_in(holder: Any, wanted: Key) -> Key | None:

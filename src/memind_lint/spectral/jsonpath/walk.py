@@ -10,6 +10,7 @@ from memind_lint.spectral.javascript.methods import ThrownError
 from memind_lint.spectral.javascript.values import UNDEFINED, as_index, is_truthy, member
 from memind_lint.spectral.jsonpath.filters import Holder, Term
 from memind_lint.spectral.jsonpath.paths import Path
+from memind_lint.spectral.view import Shared
 
 Match = tuple[KeyPath, Any]
 Progress = frozenset[tuple[int, int]]  # the number of a path, and how many of its steps are behind
@@ -63,8 +64,8 @@ class Selector:
         self._states: dict[Progress, _State] = {}
         self._rests = {number: Selector([path.rest], [0]) for number, path in enumerate(paths) if path.rest}
 
-    def select(self, root: Any, shared: Container[int] = ()) -> list[list[Match]]:
-        """The matches of each path. `shared` holds the ids of the values that more than one route may lead to."""
+    def select(self, root: Any, shared: Shared) -> list[list[Match]]:
+        """The matches of each path. `shared` holds the values that more than one route may lead to."""
         found: list[list[Match]] = [[] for _ in self.paths]
         for looks_above in (False, True):
             numbers = [number for number, path in enumerate(self.paths) if path.looks_above is looks_above]
@@ -72,10 +73,10 @@ class Selector:
                 self._walk(root, start, found, shared, looks_above)
         return [self._finished(number, matches, root, shared) for number, matches in enumerate(found)]
 
-    def _walk(self, root: Any, start: _State, found: list[list[Match]], shared: Container[int], is_full: bool) -> None:
+    def _walk(self, root: Any, start: _State, found: list[list[Match]], shared: Shared, is_full: bool) -> None:
         """With `is_full`, a shared value is entered on each route, since a filter may judge it otherwise there."""
         repeated: list[tuple[list[int], KeyPath, Any]] = []
-        entered: dict[tuple[int, _State], tuple[int, int, int]] = {}  # its part of `repeated`, and its depth then
+        entered: dict[object, tuple[int, int, int]] = {}  # its part of `repeated`, and its depth then
         spent = 0
 
         def visit(node: Any, state: _State, route: KeyPath) -> None:
@@ -101,7 +102,8 @@ class Selector:
 
         def visit_shared(node: Any, state: _State, route: KeyPath) -> None:
             nonlocal spent
-            first, last, depth = entered.get((id(node), state)) or (0, 0, None)
+            entry = id(node), state, route == shared[id(node)]
+            first, last, depth = entered.get(entry) or (0, 0, None)
             spent += len(route) + is_full * _KEYS_PER_ENTRY
             spent += (last - first) * len(repeated[last - 1][1]) if last > first else 0
             if spent > _MOST_KEYS:
@@ -113,7 +115,7 @@ class Selector:
                 first = len(repeated)
                 visit(node, state, route)
                 if not is_full:
-                    entered[id(node), state] = first, len(repeated), len(route)
+                    entered[entry] = first, len(repeated), len(route)
 
         repeated.append((start.ended + start.ended_on_each_route, (), root))
         if type(root) in (dict, list):
@@ -175,7 +177,7 @@ class Selector:
             state.after_tests[outcome] = self._state(frozenset(passed).union(untested.progress if untested else ()))
         return state.after_tests[outcome]
 
-    def _finished(self, number: int, matches: list[Match], root: Any, shared: Container[int]) -> list[Match]:
+    def _finished(self, number: int, matches: list[Match], root: Any, shared: Shared) -> list[Match]:
         path = self.paths[number]
         if path.only_if:
             matches = [match for match in matches if path.only_if.term.evaluate(match[1], "", (root, (), root))]
