@@ -29,7 +29,7 @@ def parse_source(text: str, offset: int) -> tuple[list[ast.stmt], list[Any]]:
         raise InvalidSyntaxError("it holds a null character", offset + text.index("\0"))
     module = None
     if not shows_newer_syntax(text):
-        with suppress(SyntaxError):
+        with suppress(SyntaxError, ValueError):  # 3.12.1 raises the second for some valid f-strings
             module = ast.parse(text)
     try:
         module = module or ast.parse(text := in_older_syntax(text))
