@@ -61,7 +61,7 @@ def test_each_suppression_shown_silences_something(project, name, text):
 
 
 def test_the_reference_lists_every_operator_and_attribute():
-    sections = dict(re.findall(r"(?ms)^###? (.+?)\n(.*?)(?=^#|\Z)", page("rule-language.md")))
+    sections = dict(re.findall(r"(?ms)^###? (.+?)\n(.*?)(?=^#|\Z)", page("writing-rules.md")))
     listed = {
         name: set(re.findall(r"`([^`]+)`", " ".join(re.findall(r"(?m)^\|([^|]*)", text))))
         for name, text in sections.items()
@@ -73,7 +73,7 @@ def test_the_reference_lists_every_operator_and_attribute():
 
 
 def test_the_python_attributes_shown_exist(project):
-    rows = dict(re.findall(r"(?m)^\| `([A-Z]\w+)` \| (.*) \|$", page("rule-language.md")))
+    rows = dict(re.findall(r"(?m)^\| `([A-Z]\w+)` \| (.*) \|$", page("writing-rules.md")))
     shown = {kind: re.findall(r"`(\w+)", names) for kind, names in rows.items()}
     reach = {"Body": ("Response", "one.bodies[0]"), "Contract": ("Document", "contract")}
     code = "from memind_lint.api import *\n"
