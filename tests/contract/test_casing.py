@@ -80,6 +80,6 @@ def test_what_the_contract_demands_or_allows_fits():
 )
 def test_sort_key_follows_the_fields_unless_it_is_allowed_or_a_constant(style, value, exempt, is_wrong):
     found = miscased_values(
-        [value], casing(style, exempt), casing("camelCase"), lambda: ["sort"], lambda: {"netweight"}
+        [value], casing(style, frozenset(exempt)), casing("camelCase"), lambda: ["sort"], lambda: {"netweight"}
     )
     assert bool(found) == is_wrong

@@ -100,7 +100,8 @@ _STYLES: dict[str, tuple[str, Callable[[list[str]], str]]] = {
 CASING_NAMES = tuple(_STYLES)
 
 
-def casing(name: str, exempt: Iterable[str] = (), of_parameters: bool = False) -> Casing:
+@lru_cache(maxsize=16)  # so that an editor's next run finds its names judged
+def casing(name: str, exempt: frozenset[str] = frozenset(), of_parameters: bool = False) -> Casing:
     """A style by its name. Whatever is `exempt` fits it."""
     return Casing(name, *_STYLES[name], Exempt(exempt), _QUERY_SYNTAX if of_parameters else _SYNTAX)
 

@@ -204,4 +204,4 @@ class NamePattern:
 
 
 def _style(name: str | None, exempt: set[str], of_parameters: bool = False) -> Casing | None:
-    return casing(name, exempt, of_parameters) if name else None
+    return casing(name, frozenset(exempt), of_parameters) if name else None
