@@ -8,8 +8,8 @@ from memind_lint.core.address import Span
 # A header on one line, or with its closing bracket below `def`; then the lines that are indented further, unless a
 # comment follows, after which the body may go on.
 _FUNCTION = re.compile(
-    r"\n( *+)(?:async )?def \w+\((?:.*|.*\n(?:\1 .*\n)*+\1\).*):\n"
-    r"\1 ++([^#\s].*+(?:\n++\1 .*+)*+)(?!\s*+#)"
+    r"\n( *+)(?:async )?def \w+\((?:.*|.*\n(?>\1 .*\n)*+\1\).*):\n"
+    r"\1 ++([^#\s].*+(?>\n++\1 .*+)*+)(?!\s*+#)"
 ).finditer
 _DECLARES = ("def ", "class ", "import ", "lambda")
 _ALIAS = re.compile(r"type +\w+ *[=\[]").search
