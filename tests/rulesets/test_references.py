@@ -88,6 +88,48 @@ def test_references_that_multiply_in_an_enum_are_read_once_and_in_a_schema_refus
         check({"extends": "spectral:oas"}, twice("allOf", type="string", example="a"))
 
 
+def test_a_schema_reads_a_shared_value_once_unless_it_fails_on_every_route(check):
+    files = with_schemas({f"S{index}": dict.fromkeys("ab", to(f"S{index + 1}")) for index in range(40)} | {"S40": {}})
+
+    def ruleset(**more):
+        options = {"allErrors": True, "schema": {"additionalProperties": {"$ref": "#"}, **more}}
+        then = {"function": "schema", "functionOptions": options}
+        return {"rules": {"deep": {"given": "$.components.schemas.S0", "then": then}}}
+
+    assert check(ruleset(), files) == []
+    with pytest.raises(LintError, match=r"rules.deep.then: .* 2,000,000 checks"):
+        check(ruleset(required=list("uvwxyz")), files)
+
+
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [
+        ("@" + ".replace(/S/g, 'SSSS')" * 8, "a text grows past"),
+        ("@" + ".replace(/.+/, '$&$&$&$&')" * 8, "a text grows past"),
+        ("@" + ".split('').join('SSSS')" * 6, "a text grows past"),
+        (f"'{'S' * 200}'.split(/(?=(.*))/)", "a text grows past"),
+        ("@root.components.schemas.S0 == 'a'", "a text grows past"),
+        ("@root.components.schemas[?(" * 4 + "false" + ")]" * 4, "the filters inside this one"),
+    ],
+)
+def test_a_filter_that_multiplies_its_work_is_refused(check, monkeypatch, test, cause):
+    monkeypatch.setattr("memind_lint.spectral.javascript.values._LONGEST_TEXT", 1000)
+    monkeypatch.setattr("memind_lint.spectral.jsonpath.filters._MOST_INNER_TESTS", 1000)
+    lists = {f"S{index}": [to(f"S{index + 1}")] * 2 for index in range(12)}
+    files = with_schemas({**lists, "S12": [], "Text": {"title": "SS"}})
+    with pytest.raises(LintError, match=f"rules.many.given: {cause}"):
+        check(
+            {"rules": {"many": {"given": f"$.components.schemas.Text[?({test})]", "then": {"function": "falsy"}}}},
+            files,
+        )
+
+
+def test_a_filter_may_shorten_a_text_that_is_past_the_limit(check, monkeypatch):
+    monkeypatch.setattr("memind_lint.spectral.javascript.values._LONGEST_TEXT", 2)
+    rule = {"given": "$.info[?(@.replace('s', '') === 'Note')]", "then": {"function": "falsy"}}
+    assert check({"rules": {"short": rule}}) == [("short", 2, "warning")]
+
+
 def test_what_a_yaml_alias_repeats_is_reported_at_its_anchor(check):
     found = check(TITLED, {"api.yaml": "openapi: 3.0.3\nx-a: &a\n  b: {type: string}\nx-b: *a\nx-c: {<<: *a}\n"})
     assert found == [("title", 3, "warning")]

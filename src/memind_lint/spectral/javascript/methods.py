@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from memind_lint.core.errors import LintError
@@ -13,13 +13,14 @@ from memind_lint.spectral.javascript.values import (
     as_text,
     is_integer,
     is_truthy,
+    joined,
     member,
     strictly_equal,
 )
 
 Method = Callable[..., Any]
 
-_REPLACED = re.compile(r"\$(?:[$&`']|[0-9]{1,2}|<\w*>)")
+_REPLACED = re.compile(r"(\$(?:[$&`']|[0-9]{1,2}|<\w*>))")
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
@@ -68,7 +69,9 @@ def _match(text: str, pattern: Any) -> Any:
 def _split(text: str, separator: Any, most: Any) -> list[str]:
     if type(separator) is Pattern:
         pieces, start = [], 0
-        for match in separator.all_matches(text):
+        matches = separator.all_matches(text)
+        joined((group for match in matches for group in match.groups("")), source=text)  # groups may overlap
+        for match in matches:
             if match.end() > start and match.start() < len(text):
                 pieces += [text[start : match.start()], *match.groups(UNDEFINED)]
                 start = match.end()
@@ -83,24 +86,30 @@ def _replace(text: str, old: Any, new: Any, everywhere: bool) -> str:
         matches = old.all_matches(text)[: None if "g" in old.flags else 1]
     else:
         matches = list(re.finditer(re.escape(as_text(old)), text))[: None if everywhere else 1]
-    pieces, start = [], 0
-    for match in matches:
-        pieces += [text[start : match.start()], _replacement(as_text(new), match)]
-        start = match.end()
-    return "".join(pieces) + text[start:]
+    template = _REPLACED.split(as_text(new))
+
+    def pieces() -> Iterator[str]:
+        start = 0
+        for match in matches:
+            yield text[start : match.start()]
+            for index, part in enumerate(template):
+                yield _filled(part[1:], match) if index % 2 else part
+            start = match.end()
+        yield text[start:]
+
+    return joined(pieces(), source=text)
 
 
-def _replacement(template: str, match: Any) -> str:
-    def filled(found: re.Match[str]) -> Any:
-        mark = found[0][1:]
-        if mark[0] == "<":
-            return (match.groupdict().get(mark[1:-1]) or "") if match.groupdict() else found[0]
-        if not mark.isdigit():
-            return {"$": "$", "&": match[0], "`": match.string[: match.start()], "'": match.string[match.end() :]}[mark]
-        digits = next((one for one in (mark, mark[0]) if 0 < int(one) <= len(match.groups())), None)
-        return (match[int(digits)] or "") + mark[len(digits) :] if digits else found[0]
-
-    return _REPLACED.sub(filled, template)
+def _filled(mark: str, match: Any) -> Any:
+    """What a `$` and this mark stand for in a replacement."""
+    if mark[0] == "<":
+        return (match.groupdict().get(mark[1:-1]) or "") if match.groupdict() else f"${mark}"
+    if mark in "`'":
+        return match.string[: match.start()] if mark == "`" else match.string[match.end() :]
+    if not mark.isdigit():
+        return match[0] if mark == "&" else "$"
+    digits = next((one for one in (mark, mark[0]) if 0 < int(one) <= len(match.groups())), None)
+    return (match[int(digits)] or "") + mark[len(digits) :] if digits else f"${mark}"
 
 
 def _slice(items: Any, start: Any, end: Any) -> Any:
@@ -132,7 +141,7 @@ def _first_in(items: list[Any], wanted: Any, start: Any) -> int:
 
 
 def _join(items: list[Any], glue: Any) -> str:
-    return ("," if glue is UNDEFINED else as_text(glue)).join(as_text([item]) for item in items)
+    return joined((as_text([item]) for item in items), "," if glue is UNDEFINED else as_text(glue))
 
 
 def _parse_float(value: Any) -> float:

@@ -3,9 +3,11 @@
 import json
 import math
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from memind_lint.core.address import Key
+from memind_lint.core.errors import LintError
 from memind_lint.core.words import quote
 
 
@@ -21,6 +23,7 @@ UNDEFINED: Any = _Undefined()
 NUMBERS = (int, float)  # compare with `type(value) in`, since a bool is an int too
 CONTAINERS = (dict, list)
 
+_LONGEST_TEXT = 1_000_000  # chained calls, or references among lists, can multiply a text without bound
 _DECIMAL = re.compile(r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|Infinity)").fullmatch
 _PREFIXED = re.compile(r"0(?:[xX][0-9a-fA-F]{1,200}|[oO][0-7]{1,200}|[bB][01]{1,200})").fullmatch
 _INDEX = re.compile(r"0|[1-9][0-9]{0,9}").fullmatch
@@ -40,13 +43,24 @@ def is_integer(value: Any) -> bool:
     return type(value) is int or (type(value) is float and value.is_integer())
 
 
+def joined(pieces: Iterable[str], glue: str = "", source: str = "") -> str:
+    """Refuses a text that grows past the limit, and past the length of the `source` that it is made from."""
+    kept, room = [], max(_LONGEST_TEXT, len(source)) + len(glue)
+    for piece in pieces:
+        kept.append(piece)
+        room -= len(piece) + len(glue)
+        if room < 0:
+            raise LintError(f"a text grows past {_LONGEST_TEXT:,} characters; test the value without building one")
+    return glue.join(kept)
+
+
 def as_text(value: Any) -> str:
     """`String(value)`."""
     kind = type(value)
     if kind is str:
         return value  # type: ignore[no-any-return]
     if kind is list:
-        return ",".join("" if item is None or item is UNDEFINED else as_text(item) for item in value)
+        return joined(("" if item is None or item is UNDEFINED else as_text(item) for item in value), ",")
     if kind is dict:
         return "[object Object]"
     if kind is float and value.is_integer() and abs(value) < 1e21:

@@ -95,13 +95,14 @@ class Validator:
         self._root: Any = None
         self._is_branch = False
         self._checks = 0
+        self._passed: set[tuple[str, int, str | None]] = set()  # so that a value that references share is read once
 
     def dialect_of(self, schema: Any) -> str:
         return self.dialect or draft_of(member(schema, "$schema")) or "draft7"
 
     def breaches(self, schema: Any, value: Any) -> Breaches:
         """The schema must be valid, and must outlive the validator."""
-        self._root, self._is_branch, self._checks = schema, False, 0
+        self._root, self._is_branch, self._checks, self._passed = schema, False, 0, set()
         return self._check(schema, value, ())
 
     def _check(self, schema: Any, value: Any, route: KeyPath) -> Breaches:
@@ -118,6 +119,7 @@ class Validator:
                 found += [Breach(keyword, route, outcome)] if type(outcome) is str else outcome
                 if not self.all_errors:
                     break
+        self._checks += len(found)  # each is copied at every level above it
         if found and self.all_errors and "errorMessage" in schema:
             return _reworded(found, schema["errorMessage"], route)
         return found
@@ -155,7 +157,11 @@ class Validator:
         return f"must be {','.join(names)}"
 
     def _reference(self, reference: str, value: Any, route: KeyPath, *_: Any) -> Breaches:
-        return self._check(target_of(reference, self._root), value, route)
+        if (key := (reference, id(value), self.unrequired)) in self._passed:
+            return []
+        if not (found := self._check(target_of(reference, self._root), value, route)):
+            self._passed.add(key)
+        return found
 
     def _const(self, wanted: Any, value: Any, *_: Any) -> str | None:
         return None if _is_among(value, [wanted]) else "must be equal to constant"

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any, NamedTuple
 
-from memind_lint.core.address import Key, KeyPath
+from memind_lint.core.address import Key
+from memind_lint.core.errors import LintError
 from memind_lint.core.words import quote, suggestion
 from memind_lint.spectral.javascript.methods import (
     FUNCTIONS,
@@ -31,7 +32,8 @@ from memind_lint.spectral.javascript.values import (
     type_of,
 )
 
-Holder = tuple[Any, KeyPath, Any]  # the root, and the route and value of what holds the candidate
+# The root, and the route and value of what holds the candidate. In an inner filter, also a count of the values tested.
+Holder = tuple[Any, ...]
 Evaluate = Callable[[Any, Key, Holder], Any]  # takes the candidate, its key and its holder
 
 
@@ -57,6 +59,7 @@ class Filter(NamedTuple):
 
 _MOST_TOKENS = 600  # each may nest the closures one deeper
 _MOST_NESTING = 40
+_MOST_INNER_TESTS = 1_000_000  # for one candidate; filters inside one another multiply them
 _TOKEN = re.compile(
     r"""\s*+(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<word>[@$\w]+)"""
     r"""|(?P<text>'(?>\\.|[^'\\])*+'|"(?>\\.|[^"\\])*+")"""
@@ -262,9 +265,13 @@ def _any_member(owner: Term, test: Term) -> Term:
     """A filter inside a filter holds if it holds for any member."""
 
     def evaluate(value: Any, key: Key, holder: Holder) -> bool:
+        spent = holder[3] if len(holder) > 3 else [0]
         inner = owner.evaluate(value, key, holder)
         members = inner.items() if type(inner) is dict else enumerate(inner) if type(inner) is list else ()
-        at = (holder[0], (*holder[1], key), inner)
+        spent[0] += len(inner) if members else 0
+        if spent[0] > _MOST_INNER_TESTS:
+            raise LintError(f"the filters inside this one test more than {_MOST_INNER_TESTS:,} values; nest fewer")
+        at = (holder[0], (*holder[1], key), inner, spent)
         return any(is_truthy(test.evaluate(one, name, at)) for name, one in members)
 
     return Term(evaluate)
