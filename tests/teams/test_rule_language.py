@@ -143,6 +143,58 @@ def test_a_slow_pattern_stops_the_run(with_rule, monkeypatch):
     assert "rule.yaml:4: require.summary.matches: this pattern took more than" in refusal("openapi.json")
 
 
+def test_stars_through_a_circle_of_references_stop_the_run(with_rule, monkeypatch):
+    monkeypatch.setattr("memind_lint.team_rules.language.budget._MOST_MEMBERS", 100)
+    schemas = {f"S{index}": {"properties": {"a": {"$ref": "S0"}, "b": {"$ref": "S0"}}} for index in range(50)}
+    api = document({"GET /a": {}, "schemas": schemas})
+    with_rule("schema", "{raw.properties.*.*.*: {present: true}}", api=api)
+    assert found() == []  # each subject has a count of its own
+    for stars, cause in ((60, "more than 100 members of one subject"), (2000, "more than 100 steps")):
+        with_rule("schema", json.dumps({"raw" + ".*" * stars: {"present": True}}).replace("{", "{? ", 1), api=api)
+        assert "rule.yaml:4: require.raw.*" in refusal("openapi.json")
+        assert cause in refusal("openapi.json")
+
+
+AGAIN = {"$ref": "#"}
+
+
+def with_schema(with_rule, schema, depth):
+    value = 1
+    for _ in range(depth):
+        value = {"a": [value]}
+    api = document({"GET /a": {"x-deep": value}})
+    with_rule("operation", json.dumps({"x-deep": {"json-schema": schema}}), api=api)
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"anyOf": [{"properties": {"a": {"items": AGAIN}}}] * 2},
+        {"properties": {"a": {"prefixItems": [AGAIN], "contains": AGAIN}}},
+        {"patternProperties": {"a": {"items": AGAIN}, ".": {"unevaluatedItems": AGAIN}}},
+        {"if": {"$ref": "#/then"}, "then": {"additionalProperties": {"items": AGAIN}}},
+        {"allOf": [{"$ref": "#/allOf/1"}, {"dependentSchemas": {"a": {"unevaluatedProperties": {"items": AGAIN}}}}]},
+    ],
+)
+def test_a_json_schema_that_doubles_its_work_at_each_level_stops_the_run(with_rule, schema):
+    with_schema(with_rule, schema, depth=3)
+    assert found() == []
+    with_schema(with_rule, schema, depth=12)
+    assert "rule.yaml:4: require.x-deep.json-schema: this schema applies more than 2,000" in refusal("openapi.json")
+
+
+def test_a_recursive_json_schema_is_followed_to_any_depth(with_rule):
+    tree = {"type": ["object", "array"], "items": AGAIN, "patternProperties": {"^a": AGAIN, "^b": AGAIN}}
+    with_schema(with_rule, {**tree, "additionalProperties": AGAIN}, depth=40)
+    assert len(found()) == 1
+
+
+@pytest.mark.parametrize("schema", [{"$ref": "#a", "$defs": {"a": {"$anchor": "a"}}}, {"not": {"$id": "urn:a"}}])
+def test_a_json_schema_refers_only_by_pointers(with_rule, schema):
+    with_schema(with_rule, schema, depth=1)
+    assert 'only a "$ref" of the form' in refusal("openapi.json")
+
+
 def test_raw_says_nothing_behind_an_unresolved_reference(with_rule):
     api = document("GET /a: {responses: {200: {$ref: '#/gone'}}}")
     with_rule("operation", "{raw.responses.*.description: {present: true}}", api=api)

@@ -11,6 +11,7 @@ from memind_lint.core.gaps import UnknownError
 from memind_lint.engine.rule import Rule
 from memind_lint.model.schema.composition import outermost
 from memind_lint.team_rules.language import accessors
+from memind_lint.team_rules.language.budget import budget
 from memind_lint.team_rules.language.conditions import Condition, condition
 from memind_lint.team_rules.language.operators import family
 from memind_lint.team_rules.language.paths import AttributePath, Location
@@ -38,11 +39,13 @@ def compile_rule(written: ConfigValue) -> Rule:
         return (not applies or applies(subject)) and not meets(subject)
 
     def check(subject: Any) -> list[Problem] | None:
+        budget.spent = 0
         if meets(subject) or (applies and not applies(subject)) or _is_excused(subject, breaks):
             return None
         return _problems(subject, required, summary, message)
 
     def is_judged(subject: Any) -> object:
+        budget.spent = 0
         try:
             return not applies or applies(subject)
         except UnknownError:

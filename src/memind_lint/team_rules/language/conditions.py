@@ -10,6 +10,7 @@ from memind_lint.model.node import value_under
 from memind_lint.model.objects.written import Written
 from memind_lint.team_rules.language.accessors import known, unknown
 from memind_lint.team_rules.language.attributes import KINDS
+from memind_lint.team_rules.language.budget import budget
 from memind_lint.team_rules.language.operators import OPERATORS, Member, Predicate, family, members
 from memind_lint.team_rules.language.paths import AttributePath, Location, split_at_star
 
@@ -17,6 +18,7 @@ _LOGIC = ("not", "any", "all")
 _QUANTIFIERS = ("each", "some")
 _MEMBERSHIP = ("includes", "excludes")
 _TEXT_TESTS = ("matches", "starts-with", "ends-with", "casing")
+_MOST_STEPS = 100  # in a path; each "*" nests the calls deeper
 _RANGES = (("at-least", "at-most"), ("min-length", "max-length"))
 WORDS = (*OPERATORS, *_MEMBERSHIP, *_QUANTIFIERS, "keys", "json-schema", *_LOGIC)
 
@@ -205,14 +207,17 @@ def _join(tests: list[Predicate], needs_all: bool) -> Predicate:
 
 
 class _Quantified(Condition):
-    def __init__(self, inner: Condition, needs_all: bool, is_itemised: bool = False) -> None:
+    def __init__(self, inner: Condition, written: ConfigValue, needs_all: bool, is_itemised: bool) -> None:
+        self._written = written
         self._is_itemised = is_itemised  # each member that fails is a finding of its own, whatever the message
         self._inner, self._needs_all, self.is_plural = inner, needs_all, needs_all
         self.holds = self._holds
 
     def _holds(self, value: Any) -> bool:
         """A member that is unknown matters only if none of the others settles it."""
-        verdicts = {_verdict(self._inner, member) for member in _members(value).values()}
+        members = _members(value)
+        budget.spend(len(members), self._written)
+        verdicts = {_verdict(self._inner, member) for member in members.values()}
         if (not self._needs_all) in verdicts:
             return not self._needs_all
         return unknown() if None in verdicts else self._needs_all
@@ -280,9 +285,11 @@ def _clause(key: str, written: ConfigValue, kind: str, may_be_absent: bool) -> C
         if family(kind) not in ("list", "data"):
             raise _unsuited(key, written, kind)
         inner = condition(written, _member_kind(kind))
-        return _Quantified(inner, needs_all=key == "each", is_itemised=kind == "{data}")
+        return _Quantified(inner, written, needs_all=key == "each", is_itemised=kind == "{data}")
     if key in WORDS:
         return _operator(key, written, kind)
+    if key.count(".") >= _MOST_STEPS:
+        raise written.mistake((), f"this path has more than {_MOST_STEPS} steps; shorten it")
     return _along(key, written, kind, may_be_absent)
 
 
@@ -300,7 +307,8 @@ def _along(text: str, written: ConfigValue, kind: str, may_be_absent: bool, is_c
     if after is None:
         inner = condition(written, kind, may_be_absent=True)
     elif family(kind) in ("list", "data"):
-        inner = _Quantified(_along(after, written, _member_kind(kind), False, True), needs_all=True, is_itemised=True)
+        rest = _along(after, written, _member_kind(kind), False, True)
+        inner = _Quantified(rest, written, needs_all=True, is_itemised=True)
     else:
         raise _unsuited("*", written, kind)
     return _At(path, inner, may_be_absent) if path else inner

@@ -11,6 +11,7 @@ from memind_lint.core.address import KeyPath
 from memind_lint.core.gaps import UnknownError
 from memind_lint.core.words import quote
 from memind_lint.model.objects.written import Written
+from memind_lint.team_rules.language.schema_work import require_bounded
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 _LONGEST_COMPLAINT = 200
@@ -45,8 +46,9 @@ def complaints(written: ConfigValue) -> Callable[[Any], list[tuple[KeyPath, str]
     def find(value: Any) -> list[tuple[KeyPath, str]]:
         if value is None:
             return [((), "it is absent")]
+        require_bounded(written, plain := _plain(value))
         try:
-            errors = list(validator.iter_errors(_plain(value)))
+            errors = list(validator.iter_errors(plain))
         except ValueError:  # too deep, or half of a surrogate pair
             raise UnknownError from None
         for error in errors:
