@@ -37,6 +37,13 @@ def test_select_and_ignore(command, options, rules):
     assert rules_in(command("faulty.yaml", "--format=json", *options.split()).stdout) == rules
 
 
+@pytest.mark.parametrize("name", ["-a.txt", "--a=b c", "@a%s"])
+def test_a_value_or_a_path_may_look_like_an_option(command, project, name):
+    folder = project({f"{name}.yaml": FAULTY})
+    assert command("--output", name, "--format", "json", "--", f"{name}.yaml").returncode == 1
+    assert {one["file"] for one in json.loads((folder / name).read_bytes())["findings"]} == {f"{name}.yaml"}
+
+
 @pytest.mark.parametrize("options", [["--select", "naming"], ["--ignore", "openapi"]])
 def test_syntax_fault_is_always_reported_and_the_other_files_are_checked(project, command, options):
     project({"torn.yaml": "openapi: 3.0.3\ninfo: ["})
@@ -79,6 +86,9 @@ def test_exit_code_follows_fail_on(command, arguments, status):
         ("faulty.yaml --forma=json", 'there is no option "--forma"; did you mean "--format"?'),
         ("faulty.yaml --format", "--format"),
         ("faulty.yaml --report lint.json", "FORMAT=FILE"),
+        ("faulty.yaml --output --fix", "--output has no value; write --output FILE"),
+        ("faulty.yaml --select=--", "--select has no value"),
+        ("faulty.yaml --baseline", "--baseline has no value"),
         ("rules naming", 'the argument "naming" is not expected'),
         ("explain", "RULE"),
         ("faulty.yaml --profile memind-v9", "memind-v1"),

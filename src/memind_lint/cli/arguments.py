@@ -42,18 +42,38 @@ class Parser(ArgumentParser):
         self.value("--config", "FILE", "The settings file, in the place of the nearest one.")
 
     def read(self, arguments: Sequence[str]) -> dict[str, Any]:
-        known, rest = self.parse_known_args(arguments)  # `rest` has the operands that follow an option
-        end = rest.index("--") if "--" in rest else len(rest)
-        for word in rest[:end]:
-            if word.startswith("-") and word != "-":
-                name = word.partition("=")[0]
-                self.error(f"there is no option {quote(name)}{suggestion(name, self._option_string_actions, 0.75)}")
-        given = vars(known)
-        if operands := rest[:end] + rest[end + 1 :]:
-            if not self._operands:
-                self.error(f"the argument {quote(operands[0])} is not expected")
-            given[self._operands] = given[self._operands] + operands
-        return given
+        options, operands = self._separate(arguments)
+        if self._operands:
+            return vars(self.parse_args(options)) | {self._operands: operands}
+        known, rest = self.parse_known_args([*options, "--", *operands])
+        if unexpected := [word for word in rest if word in operands]:
+            self.error(f"the argument {quote(unexpected[0])} is not expected")
+        return vars(known)
+
+    def _separate(self, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The options, each joined to its value, and the operands.
+
+        argparse takes no separate value that starts with a dash, and each version reads such words in its own way.
+        """
+        known, words = self._option_string_actions, iter(arguments)
+        options: list[str] = []
+        operands: list[str] = []
+        for word in words:
+            name, is_joined, value = word.partition("=")
+            if word == "--":
+                operands += words
+            elif word == "-" or not word.startswith("-"):
+                operands.append(word)
+            elif name not in known:
+                self.error(f"there is no option {quote(name)}{suggestion(name, known, 0.75)}")
+            elif known[name].nargs == 0:
+                options.append(word)
+            else:
+                value = value if is_joined else next(words, "--")
+                if value == "--" or (not is_joined and value.partition("=")[0] in known):
+                    self.error(f"{name} has no value; write {name} {known[name].metavar}")
+                options.append(f"{name}={value}")
+        return options, operands
 
     def error(self, message: str) -> NoReturn:
         raise LintError(f"{message}\nsee {self.prog} --help")
