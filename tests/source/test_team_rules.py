@@ -2,6 +2,8 @@
 
 import pytest
 
+from memind_lint import lint
+
 APP = """
     from fastapi import FastAPI, Header
     from pydantic import BaseModel
@@ -52,6 +54,25 @@ def test_python_rule_judges_what_code_tells(found, test, expected):
                 yield Problem(one, "Wrong; mend it")
     """
     assert lines(found, "rules/own.py", rule) == expected
+
+
+@pytest.mark.parametrize(
+    ("subject", "require", "expected"),
+    [
+        ("operation", "{method: [post, put]}", []),
+        ("operation", "{x-owner: {present: true}}", [9, 11]),
+        ("operation", "{statuses: {includes: '401'}}", [9, 11]),
+        ("response", "{schema.fields: {includes: data}}", [9, 11]),
+        ("endpoint", "{path: {starts-with: /open/}}", [13]),
+    ],
+)
+def test_a_check_that_code_leaves_open_is_counted_and_listed(write, subject, require, expected):
+    elsewhere = "    @app.get(company.PATH)\n    def other() -> Login: ...\n"
+    rule = f"id: acme/own\nsummary: Ours.\nfor: {subject}\nrequire: {require}\n"
+    write({"app.py": APP + elsewhere, "memind-lint.toml": 'rule-paths = ["rules"]', "rules/own.yaml": rule})
+    result = lint(sources="app.py", select=["acme", "lint/unknown-part"])
+    assert [one.line for one in result.findings if one.message.startswith("acme/own is not checked")] == expected
+    assert sum(count for noun, count in result.skipped.items() if noun.startswith("check(s)")) == len(expected)
 
 
 def test_an_endpoint_whose_prefix_is_unknown_has_the_segments_that_are_known(found):

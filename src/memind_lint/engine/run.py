@@ -37,12 +37,13 @@ class Listed:
 
     def __init__(self, items: Iterable[Any]) -> None:
         self._items = list(items)
+        self.noted_gaps: list[Gap] = []  # those that a rule has met
 
     def subjects(self, rule: Rule) -> list[Any]:
         return [item for item in self._items if type(item) is rule.subject and not isinstance(item, Gap)]
 
     def gaps(self) -> list[Gap]:
-        return [item for item in self._items if isinstance(item, Gap)]
+        return [item for item in self._items if isinstance(item, Gap)] + self.noted_gaps
 
 
 class Hit:

@@ -57,6 +57,7 @@ class Code:
             endpoint.is_paginated = self.results.is_paginated(endpoint)
         self.reached_by = self._reach()
         self.unread = self._unread()
+        self.noted_gaps: list[Gap] = []  # those that a rule has met
 
     def _settle_scope(self) -> bool:
         """Place each route whose whole path is known in or out of scope, and say whether any is under the prefixes."""
@@ -228,6 +229,7 @@ class Code:
             *self._uncompared(),
             *(one.gap for one in self.applications if one.doubt),
             *(gaps.of_outside(endpoint) for endpoint in self.all_endpoints if endpoint.is_outside),
+            *self.noted_gaps,
         ]
         distinct: dict[object, Gap] = {}  # a handler may serve several routes, and a generic type has many uses
         for gap in found:

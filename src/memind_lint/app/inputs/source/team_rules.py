@@ -1,10 +1,11 @@
-"""Runs a team's rules for documents on code. A rule is silent wherever it asks for what code does not tell."""
+"""Runs a team's rules for documents on code. Where a rule asks for what code does not tell, there is a gap."""
 
 from collections.abc import Mapping
 from copy import copy
 from typing import Any
 
 from memind_lint.core.errors import LintError
+from memind_lint.core.gaps import Unknown, UnknownError
 from memind_lint.core.problem import Problem, Problems
 from memind_lint.engine.rule import Rule
 from memind_lint.engine.run import Hit, Listed, run_rules
@@ -24,6 +25,7 @@ _DOCUMENTATION = frozenset((
     "security", "headers", "links", "discriminator",
 ))  # fmt: skip
 _READ_BY_THE_MODEL = ("x-nullable",)
+_NOT_TOLD = "check(s) that need what code does not tell"
 
 
 class _NotToldError(LintError):
@@ -68,8 +70,16 @@ def team_hits(rules: list[Rule], code: Code) -> list[Hit]:
         operation.raw = operation.node.raw
     unplaced = sum(endpoint.reach for endpoint in code.endpoints if not endpoint.is_placed)
 
+    def problems(rule: Rule) -> Problems:
+        document.noted_gaps.clear()
+        yield from document.problems(_cautious(rule, unplaced))
+        message = f"{rule.id} is not checked here, since the code does not tell all that it needs; check the document"
+        for gap in document.noted_gaps:
+            if (origin := document.origin(gap.address)) and origin.address.file.path:
+                code.noted_gaps.append(Unknown(origin.address, _NOT_TOLD, message, gap.reach))
+
     def in_code(rule: Rule) -> Rule:
-        return rule._replace(subject=Code, check=lambda _: document.problems(_cautious(rule, unplaced)), applies=None)
+        return rule._replace(subject=Code, check=lambda _: problems(rule), applies=None)
 
     originals = {rule.id: rule for rule in rules}
     hits = run_rules(map(in_code, rules), code, code.contract)
@@ -81,20 +91,25 @@ def team_hits(rules: list[Rule], code: Code) -> list[Hit]:
 def _cautious(rule: Rule, unplaced: int) -> Rule:
     """`unplaced` are the endpoints whose whole path is not known."""
 
-    def problems(subject: Any, contract: object) -> list[Problem]:
+    def problems(subject: Any, contract: object) -> tuple[list[Problem], bool]:
+        """Also whether the rule could read all that it asked for."""
         try:
-            return [hit.problem for hit in run_rules([rule], Listed([subject]), contract)]
+            hits = run_rules([rule], listed := Listed([subject]), contract)
         except _NotToldError:
-            return []
+            return [], False
+        return [hit.problem for hit in hits], not listed.noted_gaps
 
     def check(subject: Any, contract: object) -> Problems:
         if isinstance(subject, (Operation, Response)) and subject.reach & unplaced:
             return
-        found = problems(subject, contract)
+        found, is_whole = problems(subject, contract)
         if found and isinstance(subject, Operation):
-            lasting = {one.message for one in problems(_with_every_failure(subject), contract)}
+            lasting = {one.message for one in problems(_with_every_failure(subject), contract)[0]}
+            is_whole = is_whole and all(one.message in lasting for one in found)
             found = [one for one in found if one.message in lasting]
         yield from found
+        if not is_whole:
+            raise UnknownError
 
     return rule._replace(check=check, applies=None)
 
