@@ -35,7 +35,7 @@ NEWER = [
 INVALID = [
     "def f(:", "a = 1 +", "  a = 1", "else: pass", "print 'a'", "f(a=1, b)", "a = 'b", "a = 1\0", "class A[]: pass",
     "class A[T U]: pass", "class A[T:]: pass", "class A[*T: int]: pass", "type A", "type A[T]", "a = f'{b'",
-    "a = f'{}'", "a = f'{b c}'", "a = f'}'", "lazy a", "a = (1",
+    "a = f'{}'", "a = f'{b c}'", "a = f'}'", "lazy a", "a = (1", "a = f'{b!z}'", r"a = f'{b}\xz'",
 ]  # fmt: skip
 
 
@@ -142,3 +142,36 @@ def test_a_fault_in_an_imported_function_is_reported_if_it_can_matter(project, u
     project({"app.py": app, "lib.py": f"\ndef used():\n    {used}\ndef other():\n    {other}\n"})
     faults = [(one.file, one.line) for one in lint(sources=".").findings if one.rule == "source/syntax"]
     assert faults == ([("lib.py", line)] if line else [])
+
+
+def _field_faults(project, lib, encoding="utf-8", model="Item"):
+    app = f"from fastapi import FastAPI\nfrom lib import {model}, PATH\napp = FastAPI()\n"
+    project({"app.py": f"{app}@app.get(PATH)\ndef a() -> {model}: ...\n"})
+    Path("lib.py").write_bytes(f"{lib}\n    Bad_name: int\nfrom pydantic import BaseModel\n".encode(encoding))
+    found = lint(sources=".", select=["source/field-case", "source/syntax"]).findings
+    return [(one.line, *one.operations) for one in found]
+
+
+@pytest.mark.parametrize(
+    ("written", "path"),
+    [
+        (r'f"/open/\x61{"b"}\N{DIGIT ONE}é\144"', "/open/ab1éd"),
+        ('f"/open/\\\n{"a"}"', "/open/a"),
+        (r'rf"/open/\x61{"b"}"', r"/open/\x61b"),
+        (r'"/open/\ud800" f"\udc00"', "/open/??"),
+    ],
+)
+def test_escapes_in_a_path_are_read(project, written, path):
+    lib = f"PATH = {written}\nclass Item(BaseModel):"
+    assert _field_faults(project, lib) == [(lib.count("\n") + 2, f"GET {path}")]
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("latin-1", "é"), ("shift_jis", "表")])
+def test_a_coding_line_is_followed(project, encoding, word):
+    lib = f"# coding: {encoding}\nPATH = '/open/{word}'\nclass Item(BaseModel):"
+    assert _field_faults(project, lib, encoding) == _field_faults(project, lib) == [(4, f"GET /open/{word}")]
+
+
+def test_a_name_is_normalised_as_python_does(project):
+    name = "Size\N{MICRO SIGN}m"
+    assert _field_faults(project, f"PATH = '/open/a'\nclass {name}(BaseModel):", model=name) == [(3, "GET /open/a")]

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Container, Sequence
 from contextlib import suppress
+from importlib.util import decode_source
 from itertools import islice
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from memind_lint.load.read import Reader, decoded
 from memind_lint.load.workspace.paths import folders_above, is_within
 from memind_lint.load.workspace.search import files_below
 from memind_lint.scan.facts import Unread
-from memind_lint.scan.languages import CODE_EXTENSIONS, LANGUAGES, Language, language_of
+from memind_lint.scan.languages import CODE_EXTENSIONS, LANGUAGES, PYTHON, Language, language_of
 from memind_lint.scan.source_file import SourceFile
 from memind_lint.scan.unread_jvm import UNREAD_EXTENSIONS, unread_in_other_languages
 
@@ -117,7 +118,7 @@ class Files:
 
     def open(self, path: str) -> SourceFile:
         if path not in self.opened:
-            text = decoded(self.reader.content(path))
+            text = _decoded_source(path, self.reader.content(path))
             # Each language reads every kind of line break alike, and no line or column moves.
             text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
             self.opened[path] = SourceFile(path, self.reader.name(path), text)
@@ -125,6 +126,15 @@ class Files:
 
     def written_in(self, language: Language) -> list[SourceFile]:
         return [file for file in self.scanned if file.path.endswith(language.extensions)]
+
+
+def _decoded_source(path: str, content: bytes) -> str:
+    """A coding line counts only where the bytes are not UTF-8, since an editor hands over every text as that."""
+    text = decoded(content)
+    if "\N{REPLACEMENT CHARACTER}" in text and path.endswith(PYTHON.extensions):
+        with suppress(SyntaxError, ValueError, LookupError):
+            return decode_source(content)
+    return text
 
 
 def is_not_source(folder: str) -> bool:

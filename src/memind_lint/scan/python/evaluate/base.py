@@ -174,7 +174,7 @@ class BaseEvaluator(ABC):
             # `from . import admin` in a package's own `__init__.py` comes back here.
             self._exports[path, name] = inner = Module(below) if below else None
             file = self.modules.open(path) if path.endswith(".py") else None
-            may_bind = file and (name in file.text or (not inner and "*" in file.text))
+            may_bind = file and (name in file.text or not name.isascii() or (not inner and "*" in file.text))
             if file and may_bind and (frame := self.module_frame(file)):
                 found = self.variable(name, END, frame) or inner or self._through_stars(name, frame)
                 self._exports[path, name] = inner if inner and found is UNKNOWN else found

@@ -1,6 +1,7 @@
 """Turns the expressions of `ast` into the tree's."""
 
 import ast
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ from memind_lint.scan.python.syntax.tree import END, OPAQUE, Definition, Express
 
 _new = tuple.__new__  # makes the commonest nodes in a third of the time that calling their class takes
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Pow: "**", ast.BitOr: "|", ast.Mod: "%"}
+_ESCAPES = re.compile(r"(?a)\\(?:N\{[ -|]*\}|\w+|[\n\\'\"])").sub
 _EQUALITIES = (ast.Eq, ast.NotEq, ast.In, ast.NotIn, ast.Is, ast.IsNot)
 
 
@@ -103,7 +105,10 @@ class ExpressionReader:
         return _new(tree.DottedName, (self.read(node.value), node.attr, self.end(node) - len(node.attr)))
 
     def _constant(self, node: ast.Constant) -> Expression:
-        return _new(tree.Literal, (node.value, (self.start(node), self.end(node))))
+        value = node.value
+        if type(value) is str and not value.isascii():
+            value = value.encode(errors="replace").decode()  # no output can hold the lone surrogate in "\ud800"
+        return _new(tree.Literal, (value, (self.start(node), self.end(node))))
 
     def _formatted(self, node: Any) -> Expression:
         """F-strings are read from the text: 3.11 cannot parse all of them, and gives no places within them."""
@@ -117,12 +122,14 @@ class ExpressionReader:
                     parts.append(self.read_text(text[start:end], start + offset))
                 else:
                     plain = text[start:end].replace("{{", "{").replace("}}", "}")
+                    if "\\" in plain and "r" not in token.prefix:
+                        plain = _unescaped(plain, start + offset)
                     parts.append(tree.Literal(plain, (start + offset, end + offset)))
         return tree.Joined(parts)
 
     def _call(self, node: ast.Call) -> Expression:
         at = self.end(node.func)
-        while self.text[at - self.offset - 1] in "()[], \n":  # the callee's last word, as in `Reply[Item]()`
+        while at > self.offset and self.text[at - self.offset - 1] in "()[], \n":  # the callee's last word, as in `Reply[Item]()`
             at -= 1
         call = self.arguments(self.read(node.func), node.args, node.keywords, at)
         self.scope.calls.append(call)
@@ -224,6 +231,15 @@ class ExpressionReader:
     def _yield(self, node: Any) -> Expression:
         self.scope.yields = True
         return self.skim(node)
+
+
+def _unescaped(text: str, offset: int) -> str:
+    """The text between an f-string's fields. A backslash before a field stands for itself."""
+    try:
+        escaped = _ESCAPES(lambda found: found[0].encode().decode("unicode_escape"), text)
+    except UnicodeDecodeError as error:
+        raise InvalidSyntaxError(error.reason, offset) from None
+    return escaped.encode(errors="replace").decode()
 
 
 _READERS: dict[object, Callable[[ExpressionReader, Any], Expression]] = {

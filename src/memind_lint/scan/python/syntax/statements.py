@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from typing import Any
+from unicodedata import normalize
 
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.expressions import ExpressionReader
@@ -96,10 +97,10 @@ class StatementReader(ExpressionReader):
         """A definition with its name and type parameters. Only the text has the place of one, and in 3.11 the other."""
         header = _HEADER(self.text, self.start(node))
         assert header
-        defined = make(kind, header[1], header.span(1), self.scope)
+        defined = make(kind, normalize("NFKC", header[1]), header.span(1), self.scope)
         if header[2]:
             names = (_TYPE_PARAMETER(self.text, *item) for item in list_items(self.text, header.start(2)))
-            defined.type_parameters = [name[1] for name in names if name]
+            defined.type_parameters = [normalize("NFKC", name[1]) for name in names if name]
         return defined
 
     def _type_alias(self, node: Any) -> None:

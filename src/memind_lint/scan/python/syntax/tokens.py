@@ -11,6 +11,7 @@ _COMMENT_OR_QUOTE = "#.*|\"\"\"|\"|'''|'"
 _OPENING = re.compile(_COMMENT_OR_QUOTE).search
 _TOKEN = re.compile(rf"{_COMMENT_OR_QUOTE}|[=!<>]=|[][(){{}},:!=]|\b(?:for|as)\b").search
 _PREFIX = re.compile(r"\b(?i:[bft]r?|r[bft]?|u)\Z").search
+_CONVERSION = re.compile(r"![rsa](?>\s|#.*)*[:}]").match
 _BRACE = re.compile("[{}]").search
 
 
@@ -86,6 +87,8 @@ def _field(text: str, start: int) -> tuple[Span, int]:
     at = end = find_outside_brackets(text, start, ("=", "!", ":"))
     if text[end] == "=":
         at = find_outside_brackets(text, end, ("!", ":"))
+    if text[at] == "!" and not _CONVERSION(text, at):
+        raise SyntaxError
     while (brace := _BRACE(text, at)) and brace[0] == "{":
         _, at = _field(text, brace.end())
     if not brace:
