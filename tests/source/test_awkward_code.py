@@ -67,3 +67,10 @@ def test_damaged_examples_never_crash(project):
         assert all(finding.line >= 1 and finding.column >= 1 for finding in findings)
         unparsed += any(finding.rule == "source/syntax" for finding in findings)
     assert 0 < unparsed < 300
+
+
+@pytest.mark.parametrize(("written", "sent"), [(r"\ud83d\ude00", "\N{GRINNING FACE}"), (r"\ud800", "\ufffd")])
+def test_surrogates_in_a_java_string_are_joined_or_replaced(project, written, sent):
+    project({"C.java": "class A { public int Bad_name; }" + CONTROLLER % (f'"/open/v1/{written}"', "A")})
+    (finding,) = lint(sources=".", select=["source/field-case"]).findings
+    assert list(finding.operations) == [f"GET /open/v1/{sent}"]

@@ -175,3 +175,7 @@ def test_a_coding_line_is_followed(project, encoding, word):
 def test_a_name_is_normalised_as_python_does(project):
     name = "Size\N{MICRO SIGN}m"
     assert _field_faults(project, f"PATH = '/open/a'\nclass {name}(BaseModel):", model=name) == [(3, "GET /open/a")]
+
+
+def test_a_long_chain_of_mixed_operators_is_read():
+    assert len(parse("a = 1" + " + f() - g()" * 400).definitions[0].calls) == 800

@@ -140,7 +140,8 @@ class JavaEvaluator:
         site = site.bare
         kind, given = site.node.type, given or {}
         if kind in ("string_literal", "character_literal"):
-            return _ESCAPE(_unescaped, site.text[1:-1])
+            units = _ESCAPE(_unescaped, site.text[1:-1])  # an emoji is escaped as a pair of surrogates
+            return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if kind == "decimal_integer_literal":
             return int(site.text.rstrip("lL").replace("_", "")[:20])
         if kind == "decimal_floating_point_literal":

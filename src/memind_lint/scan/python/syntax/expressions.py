@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 from memind_lint.core.address import Span
@@ -129,7 +130,9 @@ class ExpressionReader:
 
     def _call(self, node: ast.Call) -> Expression:
         at = self.end(node.func)
-        while at > self.offset and self.text[at - self.offset - 1] in "()[], \n":  # the callee's last word, as in `Reply[Item]()`
+        while (
+            at > self.offset and self.text[at - self.offset - 1] in "()[], \n"
+        ):  # the callee's last word, as in `Reply[Item]()`
             at -= 1
         call = self.arguments(self.read(node.func), node.args, node.keywords, at)
         self.scope.calls.append(call)
@@ -173,11 +176,13 @@ class ExpressionReader:
     def _operation(self, node: ast.BinOp) -> Expression:
         """A long chain is read in a loop, since it nests as deep as it is long."""
         chain = [node]
-        while type(left := chain[-1].left) is ast.BinOp and type(left.op) is type(node.op):
+        while type(left := chain[-1].left) is ast.BinOp:
             chain.append(left)
-        operands = [self.read(left), *[self.read(link.right) for link in reversed(chain)]]
-        operator = _OPERATORS.get(type(node.op))
-        return tree.Operator(operator, operands) if operator else OPAQUE
+        result = self.read(left)
+        for operator, links in groupby(reversed(chain), lambda link: _OPERATORS.get(type(link.op))):
+            operands = [result, *[self.read(link.right) for link in links]]
+            result = tree.Operator(operator, operands) if operator else OPAQUE
+        return result
 
     def _logical(self, node: ast.BoolOp) -> Expression:
         operands = [*map(self.read, node.values)]
