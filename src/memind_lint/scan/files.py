@@ -5,8 +5,6 @@ import re
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from importlib.util import decode_source
-from itertools import islice
-from pathlib import Path
 
 from memind_lint.core.address import File
 from memind_lint.core.errors import LintError
@@ -153,7 +151,9 @@ def _is_java_package(folder: str) -> bool:
     """Whether a file in a folder declares a package that ends in the folder's name."""
     declares = re.compile(rf"package\s+(?:[\w.]+\.)?{re.escape(os.path.basename(folder))}\s*;".encode()).search
     with suppress(OSError):
-        return any(declares(path.read_bytes()) for path in islice(Path(folder).glob("*.java"), 1))
+        for name in (one for one in os.listdir(folder) if one.endswith(".java")):
+            with open(os.path.join(folder, name), "rb") as stream:
+                return bool(declares(stream.read()))
     return False
 
 

@@ -17,6 +17,7 @@ class Lombok:
     def __init__(self, evaluator: JavaEvaluator) -> None:
         self._evaluator = evaluator
         self._config = cache(self._read_config)
+        self._written = cache(_written_accessors)
 
     def accessors(self, declared: TypeDeclaration, field: str, notes: Annotations) -> Iterator[tuple[str, str, str]]:
         """For a field with these annotations: `Getter` or `Setter`, the method's name, and its access level."""
@@ -29,7 +30,7 @@ class Lombok:
             if not is_asked or level == "NONE" or field.startswith("$") or (kind == "Setter" and is_final):
                 continue
             name = self._name(declared, field, notes, kind)
-            own = {unit.name(one).lower() for one in declared.methods if len(parameters(one)) == (kind == "Setter")}
+            own = self._written(declared, kind)
             if name and own.isdisjoint(_spellings(name, field, unit.text(node.child_by_field_name("type")))):
                 yield kind, name, level
 
@@ -60,6 +61,10 @@ class Lombok:
             kept = [one for one in found.get(key.lower(), ()) if one != value] if operator else []
             found[key.lower()] = kept if operator == "-" else [*kept, value]
         return found
+
+
+def _written_accessors(declared: TypeDeclaration, kind: str) -> set[str]:
+    return {declared.unit.name(one).lower() for one in declared.methods if len(parameters(one)) == (kind == "Setter")}
 
 
 def _spellings(method: str, field: str, type_name: str) -> set[str]:

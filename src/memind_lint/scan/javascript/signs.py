@@ -27,9 +27,9 @@ _METHOD = r"(?:GET|POST|PUT|PATCH|DELETE)\b"
 _SERVERS = "express|fastify|koa|koa-router|@koa/router|hono|elysia|polka|restify|h3|itty-router|@hapi/hapi"
 _IMPORTS_SERVER = re.compile(rf"""["'](?:{_SERVERS})["']""").search
 _ADDS_ROUTE = re.compile(rf"""\.(?:{_ROUTE}|route\(\s*[{{\[])""").finditer
+_TAKES_REQUEST = re.compile(rf"""\.{_ROUTE}[^\n]{{0,200}}?\(\s*_?(?:req(?:uest)?\b[^,()]*,\s*re[sp]|ctx\b)""").finditer
 # Words of which a file must hold one, and how routes are written there.
 _ROUTES = (
-    (("req", "ctx"), rf"""\.{_ROUTE}[^\n]{{0,200}}?\(\s*_?(?:req(?:uest)?\b[^,()]*,\s*re[sp]|ctx\b)"""),
     (("Controller(", "@Route("), r"@(?:Controller|JsonController|Route)\("),
     (("GET", "POST", "PUT", "PATCH", "DELETE"),
      rf"export (?:(?:async )?function {_METHOD}|const {_METHOD}[^=\n]*= *[\w(])"),
@@ -79,7 +79,8 @@ def first_route(text: str) -> Span | None:
         one for words, pattern in _ROUTES if any(map(text.__contains__, words)) for one in re.finditer(pattern, text)
     ]
     added = list(_ADDS_ROUTE(text))
-    for match in (*found, *(added if added and _IMPORTS_SERVER(text) else ())):
+    found = [*_TAKES_REQUEST(text), *found, *(added if _IMPORTS_SERVER(text) else ())] if added else found
+    for match in found:
         if not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].lstrip().startswith(("//", "*", "/*")):
             return None if _MOCKS(text) else (match.start(), min(match.end(), match.start() + 20))
     return None

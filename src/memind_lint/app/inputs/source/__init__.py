@@ -7,7 +7,6 @@ from memind_lint.app.inputs.checker import Checker
 from memind_lint.app.inputs.documents import served_documents
 from memind_lint.app.inputs.source.by_profile import plans_by_profile
 from memind_lint.app.inputs.source.input import CodeInput, DriftInput, UnparsedInput
-from memind_lint.app.inputs.source.linking import generator_of, link
 from memind_lint.app.inputs.source.scanning import scan_files
 from memind_lint.app.partial_result import PartialResult
 from memind_lint.app.plan import Plan
@@ -59,6 +58,8 @@ def check(checker: Checker) -> Iterator[PartialResult]:
 
             yield from check_against(one, own)
         if code.documented.documents:
+            from memind_lint.app.inputs.source.linking import link
+
             link(one, own)
         checker.kept += [pair for pair in one.kept if pair not in checker.kept]
 
@@ -113,6 +114,8 @@ def code_of(checker: Checker) -> Code:
 
 def generated_documents(plan: Plan) -> dict[str, str]:
     """The framework that each generated document comes from, by the document's path."""
+    from memind_lint.app.inputs.source.linking import generator_of
+
     try:
         code = code_of(Checker(plan))
     except NoCodeError:

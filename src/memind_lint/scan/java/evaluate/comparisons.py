@@ -21,8 +21,9 @@ class ComparisonSearch:
 
     def comparisons(self, field: str) -> Iterator[Comparison]:
         # `code` or `getCode`. The pattern opens with the letters that they share, which lets the search skip to them.
+        # Javadoc's `{@code` and `<code>` are in most files, and are no reason to parse one.
         tail = field[1:]
-        mentions = rf"{tail}\b(?:(?<=\b{field})|(?<=\bget{field.title()}))"
+        mentions = rf"{tail}\b(?:(?<=\b{field})(?<!@{field})(?!(?<=[</]{field})>)|(?<=\bget{field.title()}))"
         for unit in self._project.matching(tail, mentions):
             for test in around(rf"{'|'.join(sorted(_EQUALITIES, key=len, reverse=True))}|[=!]=", unit):
                 sides = [*test.fields("left", "right", "object"), *test.arguments]

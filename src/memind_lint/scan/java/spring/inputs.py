@@ -21,6 +21,7 @@ from memind_lint.scan.java.spring.pageable import Pageable
 from memind_lint.scan.java.syntax.sites import Site
 from memind_lint.scan.java.syntax.units import CALLABLES, Annotation, Annotations, chosen, parameters
 from memind_lint.scan.keywords import NO_KEYWORDS, Keywords
+from memind_lint.scan.text_search import AnyOf
 from memind_lint.scan.wire_type import UNKNOWN, WireType, array_of
 
 _LOCATIONS = {
@@ -253,10 +254,9 @@ class InputReader:
     def _converted_types(self) -> set[str]:
         """The types that the project converts from text itself."""
         texts = (file.text for file in self._project.scanned if "Converter" in file.text or "Formatter<" in file.text)
-        converts = re.compile(
-            r"\b(?:Converter(?:Factory)?<String,\s*|Formatter<|addConverter\(String\.class,\s*)([\w.]+)"
-        )
-        names = {name.removesuffix(".class").rpartition(".")[2] for text in texts for name in converts.findall(text)}
+        openings = (r"Converter(?:Factory)?<String,\s*", "Formatter<", r"addConverter\(String\.class,\s*")
+        converts = AnyOf(*(rf"\b{one}([\w.]+)" for one in openings)).matches
+        names = {one[1].removesuffix(".class").rpartition(".")[2] for text in texts for one in converts(text)}
         return names - {"String"}
 
 

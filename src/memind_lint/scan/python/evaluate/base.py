@@ -67,7 +67,7 @@ class BaseEvaluator(ABC):
         """A run of a function. Without `arguments`, nothing is known of what it is given, and defaults do not apply."""
 
     def force(self, lazy: LazyValue | None) -> Value:
-        return self.evaluate(*lazy) if isinstance(lazy, Unevaluated) else lazy or UNKNOWN
+        return self.evaluate(lazy.expression, lazy.frame) if isinstance(lazy, Unevaluated) else lazy or UNKNOWN
 
     def each(self, lazy: LazyValue | None) -> list[Value]:
         """The items of a list, or else the value itself; of alternatives, all."""
@@ -130,6 +130,8 @@ class BaseEvaluator(ABC):
         bindings = definition.bindings.get(name, [])
         if not bindings and definition.kind != "function":
             return None
+        if bindings and (last := bindings[-1]).at <= at <= last.block[0] and last.value is not None:
+            return self.bound(last, frame)  # as for most names
         reaching: list[Value] = []
         for index in range(bisect_right(bindings, at, key=_OFFSET) - 1, -1, -1):
             binding = bindings[index]
@@ -145,11 +147,11 @@ class BaseEvaluator(ABC):
         return either(reversed(reaching)) if reaching else None
 
     def bound(self, binding: Binding, frame: Frame) -> Value:
-        frame = frame.holding(binding.span[0])
-        if id(binding) not in frame.known:
-            frame.known[id(binding)] = UNKNOWN  # while it is worked out, in case it depends on itself
-            frame.known[id(binding)] = self.assigned(binding, frame)
-        return frame.known[id(binding)]
+        frame, key = frame.holding(binding.span[0]), id(binding)
+        if key not in frame.known:
+            frame.known[key] = UNKNOWN  # while it is worked out, in case it depends on itself
+            frame.known[key] = self.assigned(binding, frame)
+        return frame.known[key]
 
     def defined(self, definition: Definition, outer: Frame) -> Value | None:
         """The class or function that a definition makes in the frame around it."""

@@ -21,20 +21,21 @@ _WORDS = re.compile(r"\w+").findall
 def imported_beyond(modules: Modules) -> list[SourceFile]:
     """The imported files. Imports are read from the text, since parsing every module would be many times slower."""
     reached, paths = list(modules.scanned), {file.path for file in modules.scanned}
-    seen: set[object] = set()
+    found_by_origin: dict[object, str | None] = {}
     with_packages = cache(_with_packages)
     for file in reached:
         folder = os.path.dirname(file.path)
         for module, members in _imports_in(file.text):
             # Most imports are written in many files, and mean the same in each.
             names = with_packages(module)
-            if not names or (key := (modules.origin(names[0], folder), module, members)) in seen:
+            if not names:
                 continue
-            seen.add(key)
-            found = [modules.find_from(one, folder) for one in names]
-            if found[-1] and not is_plain_module(found[-1]):  # a member of a package may be a module
-                start = module if module.endswith(".") else f"{module}."
-                found += [modules.find_from(start + name, folder) for name in _WORDS(members)]
+            found = []
+            if (key := (modules.origin(names[0], folder), module)) not in found_by_origin:
+                found = [modules.find_from(one, folder) for one in names]
+                found_by_origin[key] = found[-1]
+            if (last := found_by_origin[key]) and not is_plain_module(last):  # a member of a package may be a module
+                found += [modules.submodule(last, name) for name in _WORDS(members)]
             for path in found:
                 if path and path not in paths and path.endswith(".py") and os.path.isfile(path):
                     paths.add(path)

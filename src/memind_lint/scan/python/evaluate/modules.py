@@ -38,6 +38,7 @@ class Modules:
         self._trees: dict[SourceFile, Tree | None] = {}
         self.find_from = cache(self._find)
         self._roots = cache(self._roots_for)
+        self._folder_of = cache(os.path.dirname)
         self._resolved = cache(files.reader.resolve)
         self._names = cache(self._list)
         self._below = cache(self._find_below)
@@ -64,7 +65,7 @@ class Modules:
 
     def find(self, module: str, importer: str) -> str | None:
         """The path of a module's file, or of its folder if it is a package without `__init__.py`."""
-        return self.find_from(module, os.path.dirname(importer))
+        return self.find_from(module, self._folder_of(importer))
 
     def origin(self, package: str, folder: str) -> object:
         """What decides, beside its text, where an import of a top-level package or a relative import leads."""

@@ -33,6 +33,7 @@ from memind_lint.scan.python.routes.registry import Registry
 from memind_lint.scan.python.routes.routers import Route, Router
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, last_name
+from memind_lint.scan.text_search import line_before
 from memind_lint.scan.wire_type import STRING
 
 # Libraries that are handed an application, or add middleware to it, and leave its error answers alone.
@@ -45,9 +46,10 @@ _HARMLESS = {
 }  # fmt: skip
 _HANDLES_ERRORS = re.compile("Exception|Error|Problem").search
 _REGISTERING = EXCEPTION_ADDERS | EXCEPTION_DECORATORS
-_REGISTERS = re.compile(rf"(?m)^[^#\n]*\.(?:{'|'.join(sorted(_REGISTERING))})\(").search
+_REGISTRATIONS = re.compile(rf"\.(?:{'|'.join(sorted(_REGISTERING))})\(").finditer
 _OWN_HANDLING = (
-    r"\.e(?:xception_handlers|rror_handler_spec)\b",
+    r"\.exception_handlers\b",
+    r"\.error_handler_spec\b",
     "json_errors",
     r"def get_route_handler\([\s\S]{0,2000}?\bexcept\b",
     r"class \w+\([\w.]*(?:API|Api|Flask|Quart|Litestar)\)[\s\S]*?def (?:handle_(?:user_|http_)?exception|on_exception|"
@@ -114,7 +116,7 @@ class Applications:
     def never_run(self) -> dict[Definition, Frame]:
         """The functions that register handlers on the application that they are handed, and that nothing calls."""
         found: dict[Definition, Frame] = {}
-        for frame in self._usages.definitions("andler(", _REGISTERS):
+        for frame in self._usages.definitions("andler(", _registers):
             function = frame.definition
             if function.kind == "function" and not function.decorators and frame.outer and not frame.outer.outer:
                 called = (one.callee for one in function.calls if last_name(one) in _REGISTERING)
@@ -129,16 +131,20 @@ class Applications:
         """Whether the code may find functions without naming them."""
         return mentions(self._modules, *_FINDS_FUNCTIONS)
 
+    @cached_property
+    def _has_untraced_handling(self) -> bool:
+        traced = {one.frame.file for one in self._registry.registrations if one.frame}
+        traced.update(frame.file for frame in self.never_run.values())
+        registering = self._modules.matching("andler(", _registers)
+        return not traced.issuperset(registering) or mentions(self._modules, *_OWN_HANDLING)
+
     def _doubt(self, app: Router, made: Arguments, handled: set[object]) -> str:
         modules, given = self._modules, app.arguments
         if not modules.files.is_in_sources(made.named.frame.file.path):
             return "its file was given alone, and another may register handlers"
         if UNKNOWN in handled or not (given and given.named.is_whole):
             return "what it handles could not be worked out"
-        traced = {one.frame.file for one in self._registry.registrations if one.frame}
-        traced.update(frame.file for frame in self.never_run.values())
-        texts = (one.text for one in modules.scanned if one not in traced and "andler(" in one.text)
-        if any(map(_REGISTERS, texts)) or mentions(modules, *_OWN_HANDLING):
+        if self._has_untraced_handling:
             return "it handles errors in a way that is not followed"
         if any(self._may_replace_errors(one) for one in self._middleware):
             return "its middleware may replace error answers"
@@ -208,6 +214,10 @@ class Applications:
     def _may_be(self, app: Router, value: Value) -> bool:
         router = self._registry.router(value)
         return bool(router and router.is_app and router.framework is app.framework)
+
+
+def _registers(text: str) -> bool:
+    return any("#" not in line_before(text, one.start()) for one in _REGISTRATIONS(text))
 
 
 def _hands_on(name: str, text: str) -> bool:

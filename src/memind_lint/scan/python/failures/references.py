@@ -14,10 +14,10 @@ def texts(modules: Modules) -> list[str]:
 
 
 def mentions(modules: Modules, *patterns: str) -> bool:
-    return any(map(AnyOf(*patterns), texts(modules)))
+    return bool(patterns) and any(map(AnyOf(*patterns), texts(modules)))
 
 
 def is_used(modules: Modules, name: str) -> bool:
     """Whether anything but its definition, a plain import or a comment has the name. A string counts."""
-    use = re.compile(rf"(?<!def )(?<!class )\b{re.escape(name)}\b").search
+    use = AnyOf(rf"\b{name}\b(?<!def {name})(?<!class {name})")
     return any(f"{name} as " in text or use(_NO_USE("", text)) for text in texts(modules) if name in text)

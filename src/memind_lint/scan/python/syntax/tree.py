@@ -232,6 +232,6 @@ def variable_name(target: Expression) -> str | None:
 
 def last_name(expression: Expression | Definition | None) -> str:
     """`get` for `router.get`, `router.get(...)` and `get[T]`."""
-    while isinstance(expression, (Call, Index)):
+    while type(expression) is Call or type(expression) is Index:
         expression = expression[0]
-    return expression.name if isinstance(expression, (Name, DottedName)) else ""
+    return expression.name if type(expression) is Name or type(expression) is DottedName else ""
