@@ -183,6 +183,14 @@ def test_a_json_schema_that_doubles_its_work_at_each_level_stops_the_run(with_ru
     assert "rule.yaml:4: require.x-deep.json-schema: this schema applies more than 2,000" in refusal("openapi.json")
 
 
+def test_unevaluated_keywords_inside_one_another_double_the_work_too(with_rule):
+    schema = {"properties": {"a": True}}
+    for _ in range(12):
+        schema = {"allOf": [schema], "unevaluatedProperties": False}
+    with_schema(with_rule, schema, depth=1)
+    assert "more than 2,000 subschemas" in refusal("openapi.json")
+
+
 def test_a_recursive_json_schema_is_followed_to_any_depth(with_rule):
     tree = {"type": ["object", "array"], "items": AGAIN, "patternProperties": {"^a": AGAIN, "^b": AGAIN}}
     with_schema(with_rule, {**tree, "additionalProperties": AGAIN}, depth=40)

@@ -15,18 +15,26 @@ def require_bounded(written: ConfigValue, value: Any) -> None:
     """Follows the schema through the value, taking every branch that the validator might."""
     pending = [([written.value], value)]
     while pending:
-        applied, value = pending.pop()
-        for schema in applied:
-            applied += _on_same_value(schema, written) if type(schema) is dict else ()
-            if len(applied) > _MOST_SUBSCHEMAS:
-                cause = f"this schema applies more than {_MOST_SUBSCHEMAS:,} subschemas to one value"
-                raise written.mistake((), f'{cause}; let fewer of its "$ref"s lead to the same place')
-        schemas = [one for one in applied if type(one) is dict]
+        starts, value = pending.pop()
+        schemas = _all_on_value(starts, written)
         if type(value) is dict and (of_names := [one["propertyNames"] for one in schemas if "propertyNames" in one]):
             pending.append((of_names, ""))
         for key, member in value.items() if type(value) is dict else enumerate(value) if type(value) is list else ():
             if inner := [part for schema in schemas for part in _on_member(schema, key) if type(part) is dict]:
                 pending.append((inner, member))
+
+
+def _all_on_value(starts: list[Any], root: ConfigValue) -> list[dict[str, Any]]:
+    """These schemas, and all that they apply to the same value, once for each route to it."""
+    applied, count = [(schema, 1) for schema in starts if type(schema) is dict], 0
+    for schema, times in applied:
+        if (count := count + times) > _MOST_SUBSCHEMAS:
+            cause = f"this schema applies more than {_MOST_SUBSCHEMAS:,} subschemas to one value"
+            advice = 'let fewer "$ref"s lead to the same place, and nest fewer "unevaluated" keywords'
+            raise root.mistake((), f"{cause}; {advice}")
+        runs = 2 if "unevaluatedProperties" in schema or "unevaluatedItems" in schema else 1
+        applied += [(part, times * runs) for part in _on_same_value(schema, root) if type(part) is dict]
+    return [schema for schema, _ in applied]
 
 
 def _on_same_value(schema: dict[str, Any], root: ConfigValue) -> Iterator[Any]:
