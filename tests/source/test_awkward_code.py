@@ -27,6 +27,7 @@ CONTROLLER = "@RestController class C { @GetMapping(%s) %s a() { return null; } 
         APP + 'p0 = "/ab"\n' + "".join(f"p{i + 1} = p{i} + p{i}\n" for i in range(50)) + "@app.get(p50)\ndef a(): ...",
         APP + "r0 = app\n" + "".join(DOUBLING.format(i + 1, i) for i in range(50)) + ROUTE % "str",
         APP + "app.include_router(app)\n" + ROUTE % "str",
+        APP + 'app.middleware("http")(lambda request, call_next: Response(status_code=401))\n' + ROUTE % "str",
         APP + "x = " + " + ".join("1" * 3000) + "\ny = a" + ".b()" * 100 + "\n" + ROUTE % "str",
         APP + "x = " + "[" * 2000 + "]" * 2000 + "\n",
         APP + "if a: pass\n" + "elif a: pass\n" * 400 + ROUTE % "str",

@@ -35,7 +35,8 @@ def imported_beyond(modules: Modules) -> list[SourceFile]:
                 found = [modules.find_from(one, folder) for one in names]
                 found_by_origin[key] = found[-1]
             if (last := found_by_origin[key]) and not is_plain_module(last):  # a member of a package may be a module
-                found += [modules.submodule(last, name) for name in _WORDS(members)]
+                start = module if module.endswith(".") else f"{module}."
+                found += [modules.find_from(start + name, folder) for name in _WORDS(members)]
             for path in found:
                 if path and path not in paths and path.endswith(".py") and os.path.isfile(path):
                     paths.add(path)

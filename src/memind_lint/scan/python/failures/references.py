@@ -19,5 +19,6 @@ def mentions(modules: Modules, *patterns: str) -> bool:
 
 def is_used(modules: Modules, name: str) -> bool:
     """Whether anything but its definition, a plain import or a comment has the name. A string counts."""
-    use = AnyOf(rf"\b{name}\b(?<!def {name})(?<!class {name})")
+    word = re.escape(name)
+    use = re.compile(rf"{word}\b(?<!\w{word})(?<!def {word})(?<!class {word})").search
     return any(f"{name} as " in text or use(_NO_USE("", text)) for text in texts(modules) if name in text)
