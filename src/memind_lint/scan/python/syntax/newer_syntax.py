@@ -18,7 +18,7 @@ Replacement = tuple[int, str]  # an offset, and what to write over the text ther
 _GAP = r"(?:[ \t]|\\\n)"
 _GENERIC = AnyOf(*(rf"{keyword}{_GAP}+\w+{_GAP}*\[" for keyword in ("def", "class"))).matches
 _ALIAS = re.compile(rf"type([ \t]){_GAP}*\w+{_GAP}*").finditer
-_USUAL = AnyOf(r"type (?<=\ntype )", r"class \w+\[", r"except [\w.]+,")
+_USUAL = AnyOf(r"type (?<=\ntype )", r"class \w+\[", r"def \w+\[", r"except [\w.]+,")
 _EQUALS = re.compile(rf"{_GAP}*=(?!=)").match
 _TYPE_PARAMETER = re.compile(r"(?:\*\*?\s*\w+\s*(?:=.*)?|\w+\s*(?:[:=].*)?)").fullmatch
 _EXCEPT = re.compile(r"except\b(?<!\wexcept)").finditer
