@@ -252,7 +252,7 @@ def snake_api(**odd):
     ("odd", "reported"),
     [
         ({"enum": ["KG", "G", "OZ"]}, 0),
-        ({"enum": ["KG", "G"]}, 2),
+        ({"enum": ["L", "G"]}, 2),
         ({"enum": ["YYYY-MM-DD", "h:mm A", "MM-X"]}, 1),
         ({"enum": ["de", "fr", "zh-hans", "sr-latn"]}, 0),
         (record(**{f"claim{at}Name": TEXT for at in range(9)}, is_on=TEXT), 9),
@@ -461,6 +461,13 @@ def with_fields(*objects):
         ["pdf", "svg-editable"],
         ["languagesIso639_1"],
         ["self-harm", "hate/mild", "hate/severe"],
+        ["IP", "is_on"],
+        ["Acme__Key", "is_on"],
+        ["IOSSNumber", "is_on"],
+        ["stripeToken", "is_on"],
+        ["Key", "Value", "is_on"],
+        ["anonymousId", "sessionId", "type"],
+        ["red wine", "beer"],
     ],
 )
 def test_names_from_elsewhere_are_allowed_beside_a_slip(drafted, names):
@@ -470,7 +477,7 @@ def test_names_from_elsewhere_are_allowed_beside_a_slip(drafted, names):
 
 def test_keys_of_a_map_by_an_enum_are_allowed(drafted):
     api = with_fields(
-        record(state={"enum": ["Open", "Done"]}), record(Open=TEXT, Done=TEXT), record(Lost=TEXT, Done=TEXT)
+        record(state={"enum": ["Open", "Done"]}), record(Open=TEXT, Done=TEXT), record(Lost=TEXT, Done=TEXT, is_on=TEXT)
     )
     (message,) = drafted(api, "naming/field-case")[1]
     assert '"Lost"' in message
@@ -613,7 +620,7 @@ def test_page_that_only_says_whether_there_is_more_needs_no_total(drafted, other
     ("path", "name", "reported"), [("/b", "Card", 2), ("/stripe/b", "Card", 0), ("/b", "SlackCard", 0)]
 )
 def test_object_of_another_service_keeps_its_names(drafted, path, name, reported):
-    api = {f"GET {path}": answering({"$ref": name}), "schemas": {name: record(expMonth=TEXT, expYear=TEXT)}}
+    api = {f"GET {path}": answering({"$ref": name}), "schemas": {name: record(expMonth=TEXT, expYear=TEXT, is_on=TEXT)}}
     assert len(drafted(with_fields() | api, "naming/field-case")[1]) == reported
 
 
@@ -718,12 +725,6 @@ def test_report_on_health_is_the_same_when_it_is_bad(drafted, status, reported):
     assert len(drafted(api, "envelope/error")[1]) == reported
 
 
-@pytest.mark.parametrize(("uses", "reported"), [(3, 3), (4, 0)])
-def test_initials_that_recur_are_a_habit(drafted, uses, reported):
-    api = with_fields(*(record(IP=TEXT, **{f"usual_{at}": TEXT}) for at in range(uses)))
-    assert len(drafted(api | {f"GET /b{at}": answering(record(b=TEXT)) for at in range(5)}, "naming")[1]) == reported
-
-
 def test_payload_that_a_page_does_not_require_is_one_finding(drafted):
     def paged(at):
         rows = {"type": "array", "items": record(**{f"f{at}": TEXT})}
@@ -732,3 +733,157 @@ def test_payload_that_a_page_does_not_require_is_one_finding(drafted):
     api = {f"GET /a{at}": paged(at) for at in range(9)}
     api["GET /a0"]["responses"]["200"]["schema"]["required"] = ["links"]
     assert len(drafted(api, ("envelope/success", "pagination"))[1]) == 1
+
+
+@pytest.mark.parametrize(
+    "names", [["oddOne", "type"], ["oddOne", "oddTwo", "is_on"], ["oddOne", "odd-two"], ["red wine", "is_on"], ["ID"]]
+)
+def test_slips_in_an_object_that_has_no_style_of_its_own_are_reported(drafted, names):
+    messages = drafted(with_fields(record(**dict.fromkeys(names, TEXT))), "naming/field-case")[1]
+    assert len(messages) == len(set(names) - {"type", "is_on"})
+
+
+@pytest.mark.parametrize(
+    ("values", "reported"),
+    [
+        (["simple", "AI"], 0),
+        (["simple", "NEW"], 1),
+        (["plain", "key-6VMVochwUWo"], 0),
+        (["mail", "sAMAccountName"], 0),
+        (["givenName", "userPrincipalName"], 0),
+        (["given_name", "userPrincipalName"], 1),
+        (["TCP", "ICMP"], 0),
+        (["ACCEPT", "DROP"], 0),
+    ],
+)
+def test_values_that_are_no_words_of_the_owner_are_allowed(drafted, values, reported):
+    assert len(drafted(snake_api(odd={"enum": values}), "naming")[1]) == reported
+
+
+@pytest.mark.parametrize(("copies", "reported"), [(9, 9), (10, 0)])
+def test_value_that_is_declared_often_is_a_habit(drafted, copies, reported):
+    api = snake_api(**{f"copy_{at}": {"enum": ["day", "half year"]} for at in range(copies)})
+    assert len(drafted(api, "naming")[1]) == reported
+
+
+def test_field_and_value_may_name_each_other(drafted):
+    api = with_enums(*([f"is-{at}"] for at in range(20)), ["plain", "usual_1"], ["plain", "odd_one"])
+    api |= with_fields(record(**{"is-1": TEXT, "is_on": TEXT}))
+    (message,) = drafted(api, "naming")[1]
+    assert "odd_one" in message
+
+
+def test_parameter_may_be_spelt_as_its_resource_or_its_key_is(drafted):
+    names = ["priceBook_id", "search.scan.PatientID", "oddOne", *(f"by_{at}" for at in range(20))]
+    api = {"GET /priceBooks": {"parameters": [{"name": name} for name in names]}}
+    (message,) = drafted(api, "naming/parameter-case")[1]
+    assert "oddOne" in message
+
+
+@pytest.mark.parametrize(("count", "reported"), [(9, 9), (10, 0)])
+def test_many_odd_parameters_of_one_operation_are_a_vocabulary(drafted, count, reported):
+    names = [*(f"by_{at}" for at in range(50)), *(f"shop{at}Key" for at in range(count))]
+    api = {"GET /a": {"parameters": [{"name": name} for name in names]}}
+    assert len(drafted(api, "naming/parameter-case")[1]) == reported
+
+
+@pytest.mark.parametrize(("uses", "reported"), [(1, 2), (3, 0)])
+def test_few_parameters_that_are_much_used_show_that_there_is_no_style(drafted, uses, reported):
+    api = {f"GET /b{at}": {"parameters": [{"name": "fromDay"}, {"name": "toDay"}]} for at in range(uses)}
+    api |= {"GET /c": {"parameters": [{"name": f"by_{at}"} for at in range(6)]}}
+    assert len(drafted(with_fields() | api, "naming/parameter-case")[1]) == reported
+
+
+@pytest.mark.parametrize(("start", "reported"), [("Acme", 0), ("Update", 4)])
+def test_part_of_an_api_may_have_a_style_of_its_own(drafted, start, reported):
+    schemas = {f"{start}Thing{at}": record(**{f"odd{at}Name": TEXT}) for at in range(4)}
+    api = with_fields(*({"$ref": name} for name in schemas)) | {"schemas": schemas}
+    assert len(drafted(api, "naming/field-case")[1]) == reported
+
+
+def test_keys_of_links_and_names_of_another_service_are_allowed(drafted):
+    link = record(href=TEXT)
+    api = with_fields(record(self=link, nextStep=link), {"$ref": "SlackUser"}, record(oddOne=TEXT))
+    (message,) = drafted(api | {"schemas": {"SlackUser": record(realName=TEXT)}}, "naming/field-case")[1]
+    assert "oddOne" in message
+
+
+def test_status_of_what_is_not_implemented_is_not_required(drafted):
+    api = {f"GET /a{at}": {"responses": {"200": {}, "500": {}, "501": {}}} for at in range(9)} | {"GET /b": {}}
+    assert drafted(api, "errors")[0]["required-statuses"] == [500]
+
+
+@pytest.mark.parametrize(("summary", "reported"), [("Push notification", 0), ("Sign up", 1)])
+def test_webhook_that_is_written_as_a_path_is_exempt(drafted, summary, reported):
+    api = {f"POST /a{at}": {"responses": {"200": {}, "429": {}}} for at in range(9)}
+    api |= {"POST /b": {"summary": summary, "security": []}, "document": {"security": [{"key": []}]}}
+    assert len(drafted(api, "errors/common-responses")[1]) == reported
+
+
+def enveloped_list(at, *inputs, **meta):
+    rows = {"type": "array", "items": record(**{f"f{at}": TEXT})}
+    return {"parameters": [{"name": name} for name in inputs], **answering(record(data=rows, meta=record(**meta)))}
+
+
+@pytest.mark.parametrize(("figure", "inputs", "reported"), [("next", [], 1), ("next", ["limit"], 1), ("page", [], 2)])
+def test_list_that_is_answered_whole_does_not_switch_paging_off(drafted, figure, inputs, reported):
+    api = {f"GET /a{at}": enveloped_list(at, "offset", "limit", **{figure: TEXT}) for at in range(9)}
+    api["GET /whole"] = enveloped_list(9, *inputs, **{figure: TEXT})
+    api["GET /slip"] = enveloped_list(10, "offset", "perPage", **{figure: TEXT})
+    profile, messages = drafted(api, "pagination/parameters")
+    assert (len(messages), profile["pagination"].get("optional", False)) == (reported, figure == "next")
+
+
+def test_record_with_links_and_a_list_is_no_page(drafted):
+    api = {f"GET /a{at}": listing(f"parts{at}", "offset", links=record(next=TEXT)) for at in range(9)}
+    api["GET /b"] = listing("tags", id=TEXT, links=record(self=TEXT))
+    profile, messages = drafted(api, "pagination")
+    assert ("optional" in profile["pagination"], messages) == (False, [])
+
+
+@pytest.mark.parametrize(("inputs", "reported"), [([], 0), (["page"], 1)])
+def test_branch_beside_a_page_is_none_unless_pages_are_asked_for(drafted, inputs, reported):
+    api = {f"GET /a{at}": listing("rows", "page", total={"type": "integer"}) for at in range(9)}
+    either = {"anyOf": [record(state=TEXT), record(rows=TEXTS, total={"type": "integer"})]}
+    api["POST /b"] = {"parameters": [{"name": name} for name in inputs], **answering(either)}
+    assert len(drafted(api, "pagination/page-result")[1]) == reported
+
+
+def test_item_without_a_needed_member_is_just_an_object(drafted):
+    def failing(item):
+        return {"responses": {"400": {"schema": record(errors={"type": "array", "items": item})}}}
+
+    items = [{"properties": dict.fromkeys(names, TEXT)} for names in ["a"] * 7 + ["b"] * 2]
+    api = {f"GET /a{at}": failing(item) for at, item in enumerate([*items, TEXT])}
+    assert drafted(api, "envelope/error")[1] == ['"errors" must have items that are each an object']
+
+
+def test_mark_of_no_result_is_no_business_code(drafted):
+    api = {f"GET /a{at}": answering(record(data=record(**{f"f{at}": TEXT}))) for at in range(9)}
+    api |= {f"DELETE /a{at}": answering(record(success=TEXT)) for at in range(2)}
+    api["GET /b"] = answering(record(data=record(g=TEXT), success=TEXT))
+    profile, _ = drafted(api, "envelope")
+    assert "success" in profile["shapes"]["success"]["members"].keys() - set(profile["business-codes"])
+
+
+def test_parameter_that_no_operation_takes_is_allowed(drafted):
+    names = [{"name": name} for name in ("oddOne", *(f"by_{at}" for at in range(20)))]
+    unused = {"name": "Endpoint", "in": "query", "schema": TEXT}
+    (message,) = drafted({"GET /a": {"parameters": names}, "components": {"parameters": {"a": unused}}}, "naming")[1]
+    assert "oddOne" in message
+
+
+@pytest.mark.parametrize(("uses", "reported"), [(3, 3), (4, 0)])
+def test_name_that_recurs_in_paths_may_follow_the_fields(drafted, uses, reported):
+    names = [*(f"b{at}Id" for at in range(9)), *["job_key"] * uses]
+    api = {
+        f"GET /b{at}/{{{name}}}": {"parameters": [{"name": f"by_{at}"}, {"name": name, "in": "path", "required": True}]}
+        for at, name in enumerate(names)
+    }
+    assert len(drafted(with_fields() | api, "naming/parameter-case")[1]) == reported
+
+
+def test_command_may_be_run_together_with_its_object(drafted):
+    api = {f"GET /a{at}": answering(record(**{f"f{at}": TEXT})) for at in range(9)}
+    api |= {key: {"responses": {"200": {}}} for key in ("GET /verifyotp", "GET /verifications")}
+    assert len(drafted(api, "operation/success-response")[1]) == 1

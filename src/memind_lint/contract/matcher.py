@@ -191,7 +191,7 @@ def _unmet_demand(wire: Wire, member: Member) -> str | None:
 
 def _wanted(member: Member) -> str:
     kind = article("date-time string" if member.type == "date-time" else member.type)
-    return f"{kind} {member.shape.outline}" if member.shape else kind
+    return f"{kind} {member.shape.outline}" if member.shape and member.shape.outline != "{}" else kind
 
 
 def _unmet_values(branches: list[Wire], member: Member) -> str | None:

@@ -126,7 +126,11 @@ class Paging:
             return True
         if self._families and any(name.partition("[")[0] in self._families for name in names if "[" in name):
             return True
-        return any(map(self._is_page_like, results))
+        return any(map(self.is_page_like, results))
+
+    def has_position(self, inputs: Iterable[str]) -> bool:
+        """Whether one of these inputs says where a page starts, in whatever spelling."""
+        return not self.page_spellings.isdisjoint(map(fold, inputs))
 
     def is_linked(self, headers: Container[str], results: Iterable[Wire], path: str) -> bool:
         """Whether a list comes with a header that leads to other pages. `headers` is asked for names in lower case."""
@@ -138,7 +142,8 @@ class Paging:
         if not (shape and len(shape.needed) + bool(shape.named_list) > 1 and shape.has_members(wire)):
             return False
         if not self.is_beside_payload:
-            return True
+            # Any record may have `links` and some list.
+            return not (shape.named_list and "id" in wire.fields and "id" not in shape.members)
         # One record may have `links` or `meta` beside it too.
         held = ((shape.members[name], wire.fields[name].schema) for name in shape.needed)
         return all(
@@ -146,7 +151,7 @@ class Paging:
             for member, one in held
         )
 
-    def _is_page_like(self, wire: Wire) -> bool:
+    def is_page_like(self, wire: Wire) -> bool:
         """Whether a body is the page shape, or one array beside a count or a page number."""
         fields = wire.fields
         if self.counts.isdisjoint(map(fold, fields)):

@@ -49,6 +49,7 @@ _FORMATS = (
     (("localPosts",), r"local(?:Posts|Comments)"),  # NodeInfo
     (("activeHalfyear",), r"active(?:Halfyear|Month)"),
     (("protocols", "software"), r"openRegistrations"),
+    (("took", "hits"), r"timed_out|terminated_early|_shards|_scroll_id"),  # Elasticsearch's result
     # The form of an upload to S3.
     (("key", "AWSAccessKeyId"), r".+"),
     (("key", "x-amz-signature"), r".+"),

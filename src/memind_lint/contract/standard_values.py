@@ -47,7 +47,8 @@ def standard_values(values: Collection[str], label: str) -> set[str]:
     found.update(value for value in values if value in ("true", "false", "null", "EdDSA", "UTC", "GMT"))
     zones = {value for value in marked if re.fullmatch(_ZONE, value)}
     # The time zone database also has names without an area, such as `Japan` and `EST5EDT`.
-    found.update(values if len(zones) > 10 and 2 * len(zones) > len(values) else zones)
+    is_of_zones = len(zones) > 10 and 2 * len(zones) > len(values)
+    found.update(zones, (value for value in values if is_of_zones and not value[0].islower()))
     if len(values) > 1 and _JSON_PATCH.issuperset(values) and (len(values) > 2 or "op" in label.split()):
         found.update(values)
     if _GEOJSON.issuperset(values) and (len(values) > 1 or "type" in label):

@@ -17,7 +17,15 @@ MOST_SLIPS = 3  # so few names are outliers, however small the API
 _SMALLEST_FAMILY = 10
 _SMALLEST_VOCABULARY = 5
 _IS_ACRONYM = re.compile(r"[A-Z]{3,4}(?:s|v?\d+)?|\d\w*").fullmatch  # `SKU`, `CVSSv3` or `3dSecure`
+_IS_INITIALS = re.compile(r"(?!ID|NO|OK|ON|UP|IN|GO|TO)[A-Z]{2}|[B-DF-HJ-NP-TV-XZ]{3,5}").fullmatch  # `IP` or `MCQ`
+# No style spells words so, and a respelling would blur an acronym or a generated key.
+_IS_OPAQUE = re.compile(
+    r"[^\W_]__+[^\W_]"  # `Acme__Key`
+    r"|^[a-z][A-Z]{2}|^[A-Z]{2,}_?[A-Z]?[a-z]{2}"  # `sAMAccountName`, `IOSSNumber`
+    r"|[-_](?=[^\W_]*\d[A-Z])(?=[^\W_]*[a-z][A-Z])[^\W_]{8}"  # `key-6VMVochwUWo`
+).search
 _HAS_PLACEHOLDER = re.compile(r"[a-z0-9]_+[A-Z]{5,}(?:_|$)").search  # `custom_NNNNNN` stands for many names
+_IS_COMPOUND = re.compile(r"[a-z0-9][-_A-Z]").search  # two single words may be alike by chance
 _HAS_NUMBERS = re.compile(r"[A-Za-z0-9]*\d(?:[_-]\d+)+[A-Za-z0-9]*").fullmatch  # `iso639_1` is not `iso6391`
 _IS_HEADER = re.compile(
     r"(?i)content-(?:type|length|disposition|encoding|language|md5)|user-agent|cache-control|accept-\w+|last-modified"
@@ -28,18 +36,18 @@ _IS_FILE_TYPE = re.compile(
     r"(?i)json|xml|ya?ml|[ct]sv|pdf|html?|txt|xlsx?|docx?|pptx?|zip|gz(?:ip)?|png|jpe?g|gif|svg|web[pm]|tiff?|bmp|mp[34]"
     r"|eps|xslt"
 ).fullmatch
-_HOLDS_BRANDS = re.compile(r"(?i)(?:provider|vendor|brand|carrier|gateway|browser|platform)s?$").search
+_HOLDS_BRANDS = re.compile(r"(?i)(?:provider|vendor|brand|carrier|gateway|browser|platform|protocol)s?$").search
 # Services whose objects and parameters other APIs pass on as they are.
 _SERVICES = re.compile(
     r"stripe|paypal|braintree|adyen|plaid|shopify|salesforce|hubspot|zendesk|slack|discord|telegram|twilio|sendgrid"
     r"|mailchimp|mailgun|github|gitlab|jira|keycloak|okta|auth0|firebase|facebook|twitter|kubernetes|docker"
-    r"|elasticsearch|prometheus|grafana"
+    r"|elasticsearch|prometheus|grafana|samsung|android|roku|linkedin|youtube|whatsapp"
 ).findall
 # Types of .NET and Java that generators describe as if they were the API's.
 _IS_RUNTIME_TYPE = re.compile(
     r"System\.[\w.]+|CancellationToken|(?:Safe)?WaitHandle|TimeSpan|Uri|UR[IL]|String|Locale|InputStream|Pageable"
 ).fullmatch
-_HOLDS_KEYS = re.compile(r"(?i)(?:flags|permissions|parameters|metadata|labels|annotations)$").search
+_HOLDS_KEYS = re.compile(r"(?i)(?:flags|permissions|parameters|metadata|labels|annotations|keys)$").search
 
 
 def is_marked(name: str) -> bool:
@@ -59,44 +67,52 @@ def usual_parameters(document: Document) -> set[Parameter]:
     }
 
 
-def allowed_names(document: Document, field_case: Casing, parameter_case: Casing) -> set[str]:
+def allowed_names(document: Document, field_case: Casing, parameter_case: Casing, value_case: Casing) -> set[str]:
     parameters = {one.name for one in document.nodes("parameter") if one.in_scope and has_api_name(one)}
     odd_parameters = {name for name in parameters if not parameter_case.fits(name)}
     misfits = [one for one in document.fields if not field_case.fits(one.name) and is_own_field(one)]
     odd = {one.name for one in misfits}
 
     names = odd_parameters.intersection(one.name for one in usual_parameters(document))
-    for test in (is_marked, _IS_ACRONYM, _IS_HEADER, _HAS_PLACEHOLDER, _HAS_NUMBERS):
+    for test in (is_marked, _IS_ACRONYM, _IS_INITIALS, _IS_OPAQUE, _IS_HEADER, _HAS_PLACEHOLDER, _HAS_NUMBERS):
         names.update(filter(test, odd | odd_parameters))
     names.update([name for name in odd if (head := name.partition("_")[0]).isupper() and head in names])  # `ISIN_name`
     names.update(name for name, count in Counter(one.name for one in misfits).items() if count >= _SMALLEST_FAMILY)
-    uses = Counter([*(one.name for one in misfits), *(one.name for one in document.nodes("parameter"))])
-    initials = (name for name in odd | odd_parameters if len(name) == 2 and name.isupper())  # `IP`, `OS`
-    names.update(name for name in initials if uses[name] > MOST_SLIPS)
+    sent = {one.name for operation in document.operations for one in operation.parameters}
+    names.update(odd_parameters - sent - odd)  # no operation takes them
     names.update(_quoted(odd, parameters, parameter_case))
     names.update(_quoted(odd_parameters, {one.name for one in document.fields}, field_case))
-    segments = {part for operation in document.operations for part in operation.path.split("/") if "-" in part}
-    names.update(name for name in odd if name in segments or f"{name}s" in segments)  # a resource's name in paths
+    names.update(_of_resources(odd | odd_parameters, document))
+    own_services = _own_services(document)
+    names.update(name for name in odd if set(_SERVICES(name.lower())) - own_services)  # `stripeToken`
     names.update(name for name in odd_parameters if "[$" in name and field_case.fits(name))  # `createdAt[$gte]`
+    names.update(name for name in odd_parameters if name.count(".") > 1)  # the route to a key: `search.scan.PatientID`
     # Generators leave schemas behind that no operation uses, and whose names are therefore never sent.
     unsent = odd - {one.name for one in misfits if one.reach}
     names.update(unsent if len(unsent) >= _SMALLEST_FAMILY else ())
     names.update(odd.intersection(_of_own_place(document, field_case)))
+    names.update(_of_own_part(misfits))
     names.update(_passed_on(document, misfits, odd_parameters))
     names.update(one.name for one in misfits if _IS_RUNTIME_TYPE(one.owner.name or "") or _is_map(one.owner))
 
     families = _families(odd, field_case)
     in_family = Exempt(families)
     enums = [set(map(str, schema.enum or ())) for schema in document.schemas_with("enum")]
+    names.update(_quoted(set(filter(_IS_COMPOUND, odd)), set().union(*enums), value_case))
+    for operation in document.operations:
+        own = odd_parameters.intersection(operation.query)
+        names.update(own if len(own) >= _SMALLEST_FAMILY else ())
     for keys in _siblings(misfits):
         # A standard's names count too, since its extensions are spelt as they are.
         apart = {name for name in keys if not field_case.fits(name) and name not in in_family}
         names.update(odd.intersection(_vocabulary(apart, keys, enums)))
+        names.update(odd & apart if _is_other_style(apart, keys - apart) else ())
     return names | set(families)
 
 
-def allowed_values(document: Document, style: Casing) -> set[str]:
+def allowed_values(document: Document, style: Casing, field_case: Casing) -> set[str]:
     values: set[str] = set()
+    uses: Counter[str] = Counter()
     of_usual = {one.schema for one in usual_parameters(document)}
     field_names = {one.name for one in document.fields}
     for schema in document.schemas_with("enum", "const"):
@@ -108,14 +124,30 @@ def allowed_values(document: Document, style: Casing) -> set[str]:
         if len(apart) > 1 and apart == schema.enum:
             # `UNKNOWN` may follow a list of currencies, and a value may tell which of the fields is there.
             follows_codes = len(wrong) < len(apart) and all(map(str.isupper, apart))
-            # Constants in capitals leak from code, while titles and phrases are the names of things.
-            are_names = len(apart) > 2 and all(" " in one or (one[:1].isupper() and not one.isupper()) for one in apart)
+            # Constants in capitals leak from code. An enum that is all in another spelling holds the names of things.
+            are_names = all(" " in one or not one.isupper() for one in apart)
+            are_names |= any(map(_IS_INITIALS, apart)) or {"ACCEPT", "DROP"} <= wrong  # or a firewall's verdicts
             is_vocabulary |= follows_codes or are_names or len(apart) >= _SMALLEST_VOCABULARY or wrong <= field_names
         values.update(wrong if is_vocabulary else _several(wrong, _IS_SYMBOL))
-        values.update(
-            value for value in wrong if not style.corrected(value)
-        )  # its marks mean something: `100..`, `_all`
-    return values
+        if len(wrong) == 1:  # among other capitals, it is a constant like them
+            values.update(filter(_IS_INITIALS, wrong))
+        uses.update(wrong)
+    # A value that has no respelling has marks that mean something: `100..`, `_all`.
+    values.update(one for one in uses if uses[one] >= _SMALLEST_FAMILY or _IS_OPAQUE(one) or not style.corrected(one))
+    values.update(_quoted(set(filter(_IS_COMPOUND, uses)), field_names, field_case))
+    return values | set(_of_resources(uses, document))
+
+
+def _is_other_style(apart: set[str], others: set[str]) -> bool:
+    """Whether several names of one object share another style, and none of the others is against it."""
+    return len(apart) > 1 and any(all(map(style.allows, (*apart, *others))) for style in map(casing, NAME_STYLES))
+
+
+def _of_resources(names: Iterable[str], document: Document) -> list[str]:
+    """The names that spell a resource as its path does: `pay-method` and `payMethod_id`, beside `/payMethods`."""
+    segments = {part for operation in document.operations for part in operation.path.split("/") if _IS_COMPOUND(part)}
+    stems = ((name, re.sub("^id_|_id$", "", name)) for name in names)
+    return [name for name, stem in stems if stem in segments or f"{stem}s" in segments]
 
 
 def _vocabulary(wrong: set[str], keys: set[str], enums: list[set[str]]) -> Collection[str]:
@@ -128,12 +160,18 @@ def _vocabulary(wrong: set[str], keys: set[str], enums: list[set[str]]) -> Colle
         return wrong  # a map by code or by file type
     if sum("/" in key for key in keys) > 1 or (len(keys) > 1 and any(keys <= values for values in enums)):
         return wrong  # a map by category, or by an enum's values
+    if all(" " in key for key in wrong) and not any(map(_IS_COMPOUND, keys - wrong)):
+        return wrong  # the keys of a sample
+    if {"Key", "Value"} <= wrong:
+        return ("Key", "Value")  # an entry of a .NET dictionary
     return _several(wrong, str.isupper)
 
 
 def _is_map(schema: Schema) -> bool:
     """Whether an object lists the known keys of a map, such as `feature_flags`, whose values are all alike."""
     route, kinds = schema.route, {frozenset(field.schema.types) for field in schema.fields.values()}
+    if len(schema.fields) > 1 and all("href" in field.schema.fields for field in schema.fields.values()):
+        return True  # its keys are link relations
     return route[-2:-1] == ("properties",) and bool(_HOLDS_KEYS(str(route[-1]))) and len(kinds) == 1
 
 
@@ -155,20 +193,37 @@ def _of_own_place(document: Document, usual: Casing) -> Iterator[str]:
                 yield from following
 
 
-def _passed_on(document: Document, misfits: list[Field], parameters: set[str]) -> Iterator[str]:
-    """Several miscased names in an object that is called after another service, or only at addresses that are."""
+def _of_own_part(misfits: list[Field]) -> Iterator[str]:
+    """Many names in one other style, in the schemas whose names start alike: `AcmePlan`, `AcmeInvoice`."""
+    parts: dict[str, set[str]] = {}
+    for field in misfits:
+        if start := re.match(r"(?!Create|Update|New|Get)[A-Z][a-z]+(?=[A-Z])", field.owner.name or ""):
+            parts.setdefault(start[0], set()).add(field.name)
+    for names in parts.values():
+        following = max((list(filter(casing(style).allows, names)) for style in NAME_STYLES), key=len)
+        yield from following if len(following) > MOST_SLIPS else ()
+
+
+def _own_services(document: Document) -> set[str]:
     roots = {one.root for one in document.operations}  # a folder has several
-    own = {name for root in roots for name in _SERVICES(str(root.mapping("info").get("title")).lower())}
+    return {name for root in roots for name in _SERVICES(str(root.mapping("info").get("title")).lower())}
+
+
+def _passed_on(document: Document, misfits: list[Field], parameters: set[str]) -> Iterator[str]:
+    """The miscased names in an object that is called after another service, or several at addresses that are."""
+    own = _own_services(document)
     abroad = [one for one in document.operations if set(_SERVICES(one.path.lower())) - own]
     reach = reduce(or_, (one.reach for one in abroad), 0)
     by_owner: dict[object, list[str]] = {}
     for field in misfits:
         is_named_so = set(_SERVICES((field.owner.name or str(field.owner.route[-1:])).lower())) - own
-        if is_named_so or (field.reach and not field.reach & ~reach):
+        if is_named_so:
+            yield field.name
+        elif field.reach and not field.reach & ~reach:
             by_owner.setdefault(field.owner, []).append(field.name)
     for operation in abroad:
         by_owner[operation] = list(parameters.intersection(operation.query))
-    return (name for names in by_owner.values() if len(names) > 1 for name in names)
+    yield from (name for names in by_owner.values() if len(names) > 1 for name in names)
 
 
 def _quoted(names: set[str], others: Collection[str], style: Casing) -> list[str]:

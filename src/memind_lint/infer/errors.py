@@ -36,7 +36,7 @@ def infer_statuses(document: Document, draft: ProfileDraft) -> None:
 
 
 def _can_answer(status: str, operation: Operation) -> bool:
-    """Whether the document shows that a status can occur. A 404, a 406 or a 409 depends on what an operation does."""
+    """Whether the document shows that a status can occur. A 404, a 409 or a 501 depends on what an operation does."""
     if is_probe(operation.path):
         return status.startswith("5")
     if status in ("400", "422"):
@@ -45,7 +45,7 @@ def _can_answer(status: str, operation: Operation) -> bool:
         return False
     if status in ("401", "403"):
         return any(operation.raw.get("security", operation.root.raw.get("security")) or ())
-    return status in ("429", "4XX") or status.startswith("5")
+    return status in ("429", "4XX", "500", "502", "503", "504", "5XX")
 
 
 def infer_code_route(draft: ProfileDraft) -> None:

@@ -1,5 +1,6 @@
 """An API's casing."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -25,6 +26,9 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     styles = (field_case.name, *NAME_STYLES)
     parameter_case, share = _vote(draft, "parameters", parameters - marked, styles, "parameter names")
     _set_level(draft, "parameter", share, MOST_SLIPS if parameter_case.name == field_case.name else 0)
+    odd_uses = sum(not parameter_case.fits(one.name) for one in uses)
+    if odd_uses > max(MOST_SLIPS, len(uses) // 3) and share.total - share.holding > 1:
+        _set_level(draft, "parameter", share, 0)  # the names are few, but much used
     # Values that name fields say nothing of the others, so they are judged by no style here.
     miscased = document.casing.miscased_values
     value_styles = list(map(casing, _VALUE_STYLES))
@@ -37,7 +41,7 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
 
     enum_case, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", follows)
     _set_level(draft, "enum", share, 0)
-    values = allowed_values(document, enum_case) if draft.values["casing"]["enums"] else set()
+    values = allowed_values(document, enum_case, field_case) if draft.values["casing"]["enums"] else set()
     slips = sum(not values.issuperset(miscased(one, enum_case, None)) for one in enums)
     if draft.values["casing"]["enums"] and slips > max(MOST_SLIPS, share.total // 10):
         draft.set(("rules", "naming/enum-case"), "off", f"holds for {share}")
@@ -53,9 +57,14 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
         draft.set(("rules", "naming/parameter-case"), "off", "the path and the query each have a style of their own")
 
     drafted = draft.values["casing"]
-    names = (drafted["fields"] or drafted["parameters"]) and allowed_names(document, field_case, parameter_case)
-    if names and query_case:  # the path's names were held against the query's style
-        names -= set(filter(casing(drafted["path-parameters"], of_parameters=True).fits, in_path - in_query - fields))
+    is_judged = drafted["fields"] or drafted["parameters"]
+    names = allowed_names(document, field_case, parameter_case, enum_case) if is_judged else set()
+    if query_case:  # the path's names were held against the query's style
+        path_case = casing(drafted["path-parameters"], of_parameters=True)
+        names -= set(filter(path_case.fits, in_path - in_query - fields))
+        # Paths have few names, so one that recurs in the fields' style is a second habit.
+        odd = Counter(one.name for one in uses if one.location == "path" and not path_case.fits(one.name))
+        names.update(name for name, count in odd.items() if count > MOST_SLIPS and field_case.fits(name))
     for key, allowed in (("allowed-names", names), ("allowed-values", values)):
         if listed := sorted(filter(None, allowed or ())):
             draft.set(("casing", key), listed, "these differ too often or too consistently to be slips")

@@ -12,7 +12,8 @@ from memind_lint.infer.draft import ProfileDraft, Share, commonest
 from memind_lint.infer.shapes import nothing_shared, write_resource, write_shape
 from memind_lint.model.objects.operation import Input
 
-_CURSORS = frozenset(("cursor", "pagetoken", "nexttoken", "startingafter", "continuationtoken", "marker", "skiptoken"))
+_TOKENS = ("pagetoken", "paginationtoken", "nexttoken", "continuationtoken", "skiptoken")
+_CURSORS = frozenset(("cursor", "startingafter", "marker", *_TOKENS))
 _POSITION = r"pag|total|count|limit|offset|next|more|cursor|token|link|meta"
 _FAMILIES = ("page", "paging", "pagination")  # objects that hold the paging parameters, as in `page[size]`
 _WITHIN_FAMILY = {"number": "pagenumber", "start": "offset", "after": "cursor", "token": "cursor"}
@@ -89,11 +90,17 @@ def _infer_style(paged: list[Operation], route: Route, key: str, draft: ProfileD
 
 
 def infer_whole_lists(document: Document, draft: ProfileDraft) -> None:
-    """Paging parameters are not demanded of an API that has a way to answer a list which no style describes."""
+    """Paging is optional in an API that answers some lists whole, unless they are few and say which page they are."""
     paging = document.contract.pagination
     positions = paging.page_spellings | _CURSORS
-    if any(one.is_paginated and not _named(one, positions) for one in document.operations):
+    lists = [one for one in document.operations if one.is_paginated]
+    whole = [one for one in lists if not _named(one, positions)]
+    paged = Share(len(lists) - len(whole), len(lists), "lists of that shape take a position")
+    if whole and not (paging.page_parameter and paging.shape):
         draft.set(("rules", "pagination/parameters"), "off", "some lists are answered whole, or only cut short")
+    elif whole and not (paged.is_nearly_all and all(map(_numbers_its_page, whole))):
+        draft.set(("pagination", "optional"), True, paged)
+        draft.set(("rules", "pagination/bare-list"), "off", "some lists are answered whole")
     # The drafted page shows further operations to be paginated, and their maximum is their owner's choice too.
     inputs = (one.paging_inputs.get(paging.size_parameter or "") for one in document.operations if one.is_paginated)
     highest = max((one.schema.maximum or 0 for one in inputs if one), default=0)
@@ -103,6 +110,13 @@ def infer_whole_lists(document: Document, draft: ProfileDraft) -> None:
     cursors = [_named(one, _CURSORS) for one in document.operations if _inputs(one).keys().isdisjoint(pages)]
     if pages and "cursor" not in map(_kind, pages) and sum(map(bool, cursors)) > 1:
         draft.set(("rules", "pagination/parameters"), "off", "some lists are paged by a cursor")
+
+
+def _numbers_its_page(operation: Operation) -> bool:
+    """Whether an answer says which page it is, so that there must be a way to ask for another."""
+    bodies = [body for response in operation.successes for body in response.branches()]
+    holders = [*bodies, *(field.schema for body in bodies for field in body.fields.values())]
+    return any(fold(name) in ("page", "pagenumber", "currentpage") for one in holders for name in one.fields)
 
 
 def _inputs(operation: Operation) -> dict[str, Input]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from memind_lint.api import Document
+from memind_lint.api import Document, Operation
 from memind_lint.contract.scope import PATH_PREFIX, STAGE
 from memind_lint.infer.draft import ProfileDraft, Share
 
@@ -14,17 +14,25 @@ _IS_SERVICE = re.compile(
 is_probe = re.compile(
     r"[^{}*]*/_*(?:health(?:check)?|heartbeat|ping|ruok|warmup|swagger|openapi|api-docs)(?:\.\w+)?_*/?", re.IGNORECASE
 ).fullmatch
+_NAMES_WEBHOOK = re.compile(r"(?i)webhook|callback|notification").search
 _VERSIONED = re.compile(r"((?:/[^/{}]+){0,2}?)/v[0-9]+(" + STAGE + r")?(?=/|\Z)").match
 _HAS_VERSION = re.compile(r"/v[0-9][^/]*(?:/|\Z)", re.IGNORECASE).search  # `/v2beta/…`, `/…/track/v1`
 
 
 def infer_probes(document: Document, draft: ProfileDraft) -> None:
-    """Exempts the probes that the base profile does not list, and the API's description. Clients call neither."""
-    probes = [item.path for item in document.paths if not item.exempt and is_probe(item.path)]
-    if probes and len(probes) < len(document.paths):
-        draft.set(
-            ("exempt-paths",), [*document.contract.profile.get("exempt-paths", ()), *probes], "for monitors and tools"
-        )
+    """Exempts what clients do not call: probes that the base does not list, the API's description, and webhooks."""
+    hooks = {one.path for one in document.operations if _is_webhook(one)}
+    hooks -= {one.path for one in document.operations if not _is_webhook(one)}
+    paths = [item.path for item in document.paths if not item.exempt and (is_probe(item.path) or item.path in hooks)]
+    if paths and len(paths) < len(document.paths):
+        note = "for monitors, tools and webhooks" if hooks else "for monitors and tools"
+        draft.set(("exempt-paths",), [*document.contract.profile.get("exempt-paths", ()), *paths], note)
+
+
+def _is_webhook(operation: Operation) -> bool:
+    """Whether a webhook is written as a path. Unlike a request to register one, it opts out of the API's security."""
+    is_open = operation.raw.get("security") == [] and bool(operation.root.raw.get("security"))
+    return is_open and operation.method == "post" and bool(_NAMES_WEBHOOK(operation.summary or ""))
 
 
 def infer_prefixes(document: Document, draft: ProfileDraft) -> None:

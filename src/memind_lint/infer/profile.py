@@ -64,5 +64,6 @@ def draft_profile(path: str, plan: Plan, others: Sequence[str] = ()) -> str:
     infer_codes(document, draft)
     document = as_drafted()
     infer_whole_lists(document, draft)
+    document = as_drafted() if "optional" in draft.values["pagination"] else document
     infer_rule_levels(document, plan.catalogue.in_groups(name for name in base["rules"] if name != "source"), draft)
     return _HEADER + draft.text()

@@ -43,7 +43,8 @@ def infer_success(document: Document, draft: ProfileDraft) -> None:
         holds_page = any(field.schema.types == {"array"} for one in results for field in one.fields.values())
         if not holds_page and (kind := write_resource(draft, "resource", [one.items or one for one in results])):
             draft.amend(route, {"type": kind, "or-list": True, "nullable": True})
-        kept = [name for name in document.contract.business_codes if name not in shared]
+        members = draft.values["shapes"]["success"]["members"]
+        kept = [name for name in document.contract.business_codes if name not in shared and name not in members]
         draft.set(("business-codes",), kept, "names that the envelope does not have, and must not gain")
     else:
         draft.set(("shapes", "success"), False, nothing_shared(bodies, "success bodies", "envelope"))

@@ -76,10 +76,20 @@ def may_be_absent(operation: Operation) -> list[str]:
         creates = "201" in operation.responses and (
             operation.method == "put" or {"200", "409"} & {*operation.responses}
         )
-        if creates or re.search(_UPSERT, f"{operation.summary} {operation.id}"):
+        if creates or _creates_its_record(operation) or re.search(_UPSERT, f"{operation.summary} {operation.id}"):
             names = names[:-1]
     names = [name for name in names if f"/search/{{{name}}}" not in operation.path or is_identifier(name)]
     return [name for name in names if not (name in declared and _is_choice(declared[name].schema))]
+
+
+def _creates_its_record(operation: Operation) -> bool:
+    """Whether the summary says so, as "Create a secret" does at `/secrets/{name}`."""
+    words = (operation.summary or "").lower().rstrip(".").split()
+    collection = operation.path.rstrip("/").rpartition("/")[0].lower()
+    is_making = len(words) > 1 and words[0] in ("create", "creates", "upload", "uploads")
+    return (
+        is_making and not {"in", "to", "for", "on", "of", "from"} & {*words} and collection.endswith(f"/{words[-1]}s")
+    )
 
 
 def _is_choice(schema: Schema) -> bool:

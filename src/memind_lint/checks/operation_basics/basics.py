@@ -9,8 +9,8 @@ from memind_lint.api.internal import successes_known
 _TEXT_AND_FORMS = ("text/", "multipart/", "application/x-www-form", "application/xml")
 # Verbs that are no nouns as well, at the start of a segment: `addToGroup`, `verify-email`.
 _COMMAND = (
-    r"(?:add|remove|delete|cancel|(?:de)?activate|enable|disable|(?:un)?subscribe|reset|resend|revoke|confirm|verify"
-    r"|validate|clear|flush|reboot|restart)(?![a-z])|(?:(?:log|sign)[-_]?(?:[oO]ut|[iI]n)|ping)$"
+    r"(?:add|remove|delete|cancel|(?:de)?activate|enable|disable|(?:un)?subscribe|reset|resend|revoke|confirm"
+    r"|validate|clear|flush|reboot|restart)(?![a-z])|verify|(?:(?:log|sign)[-_]?(?:[oO]ut|[iI]n)|ping)$"
 )
 _LEADS_ON = frozenset(("101", "300", "301", "302", "303", "307", "308", "3XX"))
 
@@ -77,7 +77,10 @@ def success_response(operation: Operation) -> Problems:
         and not wants_202
         and _LEADS_ON.isdisjoint(operation.responses)
     ):
-        yield Problem(operation.where("responses"), "The operation documents no 2xx response; add one")
+        advice = "add one"
+        if operation.method == "get" and re.search(r"(?i)web ?socket", f"{operation.summary} {operation.path}"):
+            advice = "add the 101 that opens its WebSocket, or a 2xx"
+        yield Problem(operation.where("responses"), f"The operation documents no 2xx response; {advice}")
     for response in operation.successes if operation.has_body_rules else ():
         if response.status in ("204", "205") or not response.known or response.is_bodiless:
             continue

@@ -36,6 +36,9 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
     A record with an identifier, or with three or more other fields
     and no figure for pages, is not a page. A figure may be typed `number`, as TypeScript generators do.
 
+    A list of pages answers several questions at once, and is left alone. Where only one branch of a union shows
+    paging, the others need not be pages.
+
     Where a profile pages by a header such as `Link`, the response documents that header.
     """
     paging = operation.paging
@@ -48,13 +51,22 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
         if not paging.shape:
             continue
         if response.payloads and all(_is_record(one, paging.shape) for one in response.payloads):
-            advice = f"take the paging parameters out, or return {paging.shape.title} {paging.shape.outline}"
-            values = tuple(map(name_or_type, response.payloads))
-            yield Problem(response, f"The operation is paginated, but answers one record; {advice}", values=values)
+            wanted = f"{paging.shape.title} {paging.shape.outline}"
+            advice = f"take the paging parameters out, or return {wanted}"
+            message = f"The operation is paginated, but answers one record; {advice}"
+            if lists := _paged_lists(response.payloads[0]):
+                message = f"The operation pages {quoted(lists)} inside a record; return each list as {wanted}"
+            yield Problem(response, message, values=tuple(map(name_or_type, response.payloads)))
+            continue
+        if response.payloads and all(_is_batch(one, paging.shape) for one in response.payloads):
             continue
         if paging.is_beside_payload:
             pages = [one for one in response.branches() if not (one.is_erased or contract.is_error_envelope(one))]
             yield from branch_problems(pages, paging.shape, response.address, "the body")
+        elif response.payloads[1:] and not paging.has_position(operation.paging_inputs):
+            # Only a branch of the result shows paging here, so the others are no pages.
+            pages = [one for one in response.payloads if paging.is_page_like(one)] or response.payloads
+            yield from branch_problems(pages, paging.shape, response.address, "the result")
         else:
             pages = response.payloads
             yield from response.payload_problems(paging.shape, response.address)
@@ -64,6 +76,20 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
 
 def _is_record(result: Schema, page: Shape) -> bool:
     return "id" in result.fields and result.knows("properties") and not page.resembles(result)
+
+
+def _is_batch(result: Schema, page: Shape) -> bool:
+    """Whether a result is or holds a list of pages, one for each of several questions."""
+    if len(page.needed) < 2 or page.has_most(result):
+        return False
+    lists = (result, *(field.schema for field in result.fields.values()))
+    return any(one.items and page.has_members(one.items) for one in lists)
+
+
+def _paged_lists(record: Schema) -> list[str]:
+    """The lists of a record that holds nothing else but its id, and so is no record that is paged by mistake."""
+    names = [name for name in record.fields if name != "id"]
+    return names if all(record.fields[name].schema.types == {"array"} for name in names) else []
 
 
 def _bare_lists(operation: Operation) -> list[Response]:
@@ -128,7 +154,8 @@ def parameters(operation: Operation) -> Problems:
     In memind-v1 these are `page`, from 1 and by default 1, and `pageSize`.
     One spelling lets clients share their paging code. They may stand in the query or in the request body.
     A spelling such as `page_size` is reported here, and not by the naming rules as well.
-    Where a profile has several styles, an operation is held to the one that it comes nearest to.
+    Where a profile has several styles, an operation is held to the one that it comes nearest to. Where paging is
+    `optional`, a list that takes no position may be answered whole or cut short, and is asked for no further input.
     """
     paging = operation.paging
     if changes := [*_spelling_changes(operation, paging), *_numbering_changes(operation, paging)]:
@@ -164,7 +191,7 @@ def _spelling_changes(operation: Operation, paging: Paging) -> Iterator[Correcti
             yield inputs[name].address, (wanted,), f"replace {quote(name)} with {quote(wanted)}"
         elif wanted:
             absent.append(wanted)
-    if absent:
+    if absent and (not operation.contract.pagination.is_optional or paging.has_position(inputs)):
         yield None, tuple(absent), f"add {quoted(absent)}"
 
 

@@ -19,7 +19,8 @@ def timestamp(document: Document, contract: Contract) -> Problems:
 
     A field called `timestamp` or `…At` has `type: string` and `format: date-time`, and its examples end in `Z`.
     An epoch number leaves its unit to guesswork, and a local time its zone. A flag, a choice of words, a small number
-    or an object such as `lookAt` is no timestamp. A profile with `timestamps: offset` allows any offset.
+    or an object such as `lookAt` is no timestamp, nor is a field whose example and description say that it is null.
+    A profile with `timestamps: offset` allows any offset.
     """
     for field in document.fields_named(contract.timestamp_names):
         if is_wrong_timestamp(field.name, field, contract):

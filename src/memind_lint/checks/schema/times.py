@@ -9,6 +9,7 @@ _TIME_PARTS = frozenset(("seconds", "nanos", "epochsecond", "millis", "year", "d
 _OTHER_FORMATS = ("uri", "url", "uri-reference", "email", "hostname", "uuid", "time", "duration")
 _PAGE_SIZES = ("maxResults", "max_results", "limit")
 _POSITION = r"(?i)\b(?:offset|position|index|(?:in|into|within) the (?:video|audio|recording|track|stream|file))\b"
+_ONLY_NULL = r"(?i)\b(?:always|becomes|set (?:this |it )?to)(?: be)?\W+null\b"
 _LEAST_EPOCH = 10**7  # of seconds; four months into 1970
 
 
@@ -22,6 +23,8 @@ def _may_be_time(schema: Schema) -> bool:
     types, example = schema.types, schema.get("example")
     if types == {"boolean"} or schema.enum or schema.format in _OTHER_FORMATS:
         return False
+    if "example" in schema.raw and example is None and re.search(_ONLY_NULL, str(schema.get("description"))):
+        return False  # it is there to be null
     if types == {"object"}:  # serialisers leak their own date classes
         return not schema.fields or not _TIME_PARTS.isdisjoint(map(fold, schema.fields))
     if types == {"array"}:  # Jackson's [year, month, day]

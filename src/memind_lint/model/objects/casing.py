@@ -40,7 +40,8 @@ def is_own_field(field: Field) -> bool:
     name, owner = field.name, field.owner
     if owner.serves_oauth and is_oauth_name(name):
         return False
-    return not is_standard_field(name, owner.written_fields, fold(str(owner.route[-1])) if owner.route else "")
+    route = owner.route[:-2] if owner.route[-2:-1] == ("allOf",) else owner.route  # a part goes by its whole's name
+    return not is_standard_field(name, owner.written_fields, fold(str(route[-1])) if route else "")
 
 
 def has_api_name(parameter: Parameter) -> bool:
