@@ -753,6 +753,7 @@ def test_slips_in_an_object_that_has_no_style_of_its_own_are_reported(drafted, n
         (["givenName", "userPrincipalName"], 0),
         (["given_name", "userPrincipalName"], 1),
         (["TCP", "ICMP"], 0),
+        (["unix", "RFC3339"], 0),
         (["ACCEPT", "DROP"], 0),
     ],
 )
@@ -792,13 +793,6 @@ def test_few_parameters_that_are_much_used_show_that_there_is_no_style(drafted, 
     api = {f"GET /b{at}": {"parameters": [{"name": "fromDay"}, {"name": "toDay"}]} for at in range(uses)}
     api |= {"GET /c": {"parameters": [{"name": f"by_{at}"} for at in range(6)]}}
     assert len(drafted(with_fields() | api, "naming/parameter-case")[1]) == reported
-
-
-@pytest.mark.parametrize(("start", "reported"), [("Acme", 0), ("Update", 4)])
-def test_part_of_an_api_may_have_a_style_of_its_own(drafted, start, reported):
-    schemas = {f"{start}Thing{at}": record(**{f"odd{at}Name": TEXT}) for at in range(4)}
-    api = with_fields(*({"$ref": name} for name in schemas)) | {"schemas": schemas}
-    assert len(drafted(api, "naming/field-case")[1]) == reported
 
 
 def test_keys_of_links_and_names_of_another_service_are_allowed(drafted):
@@ -887,3 +881,17 @@ def test_command_may_be_run_together_with_its_object(drafted):
     api = {f"GET /a{at}": answering(record(**{f"f{at}": TEXT})) for at in range(9)}
     api |= {key: {"responses": {"200": {}}} for key in ("GET /verifyotp", "GET /verifications")}
     assert len(drafted(api, "operation/success-response")[1]) == 1
+
+
+def test_fields_settle_a_tie_between_two_parameters(drafted):
+    api = with_fields() | {"GET /b": {"parameters": [{"name": "by_day"}, {"name": "oddOne"}]}}
+    (message,) = drafted(api, "naming/parameter-case")[1]
+    assert "oddOne" in message
+
+
+def test_health_of_a_record_is_exempt(drafted):
+    api = {f"GET /a{at}": {"responses": {"400": {"schema": record(message=TEXT)}}} for at in range(9)}
+    api["GET /b/{key}/health"] = {"responses": {"503": {"schema": record(checks=TEXTS)}}}
+    api["GET /c"] = {"responses": {"400": {}}}
+    profile, messages = drafted(api, "envelope/error")
+    assert ("/b/*/health" in profile["exempt-paths"], len(messages)) == (True, 1)

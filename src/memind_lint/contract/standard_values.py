@@ -13,6 +13,7 @@ _EVIDENT = (
     r"|[a-z][a-z0-9+.-]*://\S*|urn:\S+"  # addresses
     r"|(?i:utf-(?:8|16|32)(?:[bl]e)?|iso-8859-\d+|us-ascii|windows-125\d)"  # IANA's character sets
     r"|[EHPR]S(?:256|384|512)|(?:TLS|SSL)v\d(?:\.\d)?|SHA-\d+|MD5|HTTP/\d(?:\.\d)?"  # algorithms and protocols
+    r"|(?:RFC|ISO)[ -]?\d{3,5}[A-Za-z]*"  # the numbers of standards
     r"|public-read(?:-write)?|(?:authenticated|aws-exec)-read|bucket-owner-(?:read|full-control)"  # S3's canned ACLs
     r"|x{1,3}-(?:small|large)|sans-serif|(?:flex|self)-(?:start|end)|space-(?:between|around|evenly)|no-repeat"  # CSS
     r"|P(?=T?\d)(?:\d+[YMWD])*(?:T(?:\d+[HMS])+)?"  # ISO 8601's durations

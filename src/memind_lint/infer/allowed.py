@@ -91,7 +91,6 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     unsent = odd - {one.name for one in misfits if one.reach}
     names.update(unsent if len(unsent) >= _SMALLEST_FAMILY else ())
     names.update(odd.intersection(_of_own_place(document, field_case)))
-    names.update(_of_own_part(misfits))
     names.update(_passed_on(document, misfits, odd_parameters))
     names.update(one.name for one in misfits if _IS_RUNTIME_TYPE(one.owner.name or "") or _is_map(one.owner))
 
@@ -191,17 +190,6 @@ def _of_own_place(document: Document, usual: Casing) -> Iterator[str]:
             is_several = len(following) >= MOST_SLIPS if is_form else len(set(following)) >= _SMALLEST_FAMILY
             if is_several and len(following) >= 4 * against:
                 yield from following
-
-
-def _of_own_part(misfits: list[Field]) -> Iterator[str]:
-    """Many names in one other style, in the schemas whose names start alike: `AcmePlan`, `AcmeInvoice`."""
-    parts: dict[str, set[str]] = {}
-    for field in misfits:
-        if start := re.match(r"(?!Create|Update|New|Get)[A-Z][a-z]+(?=[A-Z])", field.owner.name or ""):
-            parts.setdefault(start[0], set()).add(field.name)
-    for names in parts.values():
-        following = max((list(filter(casing(style).allows, names)) for style in NAME_STYLES), key=len)
-        yield from following if len(following) > MOST_SLIPS else ()
 
 
 def _own_services(document: Document) -> set[str]:

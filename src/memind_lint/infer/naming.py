@@ -126,13 +126,16 @@ def _vote(
     is_shown = usual in fitting and (
         key == "parameters" or any(fitting[usual] - fitting[one] for one in (best, *rivals))
     )
+    is_settled = False
     if is_shown and len(fitting[best] - fitting[usual]) <= 1:
         near = share._replace(holding=len(fitting[usual] - unjudged))
-        if near.is_most:
+        # Of two parameters, the one that follows the fields is right.
+        is_settled = key == "parameters" and (near.holding, near.total) == (1, 2) and bool(rivals)
+        if near.is_most or is_settled:
             best, share, rivals = usual, near, []
     if not share.total:
         draft.set(("casing", key), False, f"there are no {noun} to go by")
-    elif share.is_most and not rivals:
+    elif is_settled or (share.is_most and not rivals):
         draft.set(("casing", key), best, share)
     else:
         second = f", and {rivals[0]} {len(fitting[rivals[0]] - unjudged)}" if rivals else ""

@@ -6,6 +6,7 @@ from collections import Counter
 from memind_lint.api import Document, Operation
 from memind_lint.contract.scope import PATH_PREFIX, STAGE
 from memind_lint.infer.draft import ProfileDraft, Share
+from memind_lint.model.objects.operation import PLACEHOLDER
 
 # The roots of addresses that serve operators, browsers and protocols rather than the API's clients.
 _IS_SERVICE = re.compile(
@@ -24,6 +25,9 @@ def infer_probes(document: Document, draft: ProfileDraft) -> None:
     hooks = {one.path for one in document.operations if _is_webhook(one)}
     hooks -= {one.path for one in document.operations if not _is_webhook(one)}
     paths = [item.path for item in document.paths if not item.exempt and (is_probe(item.path) or item.path in hooks)]
+    # A record's own health is reported as a probe's is, in one body whether it is good or bad.
+    checked = (one.path for one in document.operations if one.template_names and "503" in one.responses)
+    paths += dict.fromkeys(PLACEHOLDER.sub("*", path) for path in checked if path.endswith("/health"))
     if paths and len(paths) < len(document.paths):
         note = "for monitors, tools and webhooks" if hooks else "for monitors and tools"
         draft.set(("exempt-paths",), [*document.contract.profile.get("exempt-paths", ()), *paths], note)
