@@ -462,6 +462,7 @@ def with_fields(*objects):
         ["languagesIso639_1"],
         ["self-harm", "hate/mild", "hate/severe"],
         ["IP", "is_on"],
+        ["numFound", "docs", "is_on"],
         ["Acme__Key", "is_on"],
         ["IOSSNumber", "is_on"],
         ["stripeToken", "is_on"],
@@ -753,6 +754,7 @@ def test_slips_in_an_object_that_has_no_style_of_its_own_are_reported(drafted, n
         (["givenName", "userPrincipalName"], 0),
         (["given_name", "userPrincipalName"], 1),
         (["TCP", "ICMP"], 0),
+        (["4x6", "Letter"], 0),
         (["unix", "RFC3339"], 0),
         (["ACCEPT", "DROP"], 0),
     ],
@@ -895,3 +897,10 @@ def test_health_of_a_record_is_exempt(drafted):
     api["GET /c"] = {"responses": {"400": {}}}
     profile, messages = drafted(api, "envelope/error")
     assert ("/b/*/health" in profile["exempt-paths"], len(messages)) == (True, 1)
+
+
+def test_field_may_be_called_as_the_key_that_it_hands_out(drafted):
+    api = with_fields(record(**{"acme-auth": TEXT, "odd-one": TEXT, "is_on": TEXT}))
+    api["components"] = {"securitySchemes": {"key": {"type": "apiKey", "in": "header", "name": "acme-auth"}}}
+    (message,) = drafted(api, "naming/field-case")[1]
+    assert "odd-one" in message

@@ -50,6 +50,7 @@ _FORMATS = (
     (("activeHalfyear",), r"active(?:Halfyear|Month)"),
     (("protocols", "software"), r"openRegistrations"),
     (("took", "hits"), r"timed_out|terminated_early|_shards|_scroll_id"),  # Elasticsearch's result
+    (("numFound", "docs"), r"numFound(?:Exact)?|maxScore"),  # Solr's
     # The form of an upload to S3.
     (("key", "AWSAccessKeyId"), r".+"),
     (("key", "x-amz-signature"), r".+"),

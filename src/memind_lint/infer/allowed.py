@@ -34,7 +34,7 @@ _IS_HEADER = re.compile(
 _IS_SYMBOL = re.compile(r"^..?$|\d|[^\w -]").search  # `kg`, `4K` or `C#`, as against a word
 _IS_FILE_TYPE = re.compile(
     r"(?i)json|xml|ya?ml|[ct]sv|pdf|html?|txt|xlsx?|docx?|pptx?|zip|gz(?:ip)?|png|jpe?g|gif|svg|web[pm]|tiff?|bmp|mp[34]"
-    r"|eps|xslt"
+    r"|eps|xslt|letter|a[3-6]"  # and sizes of paper
 ).fullmatch
 _HOLDS_BRANDS = re.compile(r"(?i)(?:provider|vendor|brand|carrier|gateway|browser|platform|protocol)s?$").search
 # Services whose objects and parameters other APIs pass on as they are.
@@ -80,6 +80,7 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     names.update(name for name, count in Counter(one.name for one in misfits).items() if count >= _SMALLEST_FAMILY)
     sent = {one.name for operation in document.operations for one in operation.parameters}
     names.update(odd_parameters - sent - odd)  # no operation takes them
+    names.update(odd & _credentials(document))
     names.update(_quoted(odd, parameters, parameter_case))
     names.update(_quoted(odd_parameters, {one.name for one in document.fields}, field_case))
     names.update(_of_resources(odd | odd_parameters, document))
@@ -190,6 +191,16 @@ def _of_own_place(document: Document, usual: Casing) -> Iterator[str]:
             is_several = len(following) >= MOST_SLIPS if is_form else len(set(following)) >= _SMALLEST_FAMILY
             if is_several and len(following) >= 4 * against:
                 yield from following
+
+
+def _credentials(document: Document) -> set[str]:
+    """The names under which keys are sent. A field that hands one out is called the same."""
+    roots = {one.root for one in document.operations}
+    tables = (
+        root.mapping("components").get("securitySchemes") or root.mapping("securityDefinitions") for root in roots
+    )
+    schemes = (one for table in tables if isinstance(table, dict) for one in table.values())
+    return {str(one.get("name")) for one in schemes if isinstance(one, dict)}
 
 
 def _own_services(document: Document) -> set[str]:

@@ -36,8 +36,8 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
     A record with an identifier, or with three or more other fields
     and no figure for pages, is not a page. A figure may be typed `number`, as TypeScript generators do.
 
-    A list of pages answers several questions at once, and is left alone. Where only one branch of a union shows
-    paging, the others need not be pages.
+    A list of pages answers several questions at once, and is left alone, as is the address that `…/export` answers.
+    Where only one branch of a union shows paging, the others need not be pages.
 
     Where a profile pages by a header such as `Link`, the response documents that header.
     """
@@ -48,7 +48,7 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
         if paging.header and response.json_bodies and response.lacks_header(paging.header):
             message = f'The page does not document the {quote(paging.header)} header; add it under "headers"'
             yield Problem(response, message, (paging.header,), values=())
-        if not paging.shape:
+        if not paging.shape or _is_link_to_export(response):
             continue
         if response.payloads and all(_is_record(one, paging.shape) for one in response.payloads):
             wanted = f"{paging.shape.title} {paging.shape.outline}"
@@ -76,6 +76,12 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
 
 def _is_record(result: Schema, page: Shape) -> bool:
     return "id" in result.fields and result.knows("properties") and not page.resembles(result)
+
+
+def _is_link_to_export(response: Response) -> bool:
+    """Whether the pages go into a file, and the answer says where that is."""
+    is_export = response.operation.path.endswith("/export") and bool(response.payloads)
+    return is_export and all("href" in one.fields or "url" in one.fields for one in response.payloads)
 
 
 def _is_batch(result: Schema, page: Shape) -> bool:

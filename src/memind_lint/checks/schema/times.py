@@ -23,7 +23,7 @@ def _may_be_time(schema: Schema) -> bool:
     types, example = schema.types, schema.get("example")
     if types == {"boolean"} or schema.enum or schema.format in _OTHER_FORMATS:
         return False
-    if "example" in schema.raw and example is None and re.search(_ONLY_NULL, str(schema.get("description"))):
+    if schema.raw.get("example", "") in (None, "null") and re.search(_ONLY_NULL, str(schema.get("description"))):
         return False  # it is there to be null
     if types == {"object"}:  # serialisers leak their own date classes
         return not schema.fields or not _TIME_PARTS.isdisjoint(map(fold, schema.fields))
