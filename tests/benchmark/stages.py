@@ -14,7 +14,10 @@ RUNS = 7
 # Each stage's functions, where they are called from.
 STAGES = {
     "Reading and parsing": ["app.plan:Reader.load"],
-    "The walk and the official schema": ["model.objects.resolved:ScopeWalk", "model.objects.resolved:find_breaches"],
+    "The walk and the official schema": [
+        "model.objects.resolved:ScopeWalk",
+        "model.objects.resolved:find_structure_faults",
+    ],
     "The rules": ["app.inputs.base:run_rules"],
     "Lines, columns and stable routes": ["app.inputs.checker:locate"],
     "SARIF": ["cli.execute:deliver"],
