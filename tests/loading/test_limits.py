@@ -6,6 +6,7 @@ import pytest
 from support.documents import HEAD, answering, with_schemas
 
 from memind_lint import LintError, lint
+from memind_lint.model.schema import flatten
 
 LINKS = 3000
 USER = {"type": "object", "properties": {"user_name": {"type": "string"}}}
@@ -118,6 +119,16 @@ def test_long_chain_is_followed_to_its_end(project, kind):
     (misnamed,) = [finding for finding in findings if finding.rule == "naming/field-case"]
     assert list(misnamed.operations) == ["GET /open/v1/notes"]
     assert "envelope/success" in {finding.rule for finding in findings}
+
+
+@pytest.mark.parametrize(("last", "misplaced"), [("object", 0), (["object", "null"], 0), ("string", 200)])
+def test_links_of_a_chain_are_flattened_only_if_a_type_may_rule_out_their_fields(project, monkeypatch, last, misplaced):
+    links = {f"S{n}": {"allOf": [ref(n + 1)], "properties": {f"field{n}": {}}} for n in range(200)}
+    project({"openapi.json": answering(ref(0), schemas=links | {"S200": {"type": last}}).replace("3.0.3", "3.1.0")})
+    flattened, layers_of = [], flatten._layers_of
+    monkeypatch.setattr(flatten, "_layers_of", lambda starts: flattened.append(starts) or layers_of(starts))
+    assert sum(one.rule == "openapi/misplaced-keyword" for one in lint().findings) == misplaced
+    assert misplaced or len(flattened) < 10
 
 
 def test_long_loop_of_bare_references_is_one_finding(project):

@@ -36,11 +36,21 @@ def crossed_limits(schema: Schema) -> tuple[RangeEnd, RangeEnd] | None:
 
 def may_have_limits(schema: Schema) -> bool:
     """False if no layer has a limit. It takes no flattening, which for each link of a long chain is quadratic."""
+    return leads_to(schema, "limits", lambda one: not one.raw.keys().isdisjoint(RANGE_KEYWORDS), _parts)
 
-    def parts(one: Schema) -> list[Schema]:
-        return [*one.nodes_under("allOf", *UNION_KEYWORDS), *filter(None, [one.target])]
 
-    return leads_to(schema, "limits", lambda one: not one.raw.keys().isdisjoint(RANGE_KEYWORDS), parts)
+def _may_rule_out(wanted: str, schema: Schema) -> bool:
+    """False if every layer allows a type. Like `may_have_limits`, it takes no flattening."""
+
+    def rules_out(one: Schema) -> bool:
+        written = one.raw.get("type", wanted)
+        return wanted not in written if type(written) is list else written != wanted
+
+    return leads_to(schema, ("without", wanted), rules_out, _parts)
+
+
+def _parts(schema: Schema) -> list[Schema]:
+    return [*schema.nodes_under("allOf", *UNION_KEYWORDS), *filter(None, [schema.target])]
 
 
 def _strictest(side: Side, schema: Schema) -> RangeEnd | None:
@@ -54,7 +64,10 @@ def _strictest(side: Side, schema: Schema) -> RangeEnd | None:
 
 def fits_type(keyword: str, schema: Schema) -> bool:
     """Whether the schema's declared types leave a value that the keyword says something of."""
-    types, wanted = schema.declared_types, KEYWORD_TYPES[keyword]
+    wanted = KEYWORD_TYPES[keyword]
+    if "allOf" in schema.parts and not _may_rule_out(wanted, schema):
+        return True
+    types = schema.declared_types
     return not types or wanted in types or (wanted == "number" and "integer" in types) or "file" in types
 
 
