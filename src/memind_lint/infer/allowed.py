@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import reduce
-from operator import or_
 
 from memind_lint.api import Document, Field, Parameter, Schema
+from memind_lint.app.inputs.base import combined_reach
 from memind_lint.contract.casing import Casing, Exempt, casing
 from memind_lint.contract.standard_names import is_oauth_name, is_reserved
 from memind_lint.model.objects.casing import has_api_name, is_own_field, labels_of
@@ -92,7 +91,7 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     unsent = odd - {one.name for one in misfits if one.reach}
     names.update(unsent if len(unsent) >= _SMALLEST_FAMILY else ())
     names.update(odd.intersection(_of_own_place(document, field_case)))
-    names.update(_passed_on(document, misfits, odd_parameters))
+    names.update(_passed_on(document, misfits, odd_parameters, own_services))
     names.update(one.name for one in misfits if _IS_RUNTIME_TYPE(one.owner.name or "") or _is_map(one.owner))
 
     families = _families(odd, field_case)
@@ -208,11 +207,10 @@ def _own_services(document: Document) -> set[str]:
     return {name for root in roots for name in _SERVICES(str(root.mapping("info").get("title")).lower())}
 
 
-def _passed_on(document: Document, misfits: list[Field], parameters: set[str]) -> Iterator[str]:
+def _passed_on(document: Document, misfits: list[Field], parameters: set[str], own: set[str]) -> Iterator[str]:
     """The miscased names in an object that is called after another service, or several at addresses that are."""
-    own = _own_services(document)
     abroad = [one for one in document.operations if set(_SERVICES(one.path.lower())) - own]
-    reach = reduce(or_, (one.reach for one in abroad), 0)
+    reach = combined_reach(abroad)
     by_owner: dict[object, list[str]] = {}
     for field in misfits:
         is_named_so = set(_SERVICES((field.owner.name or str(field.owner.route[-1:])).lower())) - own

@@ -186,7 +186,7 @@ def _owners(wire: WireType, shape: Shape, passed: Iterable[WireType] = ()) -> It
         yield from ((field.address, part) for field in part.fields.values())
     named = {shape.list_in(wire) or "": shape.named_list} if shape.named_list else {}
     for name, member in (shape.members | named).items():
-        inner = member.items.shape if member.items else member.shape
+        inner = member.held_shape
         if inner and name in wire.fields and wire not in passed:
             held = (one for branch in wire.fields[name].schema.branches for one in branch.elements or [branch])
             for branch in (branch for one in held for branch in one.branches):
