@@ -206,3 +206,15 @@ def test_a_result_under_another_name_in_code_and_traffic(project):
     for given in ({"sources": "app.py"}, {"traffic": "a.har"}):
         (finding,) = lint(**given, profile="code-msg-data", ignore="source/default-errors").findings
         assert '"users" holds a result outside "data"' in finding.message
+
+
+@pytest.mark.parametrize(
+    ("further", "faults", "skipped"),
+    [("", 1, 0), ("def middleware(reply):\n    reply.media_type = 'application/vnd.api+json'\n", 0, 1)],
+)
+def test_a_media_type_that_code_does_not_tell_is_counted(project, further, faults, skipped):
+    app = "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/a')\ndef notes():\n    return {'data': []}\n"
+    project({"src/app.py": app, "src/hooks.py": further})
+    result = lint(sources="src", profile="json-api", select="source/media-type")
+    assert sum(one.rule == "source/media-type" for one in result.findings) == faults
+    assert result.skipped["media type(s) that could not be worked out"] == skipped
