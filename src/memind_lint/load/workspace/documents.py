@@ -75,7 +75,7 @@ def may_be_composed(content: bytes) -> bool:
     if b"\0" in content or b"\\u0024" in content or re.search(outward, content):
         return True
     mappings = re.findall(rb"""mapping["']?\s*+:[^}]*+""", content)  # a discriminator's may name a file too
-    return any(extension.encode() in mapping for mapping in mappings for extension in DOCUMENT_EXTENSIONS)
+    return any(sign.encode() in one.lower() for one in mappings for sign in (*DOCUMENT_EXTENSIONS, "./"))
 
 
 def _text_of(path: str, reader: Reader) -> str:
