@@ -1,7 +1,7 @@
 """Naming styles: whether a name follows one, and how it would be spelt in it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cache, lru_cache
 
 from memind_lint.contract.standard_names import is_reserved
@@ -80,6 +80,12 @@ class Casing:
         """The end of a message about a name that is not in this style."""
         spelt = self.corrected(name)
         return f'is not {self.name}; use "{spelt}"' if spelt else f"is not {self.name}; rename it"
+
+    def complaint_among(self, name: str, taken: Container[str]) -> str:
+        """The complaint about a name whose respelling may be in use beside it."""
+        if (twin := self.corrected(name)) and twin in taken:
+            return f"{quote(name)} is not {self.name}; drop it for {quote(twin)}, or rename it"
+        return self.complaint(name)
 
     def _complaint(self, name: str) -> str:
         return f"{quote(name)} {self.advice(name)}"

@@ -10,6 +10,16 @@ _SELECTS_FIELDS = r"sort|order(?:by|ing)|groupby|^fields|^(?:order|include|exclu
 _CAPTIONS = ("label", "displayname", "title", "message", "description")  # these hold text for people
 _SENTENCE = 3  # a value with so many spaces is text for people too
 _SIGN_OR_DIRECTION = r"(?i)^[-+]|[ _:,.-]?(?:asc|desc)(?:ending)?$"
+# A standard that lists codes. Those of times are cited for other reasons, and the lists in `code_lists` are known.
+_CODE_LIST = (
+    r"\b(?:ISO(?:/IEC)?[ -]?(?!8601|4217|3166|639)\d{3}|(?i:RFC[ -]?)(?!3339|2822)\d{3}|IANA|iana\.org"
+    r"|UN/(?:ECE|CEFACT)|EDIFACT|X12|HL7|hl7\.org|(?i:incoterms))"
+)
+
+
+def cites_code_list(description: str) -> bool:
+    """Whether an enum's description says that a standard lists its values."""
+    return bool(re.search(_CODE_LIST, description))
 
 
 def miscased_values(

@@ -62,7 +62,13 @@ class Shape:
         if len(self.members) == 1 and names and not self.named_list and (inner := self.members[names[0]].shape):
             return f"{{{names[0]}{inner.outline}}}"
         choice = [joined(self.any_of, "or")] if self.any_of else []
-        return "{" + ", ".join([*["<resource>"] * bool(self.named_list), *names, *choice]) + "}"
+        listing = ["<resource>"] if self.named_list else ["<list>"] if self._leaves_list_open else []
+        return "{" + ", ".join([*listing, *names, *choice]) + "}"
+
+    @property
+    def _leaves_list_open(self) -> bool:
+        """Whether this is a page that names only its figures. It has a list all the same."""
+        return self.key == "page" and not self.payload and all(one.type != "array" for one in self.members.values())
 
     @cached_property
     def needed(self) -> list[str]:

@@ -7,14 +7,14 @@ from itertools import islice
 _GEOJSON = ("geometry", "coordinates", "features", "type", "properties", "bbox")
 _MOST_SIBLINGS = 20  # enough to tell a map of codes, and each of its keys is asked
 
-# HAL, JSON-LD with Hydra, JSON Schema, OData, JOSE and OAuth 1. Each has a mark that sets it apart.
+# HAL, JSON-LD with Hydra, JSON Schema, OData, JOSE, OAuth 1 and XML's text. Each has a mark that sets it apart.
 _RESERVED = (
     r"_(?:links|embedded|templates)|hydra:\w+|\w*@odata\.\w+|odata\.\w+"
     r"|@(?:base|container|context|direction|graph|id|import|included|index|json|language|list|nest|none|prefix"
     r"|propagate|protected|reverse|set|type|value|version|vocab)"
     r"|\$(?:ref|schema|id|defs|apply|count|expand|filter|format|orderby|search|select|skip|skip[tT]oken|top)"
     r"|oauth_(?:token(?:_secret)?|verifier|callback|consumer_key|signature(?:_method)?|nonce|timestamp|version)"
-    r"|x5t#S256|jwks_uri"
+    r"|x5t#S256|jwks_uri|#text"
     r"|urn:\S+|https?://\S+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # identifiers as keys
     r"|<[^<>]+>|\{[^{}]+\}"  # placeholders for any key
 )

@@ -12,11 +12,13 @@ _EVIDENT = (
     rf"(?i:(?:{_MEDIA_TYPES}|\*)/(?:\*|[\w.+-]+)(?: ?;.*)?)"
     r"|[a-z][a-z0-9+.-]*://\S*|urn:\S+"  # addresses
     r"|(?i:utf-(?:8|16|32)(?:[bl]e)?|iso-8859-\d+|us-ascii|windows-125\d)"  # IANA's character sets
-    r"|[EHPR]S(?:256|384|512)|(?:TLS|SSL)v\d(?:\.\d)?|SHA-\d+|MD5|HTTP/\d(?:\.\d)?"  # algorithms and protocols
+    r"|[EHPR]?S(?:256|384|512)|SHA-?\d+|MD5"  # algorithms
+    r"|(?:TLS|SSL)v\d(?:\.\d)?|HTTP/\d(?:\.\d)?|IPv[46]|\+?E\.164|(?:dns|http|tls-alpn)-01"  # protocols
+    r"|[a-z]+(?:-gov)?-(?:north|south|east|west|central){1,2}-?\d[a-z]?"  # the regions of clouds
     r"|(?:RFC|ISO)[ -]?\d{3,5}[A-Za-z]*"  # the numbers of standards
     r"|public-read(?:-write)?|(?:authenticated|aws-exec)-read|bucket-owner-(?:read|full-control)"  # S3's canned ACLs
     r"|x{1,3}-(?:small|large)|sans-serif|(?:flex|self)-(?:start|end)|space-(?:between|around|evenly)|no-repeat"  # CSS
-    r"|P(?=T?\d)(?:\d+[YMWD])*(?:T(?:\d+[HMS])+)?"  # ISO 8601's durations
+    r"|P(?=T?\d)(?:[\d.]+[YMWD])*(?:T(?:[\d.]+[HMS])+)?|\d{4}-\d\d-\d\dT\d\d:\S+"  # ISO 8601's durations and times
     # Formats of dates and times.
     r"|(?:yy(?:yy)?|YY(?:YY)?|MMM?|dd|DD|HH|hh?)(?:[-./: T](?:yy(?:yy)?|YY(?:YY)?|MMM?|dd|DD|HH|hh|mm|ss|[aA]))+"
 )
@@ -26,6 +28,11 @@ _GEOJSON = frozenset(
     f"{many}{one}" for many in ("", "Multi") for one in ("Point", "LineString", "Polygon")
 ) | {"GeometryCollection", "Feature", "FeatureCollection"}  # fmt: skip
 _GRANTS = ("authorization_code", "client_credentials", "refresh_token", "password", "implicit")
+_DNS_TYPES = frozenset(("AAAA", "CAA", "CNAME", "DNSKEY", "MX", "NAPTR", "PTR", "SOA", "SRV", "SSHFP", "TLSA"))
+_OTHER_DNS_TYPES = ("A", "ALIAS", "CERT", "DS", "HTTPS", "LOC", "NS", "SPF", "TXT", "URI")  # these prove nothing
+# Case is part of a unit's symbol: `mW` and `MW`, `Mb` and `MB`.
+_UNIT = r"[mkKMGTP]?(?:i?B|b|bit|bps|Wh?|Hz|Pa|VA?|Ah?|J|N|L)|°?[CFK]|dBm?"
+_SMALLEST_TABLE = 13  # more than there are months, or operators
 _SCRIPTS = ("Arab", "Cyrl", "Deva", "Hans", "Hant", "Latn")
 
 # Each list, with the words that a field or a parameter of such codes has in its name.
@@ -56,11 +63,29 @@ def standard_values(values: Collection[str], label: str) -> set[str]:
         found.update(values)
     found.update(value for value in values if "samesite" in label and value in ("Strict", "Lax", "None"))
     found.update(value for value in values if "granttype" in label and value in _GRANTS)
-    found.update(_language_tags(values, label))
+    if not _DNS_TYPES.isdisjoint(values):
+        records = [value for value in values if value in _DNS_TYPES or value in _OTHER_DNS_TYPES]
+        found.update(records if len(records) > 1 or records != ["MX"] else ())
+    found.update(_units(values, label), _table(values), _language_tags(values, label))
     for codes, words in _LISTS:
         if not codes.isdisjoint(values):
             found.update(_listed(values, codes, any(word in label for word in words)))
     return found
+
+
+def _units(values: Collection[str], label: str) -> list[str]:
+    """Symbols of units, under a name that says so or in the mixed case that only they have: `kWh`, `GiB`."""
+    is_named_so = any(name.endswith(("unit", "units", "uom")) or name.startswith("unit") for name in label.split())
+    short = (one for one in values if len(one) < 5 and (is_named_so or not (one.isupper() or one[1:].islower())))
+    return [value for value in short if re.fullmatch(_UNIT, value)]
+
+
+def _table(values: Collection[str]) -> list[str]:
+    """The codes of a long table, such as provinces or chemical elements. They are no words, and so have no casing."""
+    if len(values) < _SMALLEST_TABLE:
+        return []
+    codes = [one for one in values if len(one) < 3 or (len(one) == 3 and one == one.upper())]
+    return codes if 5 * len(codes) >= 4 * len(values) else []
 
 
 def _listed(values: Collection[str], codes: frozenset[str], is_named_so: bool) -> list[str]:

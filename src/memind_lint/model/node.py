@@ -30,6 +30,7 @@ class Node:
     unknown: frozenset[str] = frozenset()  # the keys that are invalid or unresolved; `raw` has none of the invalid
     is_invalid = False  # `openapi/structure` has a fault in it, however harmless
     serves_oauth = False  # it is, or is used by, an operation of the OAuth protocol
+    serves_protocol = False  # it is, or is used only by, an operation of a standard such as SCIM
 
     def __init__(
         self,

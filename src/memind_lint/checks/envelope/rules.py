@@ -26,13 +26,14 @@ def success(response: Response, contract: Contract) -> Problems:
     The body is judged by its shape, whatever its schema is called.
 
     A record that has `data` beside three fields of its own, or two with an identifier, is not taken for an envelope.
-    The empty JSON schema that FastAPI writes beside a stream or a download is passed over, and so are OAuth's bodies.
+    The empty JSON schema that FastAPI writes beside a stream or a download is passed over, and so are the bodies
+    that a protocol such as OAuth or SCIM fixes.
     """
     if (
         contract.success
         and response.is_success
         and response.status != "204"
-        and not response.operation.node.serves_oauth
+        and not response.operation.is_standard
         and not response.is_bodiless
     ):
         key = contract.payload_key
@@ -59,14 +60,19 @@ def error(response: Response, contract: Contract) -> Problems:
     In memind-v1 it declares and requires `error{code, message}` and `meta`, and has no `data`, so that clients parse
     every failure the same way. This covers 4xx, 5xx and `default`, a framework's own 422 included.
     No required member may be null. A download or a stream may fail in a media type other than JSON.
+    A `default` that is an operation's only response is taken for its result, unless it holds the `error`.
     """
     shape = contract.error
     if not (shape and response.is_error and response.operation.has_body_rules and response.known):
         return
     if response.is_bodiless:
         return
-    # A lone `default` stands for the result too, and without an envelope nothing tells the two apart.
-    if response.operation.node.serves_oauth or (not contract.success and response.operation.statuses == ["default"]):
+    if response.operation.is_standard:
+        return
+    # A lone `default` stands for the result too. Only beside a success envelope can a body show that it is the error.
+    if response.operation.statuses == ["default"] and not (
+        contract.success and any(shape.payload in one.fields for one in response.branches())
+    ):
         return
     yield from branch_problems(response.branches(), shape, response.address, "the body", leave=("meta",))
     advice = f"give it {shape.title} {shape.outline}"
@@ -136,7 +142,7 @@ def no_204(response: Response, contract: Contract) -> Problems:
 
     A 204 has no body, and so no `meta.requestId`. A command without a result answers 200 with `data: null`.
     """
-    if response.status == "204" and response.operation.has_body_rules:
+    if response.status == "204" and response.operation.has_body_rules and not response.operation.is_standard:
         instead = f'200 with "{contract.payload_key}": null' if contract.payload_key else "200 with a body"
         if contract.accepted and response.operation.is_async:
             instead = f"202 with {contract.accepted.outline}"
@@ -166,7 +172,7 @@ def media_type(operation: Operation, contract: Contract) -> Problems:
         role = "success" if response.is_success else "error" if response.is_error else ""
         if operation.statuses != ["default"] and not response.is_bodiless:  # a lone one may be either
             sent.append((role, "produces", response.json_bodies))
-    for role, key, bodies in () if operation.node.serves_oauth else sent:
+    for role, key, bodies in () if operation.is_standard else sent:
         offered = [one.media_type for one in bodies]
         if all(one.known for one in bodies) and (fault := contract.http.media_type_fault(role, offered)):
             # Swagger 2.0 lists the media types apart from the bodies.
@@ -218,6 +224,7 @@ def concrete_data(response: Response, contract: Contract) -> Problems:
                 continue
             if data.schema.is_erased:
                 is_empty = "empty" in (data.schema.name or "").lower() and data.schema.types
+                is_empty = is_empty or data.schema.raw.get("example", "") is None
                 if body.examples_known and not (is_empty or body.shows_null(key) or _shows_empty(body, contract)):
                     advice = f'give it one, or show "{key}": null in the example'
                     yield Problem(_place(data, body), f"{quote(key)} has no concrete schema; {advice}")

@@ -87,6 +87,8 @@ def _creates_its_record(operation: Operation) -> bool:
     words = (operation.summary or "").lower().rstrip(".").split()
     collection = operation.path.rstrip("/").rpartition("/")[0].lower()
     is_making = len(words) > 1 and words[0] in ("create", "creates", "upload", "uploads")
+    if is_making and operation.method == "put" and not is_identifier(operation.template_names[-1]):
+        return True  # the client chooses the name
     return (
         is_making and not {"in", "to", "for", "on", "of", "from"} & {*words} and collection.endswith(f"/{words[-1]}s")
     )

@@ -36,7 +36,7 @@ def field_case(field: Field, contract: Contract) -> Problems:
     if style and not style.fits(field.name) and is_own_field(field):
         # A schema that was made from a sample lists the sample's keys as if they were fields.
         otherwise = _AS_MAP if " " in field.name.strip() else ""
-        yield Problem(field, f"Field {style.complaint(field.name)}{otherwise}")
+        yield Problem(field, f"Field {style.complaint_among(field.name, field.owner.written_fields)}{otherwise}")
 
 
 @rule("naming/parameter-case", fix="rename_parameter")
@@ -50,7 +50,13 @@ def parameter_case(parameter: Parameter, contract: Contract) -> Problems:
     """
     style, name = contract.case_in(parameter.location), parameter.name
     if style and not style.fits(name) and has_api_name(parameter):
-        yield Problem(parameter, f"Parameter {style.complaint(name)}")
+        yield Problem(parameter, f"Parameter {style.complaint_among(name, _names_beside(parameter))}")
+
+
+def _names_beside(parameter: Parameter) -> list[str]:
+    is_listed = bool(parameter.route) and isinstance(parameter.route[-1], int)  # and no component
+    sites = parameter.parent.parts.get("parameters", ()) if is_listed and parameter.parent else ()
+    return [one.core.name for one in sites if isinstance(one, Parameter) and one.core.location == parameter.location]
 
 
 @rule("naming/enum-case", fix="rename_enum_value", applies=lambda document: document.schemas)
@@ -61,8 +67,9 @@ def enum_case(document: Document, contract: Contract) -> Problems:
     Internal constants such as `TOOL_USE` are translated at the API's boundary. Error codes have their own rule.
     HTTP decides the values of a header such as `Accept`, so only headers that start with `X-` are judged.
 
-    Codes that a standard spells, such as `EUR`, `pt-BR` or `image/png`, are not judged. A value of a sort or
-    field-selection input that names a field follows the fields' casing.
+    Codes that a standard spells, such as `EUR`, `pt-BR` or `image/png`, are not judged, nor is an enum whose
+    description cites the standard that lists it. A value of a sort or field-selection input that names a field follows
+    the fields' casing.
     """
     style = contract.enum_case
     if not style:
@@ -76,10 +83,7 @@ def enum_case(document: Document, contract: Contract) -> Problems:
             taken = {value for value, _ in written}
             for value, address in written:
                 if own := wrong.get(value):
-                    complaint = own.complaint(value)
-                    if (twin := own.corrected(value)) in taken:
-                        complaint = f"{quote(value)} is not {own.name}; drop it for {quote(twin)}, or rename it"
-                    yield Problem(address, f"Enum value {complaint}", about=schema)
+                    yield Problem(address, f"Enum value {own.complaint_among(value, taken)}", about=schema)
 
 
 @rule("naming/identifier", severity="warning", applies=lambda document: document.schemas or document.nodes("parameter"))
@@ -87,7 +91,7 @@ def identifier(document: Document, contract: Contract) -> Problems:
     """Identifiers say what they identify: `itemId`, not `id`.
 
     A bare `id` is ambiguous as soon as it leaves its object, in a path, a log line or a joined result.
-    An `id` that the contract, JSON:API, JSON-RPC, CloudEvents or GeoJSON asks for is left alone.
+    An `id` that the contract, JSON:API, JSON-RPC, CloudEvents, GeoJSON or SCIM asks for is left alone.
     """
     bare = contract.bare_identifier
     if not bare:
@@ -106,7 +110,7 @@ def _is_fixed(field: Field, contract: Contract) -> bool:
         field.name in shape.members and shape.has_members(owner) for shape in contract.shapes.values()
     ):
         return True
-    return any(map(owner.written_fields.keys().__ge__, _FIXING_ID))
+    return owner.serves_protocol or any(map(owner.written_fields.keys().__ge__, _FIXING_ID))
 
 
 def _resource_of(schema: Schema) -> str | None:
@@ -114,11 +118,16 @@ def _resource_of(schema: Schema) -> str | None:
     route = schema.route
     if schema.name or len(route) < 2:
         return schema.name
-    if route[-2] == "allOf" and isinstance(schema.parent, Schema):
-        return _resource_of(schema.parent)
+    if (whole := _whole(schema)) is not schema:
+        return _resource_of(whole)
     if route[-3:-2] == ("properties",) and route[-1] == "items":
         return _singular(str(route[-2]))
     return str(route[-1]) if route[-2] == "properties" and route[-1] not in ("data", "result") else None
+
+
+def _whole(schema: Schema) -> Schema:
+    """The object that a schema is a part of, or else itself."""
+    return schema.parent if schema.route[-2:-1] == ("allOf",) and isinstance(schema.parent, Schema) else schema
 
 
 def _collection_before(parameter: Parameter) -> str | None:
@@ -138,7 +147,10 @@ def _bare_identifier(named: Field | Parameter, kind: str, owner: str | None, con
     style = style or contract.field_case or casing("camelCase")
     resource = _DECORATION.sub("", owner or "")
     example = (resource and style.respell(f"{resource}_{named.name}")) or style.respell(f"item_{named.name}")
-    message = f"{kind} {quote(named.name)} does not say what it identifies; name the resource, as in {quote(example)}"
+    advice = f"name the resource, as in {quote(example)}"
+    if isinstance(named, Field) and example in _whole(named.owner).fields:
+        advice = f"drop it for {quote(example)}, or say what else it identifies"
+    message = f"{kind} {quote(named.name)} does not say what it identifies; {advice}"
     return Problem(named, message, about=named)
 
 

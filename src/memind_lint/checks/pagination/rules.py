@@ -98,9 +98,15 @@ def _paged_lists(record: Schema) -> list[str]:
     return names if all(record.fields[name].schema.types == {"array"} for name in names) else []
 
 
+def _is_lookup(operation: Operation) -> bool:
+    """Whether the request must list the records that it wants, so that the answer is no longer than that list."""
+    required = (one for one in operation.query.values() if one.required)
+    return any(fold(one.name) == "ids" or (fold(one.name) == "id" and one.schema.items) for one in required)
+
+
 def _bare_lists(operation: Operation) -> list[Response]:
     """The successes of a GET whose result is a list with no page around it."""
-    if operation.method != "get" or not operation.query_known:
+    if operation.method != "get" or not operation.query_known or _is_lookup(operation):
         return []
     paging, key = operation.contract.pagination, operation.contract.payload_key
     enveloped = (response for response in operation.successes if not key or response.is_wrapped)
@@ -116,7 +122,8 @@ def _bare_lists(operation: Operation) -> list[Response]:
 def bare_list(operation: Operation, contract: Contract) -> Problems:
     """A GET that returns a list is paginated.
 
-    A list grows, and paging cannot be added later without breaking its clients. A list of an enum's values cannot grow.
+    A list grows, and paging cannot be added later without breaking its clients. A list of an enum's values cannot grow,
+    nor can the answer to a required list of `ids`.
     """
     if not operation.is_paginated and (advice := contract.pagination.advice):
         for response in dict.fromkeys(_bare_lists(operation)):

@@ -49,7 +49,7 @@ def discriminator(schema: Schema, contract: Contract) -> Problems:
     need none. The discriminator may stand on a parent that every variant extends; such a family needs no `oneOf`
     until its members are offered as alternatives. Options that only say which fields must be present are no variants.
     """
-    for keyword in UNION_KEYWORDS:
+    for keyword in () if schema.serves_protocol or _is_oauths_body(schema) else UNION_KEYWORDS:
         options = schema.options(keyword)
         if len(options) < 2:
             continue
@@ -67,6 +67,12 @@ def discriminator(schema: Schema, contract: Contract) -> Problems:
         elif keyword == "anyOf":
             message = 'Discriminated variants exclude each other; use "oneOf", not "anyOf"'
             yield Problem(schema.at(keyword), message, values=())
+
+
+def _is_oauths_body(schema: Schema) -> bool:
+    """OAuth's grants and errors have no member that a discriminator could be added to."""
+    marks = ("grant_type", "error", "access_token")
+    return schema.serves_oauth and all(any(map(one.fields.__contains__, marks)) for one in schema.branches)
 
 
 def _is_object(option: Schema) -> bool:

@@ -6,9 +6,12 @@ from memind_lint.api import Field, Schema
 from memind_lint.api.internal import fold
 
 _TIME_PARTS = frozenset(("seconds", "nanos", "epochsecond", "millis", "year", "date", "time", "timestamp", "iso"))
-_OTHER_FORMATS = ("uri", "url", "uri-reference", "email", "hostname", "uuid", "time", "duration")
+_OTHER_FORMATS = ("uri", "url", "uri-reference", "email", "hostname", "uuid", "time", "duration", "byte")
 _PAGE_SIZES = ("maxResults", "max_results", "limit")
-_POSITION = r"(?i)\b(?:offset|position|index|(?:in|into|within) the (?:video|audio|recording|track|stream|file))\b"
+_POSITION = (
+    r"(?i)\b(?:offset|position|index|(?:in|into|within) the (?:video|audio|recording|track|stream|file))\b"
+    r"|^(?:the )?(?:\w+ )?hour\b"
+)
 _ONLY_NULL = r"(?i)\b(?:always|becomes|set (?:this |it )?to)(?: be)?\W+null\b"
 _LEAST_EPOCH = 10**7  # of seconds; four months into 1970
 

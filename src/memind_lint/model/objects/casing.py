@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from memind_lint.contract.casing import Casing, fold, folded
-from memind_lint.contract.enum_values import miscased_values
+from memind_lint.contract.enum_values import cites_code_list, miscased_values
 from memind_lint.contract.standard_names import is_oauth_name, is_standard_field
 from memind_lint.core.cached import cached_property
 from memind_lint.model.node import Node, closure
@@ -30,15 +30,15 @@ class DocumentCasing:
         if len(values) == 1 and not style.fits(values[0]):
             values = _with_alternatives(schema, values)
         wrong = miscased_values(values, style, field_case, lambda: labels_of(schema), lambda: self._field_names)
-        if wrong and (_is_of_http_header(schema) or _is_oauths(schema)):
+        if not wrong or schema.serves_protocol or _is_of_http_header(schema) or _is_oauths(schema):
             return {}
-        return wrong
+        return {} if any(map(cites_code_list, _descriptions(schema))) else wrong
 
 
 def is_own_field(field: Field) -> bool:
     """Whether the API's owner chose a field's name."""
     name, owner = field.name, field.owner
-    if owner.serves_oauth and is_oauth_name(name):
+    if owner.serves_protocol or (owner.serves_oauth and is_oauth_name(name)):
         return False
     route = owner.route[:-2] if owner.route[-2:-1] == ("allOf",) else owner.route  # a part goes by its whole's name
     return not is_standard_field(name, owner.written_fields, fold(str(route[-1])) if route else "")
@@ -47,6 +47,8 @@ def is_own_field(field: Field) -> bool:
 def has_api_name(parameter: Parameter) -> bool:
     """Whether the API chose a parameter's name, and it is sent. `formData` is how Swagger 2.0 writes a form."""
     if parameter.serves_oauth and is_oauth_name(parameter.name):
+        return False
+    if parameter.serves_protocol and parameter.location != "path":  # a path's names are never sent
         return False
     return parameter.location in ("query", "path", "formData") and not is_spread(parameter)
 
@@ -67,6 +69,14 @@ def labels_of(schema: Schema) -> Iterator[str]:
             yield node.name
         elif isinstance(node, Schema) and (name := node.route[-1] if _is_field(node) else node.name):
             yield str(name)
+
+
+def _descriptions(schema: Schema) -> Iterator[str]:
+    """What is said of an enum where it is written: on itself, and on the list or the parameter that holds it."""
+    yield schema.text("description")
+    yield str(schema.mapping("externalDocs").get("url"))
+    if schema.parent and schema.route[-1:] in (("items",), ("schema",)):
+        yield schema.parent.text("description")
 
 
 def _is_field(node: Node) -> bool:

@@ -21,6 +21,7 @@ from memind_lint.model.objects.gaps import gaps_in, unparsed
 from memind_lint.model.objects.oauth import mark_oauth
 from memind_lint.model.objects.operation import Operation, Response
 from memind_lint.model.objects.parameter import Parameter
+from memind_lint.model.objects.protocols import mark_protocols
 from memind_lint.model.objects.resolved import ResolvedDocument, fields_of, responses_of
 from memind_lint.model.schema.schema import Field, Schema
 
@@ -70,6 +71,7 @@ class Document(ResolvedDocument):
         super().__init__(file, reader, contract)
         self.noted_gaps: list[Gap] = []  # those that a rule or the run has met
         mark_oauth(self)
+        mark_protocols(self)
         self.casing = DocumentCasing(self)
         self._subjects: dict[tuple[type, bool], list[Any]] = {}
 

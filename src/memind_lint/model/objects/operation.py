@@ -329,10 +329,15 @@ class Operation:
     def _results(self) -> Iterator[Schema]:
         return (wire for response in self.successes for wire in {*response.payloads, *response.branches()})
 
+    @property
+    def is_standard(self) -> bool:
+        """Whether a protocol such as OAuth or SCIM, and not the API's owner, fixes its answers."""
+        return self.node.serves_oauth or self.node.serves_protocol
+
     @cached_property
     def is_paginated(self) -> bool:
         paging = self.contract.pagination
-        return paging.is_paginated(
+        return not self.is_standard and paging.is_paginated(
             self.method,
             success_statuses=[response.status for response in self.successes],
             answers_json=self.answers_json,
@@ -344,7 +349,7 @@ class Operation:
 
     @cached_property
     def is_async(self) -> bool:
-        return self.contract.async_work.is_async(
+        return not self.is_standard and self.contract.async_work.is_async(
             self.method,
             self.path,
             answers_202="202" in self.responses,

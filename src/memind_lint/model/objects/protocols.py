@@ -1,0 +1,34 @@
+"""Finds the operations of SCIM, FHIR and the like, which other people's clients call as the standard describes them."""
+
+from memind_lint.contract.protocols import MEDIA_TYPES, is_protocol_address, names_map_service
+from memind_lint.model.node import Node, reachable
+from memind_lint.model.objects.operation import Operation
+from memind_lint.model.objects.resolved import ResolvedDocument
+
+_SERVICE = ("service", "SERVICE")
+
+
+def mark_protocols(document: ResolvedDocument) -> None:
+    """Marks those operations, and what only they lead to. A schema that the API also uses stays the API's."""
+    # Most documents show no sign of one, and then no operation's inputs or responses need be read.
+    has_sign = any(one.route and one.route[-1] in MEDIA_TYPES for one in document.nodes("media type"))
+    has_sign = has_sign or any(one.name in _SERVICE for one in document.nodes("parameter"))
+    found = {one for one in document.all_operations if _is_at_address(one) or (has_sign and _speaks_protocol(one))}
+    if found:
+        for node in _used_by(found) - _used_by(set(document.all_operations) - found):
+            node.serves_protocol = True
+
+
+def _used_by(operations: set[Operation]) -> set[Node]:
+    return reachable(node for operation in operations for node in (operation.node, *operation.parameter_sites))
+
+
+def _is_at_address(operation: Operation) -> bool:
+    return any(is_protocol_address(base + operation.path) for base in operation.path_item.bases or ("",))
+
+
+def _speaks_protocol(operation: Operation) -> bool:
+    service = next(filter(None, map(operation.query.get, _SERVICE)), None)
+    if service and names_map_service((*(service.schema.enum or ()), service.schema.get("default"))):
+        return True
+    return any(body.media_type in MEDIA_TYPES for response in operation.successes for body in response.bodies)
