@@ -904,3 +904,35 @@ def test_field_may_be_called_as_the_key_that_it_hands_out(drafted):
     api["components"] = {"securitySchemes": {"key": {"type": "apiKey", "in": "header", "name": "acme-auth"}}}
     (message,) = drafted(api, "naming/field-case")[1]
     assert "odd-one" in message
+
+
+def test_second_habit_of_enums_is_recorded_and_a_lone_slip_is_not(drafted):
+    usual = ([f"is_{at}", "on_hold"] for at in range(12))
+    habit = ([f"WAS_{at}", "LATE"] for at in range(4))
+    profile, (message,) = drafted(with_enums(*usual, *habit, ["open", "on_hold", "halfShut"]), "naming/enum-case")
+    assert profile["casing"]["allowed-values"] == ["LATE", "WAS_0", "WAS_1", "WAS_2", "WAS_3"]
+    assert "halfShut" in message
+
+
+@pytest.mark.parametrize(("field", "value", "reported"), [("made_by", "halfShut", 1), ("madeBy", "half_shut", 0)])
+def test_one_value_sets_no_style_against_fields_in_snake_case(drafted, field, value, reported):
+    api = with_enums(*([f"v{at}", "open"] for at in range(5)), ["open", value])
+    api["GET /b"] = answering(record(**{f"{field}{at}": TEXT for at in range(5)}))
+    assert len(drafted(api, "naming/enum-case")[1]) == reported
+
+
+@pytest.mark.parametrize(("names", "reported"), [(["client_id", "redirect_uri"], 0), (["client_id", "shelf_no"], 2)])
+def test_names_of_oauth_mark_each_other_in_a_query(drafted, names, reported):
+    usual = {"parameters": [{"name": f"byPart{at}"} for at in range(20)]}
+    api = {"GET /a": usual, "GET /mail": {"parameters": [{"name": name} for name in names]}}
+    assert len(drafted(api, "naming/parameter-case")[1]) == reported
+
+
+def test_page_that_names_no_list_is_still_asked_for_one(drafted):
+    def paged(**fields):
+        return {"parameters": [{"name": "page"}], **answering(record(**fields))}
+
+    keys = ("data", "items", "rows", "results", "content")
+    api = {f"GET /{key}": paged(**{key: TEXTS}, total={"type": "integer"}) for key in keys}
+    (message,) = drafted(api | {"GET /odd": paged(things=TEXTS)}, "pagination/page-result")[1]
+    assert "{<list>, total}" in message

@@ -24,7 +24,7 @@ _IS_OPAQUE = re.compile(
     r"|[-_](?=[^\W_]*\d[A-Z])(?=[^\W_]*[a-z][A-Z])[^\W_]{8}"  # `key-6VMVochwUWo`
 ).search
 _HAS_PLACEHOLDER = re.compile(r"[a-z0-9]_+[A-Z]{5,}(?:_|$)").search  # `custom_NNNNNN` stands for many names
-_IS_COMPOUND = re.compile(r"[a-z0-9][-_A-Z]").search  # two single words may be alike by chance
+is_compound = re.compile(r"[a-z0-9][-_A-Z]").search  # two single words may be alike by chance
 _HAS_NUMBERS = re.compile(r"[A-Za-z0-9]*\d(?:[_-]\d+)+[A-Za-z0-9]*").fullmatch  # `iso639_1` is not `iso6391`
 _IS_HEADER = re.compile(
     r"(?i)content-(?:type|length|disposition|encoding|language|md5)|user-agent|cache-control|accept-\w+|last-modified"
@@ -97,10 +97,10 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     families = _families(odd, field_case)
     in_family = Exempt(families)
     enums = [set(map(str, schema.enum or ())) for schema in document.schemas_with("enum")]
-    names.update(_quoted(set(filter(_IS_COMPOUND, odd)), set().union(*enums), value_case))
+    names.update(_quoted(set(filter(is_compound, odd)), set().union(*enums), value_case))
     for operation in document.operations:
         own = odd_parameters.intersection(operation.query)
-        names.update(own if len(own) >= _SMALLEST_FAMILY else ())
+        names.update(own if len(own) >= _SMALLEST_FAMILY else own.intersection(_of_oauth(operation.query)))
     for keys in _siblings(misfits):
         # A standard's names count too, since its extensions are spelt as they are.
         apart = {name for name in keys if not field_case.fits(name) and name not in in_family}
@@ -133,7 +133,7 @@ def allowed_values(document: Document, style: Casing, field_case: Casing) -> set
         uses.update(wrong)
     # A value that has no respelling has marks that mean something: `100..`, `_all`.
     values.update(one for one in uses if uses[one] >= _SMALLEST_FAMILY or _IS_OPAQUE(one) or not style.corrected(one))
-    values.update(_quoted(set(filter(_IS_COMPOUND, uses)), field_names, field_case))
+    values.update(_quoted(set(filter(is_compound, uses)), field_names, field_case))
     return values | set(_of_resources(uses, document))
 
 
@@ -144,14 +144,14 @@ def _is_other_style(apart: set[str], others: set[str]) -> bool:
 
 def _of_resources(names: Iterable[str], document: Document) -> list[str]:
     """The names that spell a resource as its path does: `pay-method` and `payMethod_id`, beside `/payMethods`."""
-    segments = {part for operation in document.operations for part in operation.path.split("/") if _IS_COMPOUND(part)}
+    segments = {part for operation in document.operations for part in operation.path.split("/") if is_compound(part)}
     stems = ((name, re.sub("^id_|_id$", "", name)) for name in names)
     return [name for name, stem in stems if stem in segments or f"{stem}s" in segments]
 
 
 def _vocabulary(wrong: set[str], keys: set[str], enums: list[set[str]]) -> Collection[str]:
     """Those of one object's miscased keys that come from a vocabulary."""
-    if sum("_" in key and is_oauth_name(key) for key in keys) > 1 or "grant_type" in keys:
+    if _of_oauth(keys):
         return [name for name in wrong if name.islower()]  # what extends OAuth is spelt as OAuth is
     if len(wrong) > (MOST_SLIPS if wrong == keys else _SMALLEST_FAMILY - 1):
         return wrong
@@ -159,11 +159,17 @@ def _vocabulary(wrong: set[str], keys: set[str], enums: list[set[str]]) -> Colle
         return wrong  # a map by code or by file type
     if sum("/" in key for key in keys) > 1 or (len(keys) > 1 and any(keys <= values for values in enums)):
         return wrong  # a map by category, or by an enum's values
-    if all(" " in key for key in wrong) and not any(map(_IS_COMPOUND, keys - wrong)):
+    if all(" " in key for key in wrong) and not any(map(is_compound, keys - wrong)):
         return wrong  # the keys of a sample
     if {"Key", "Value"} <= wrong:
         return ("Key", "Value")  # an entry of a .NET dictionary
     return _several(wrong, str.isupper)
+
+
+def _of_oauth(keys: Collection[str]) -> list[str]:
+    """OAuth's names among these, if they are enough to show that they are meant as OAuth's."""
+    found = [key for key in keys if "_" in key and is_oauth_name(key)]
+    return found if len(found) > 1 or "grant_type" in found else []
 
 
 def _is_map(schema: Schema) -> bool:

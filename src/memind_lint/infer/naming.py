@@ -6,7 +6,7 @@ from typing import Any
 
 from memind_lint.api import Document, Schema
 from memind_lint.contract.casing import Casing, casing
-from memind_lint.infer.allowed import MOST_SLIPS, NAME_STYLES, allowed_names, allowed_values, is_marked
+from memind_lint.infer.allowed import MOST_SLIPS, NAME_STYLES, allowed_names, allowed_values, is_compound, is_marked
 from memind_lint.infer.draft import ProfileDraft, Share
 from memind_lint.model.objects.casing import has_api_name, is_own_field
 
@@ -18,7 +18,6 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     fields = {field.name for field in document.fields if is_own_field(field)}
     uses = [one for one in document.nodes("parameter") if one.in_scope and has_api_name(one)]
     parameters = {one.name for one in uses}
-    enums = {str(schema.enum): schema for schema in document.schemas_with("enum", "const")}.values()
     marked = set(filter(is_marked, fields | parameters))
 
     field_case, share = _vote(draft, "fields", fields - marked, NAME_STYLES, "field names")
@@ -29,22 +28,7 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     odd_uses = sum(not parameter_case.fits(one.name) for one in uses)
     if odd_uses > max(MOST_SLIPS, len(uses) // 3) and share.total - share.holding > 1:
         _set_level(draft, "parameter", share, 0)  # the names are few, but much used
-    # Values that name fields say nothing of the others, so they are judged by no style here.
-    miscased = document.casing.miscased_values
-    value_styles = list(map(casing, _VALUE_STYLES))
-
-    def follows(style: Casing, schema: Schema) -> bool:
-        """An enum that no style fits whole votes for the one that misses a single value, unless that is a caption."""
-        wrong = miscased(schema, style, None)
-        is_slip = len(wrong) == 1 and len(schema.enum or ()) > 2 and not min(wrong).istitle()
-        return not wrong or (is_slip and all(miscased(schema, other, None) for other in value_styles))
-
-    enum_case, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", follows)
-    _set_level(draft, "enum", share, 0)
-    values = allowed_values(document, enum_case, field_case) if draft.values["casing"]["enums"] else set()
-    slips = sum(not values.issuperset(miscased(one, enum_case, None)) for one in enums)
-    if draft.values["casing"]["enums"] and slips > max(MOST_SLIPS, share.total // 10):
-        draft.set(("rules", "naming/enum-case"), "off", f"holds for {share}")
+    enum_case, values = _infer_enums(document, draft, field_case)
 
     in_query = {one.name for one in uses if one.location != "path"}
     in_path = {one.name for one in uses if one.location == "path"}
@@ -68,6 +52,40 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     for key, allowed in (("allowed-names", names), ("allowed-values", values)):
         if listed := sorted(filter(None, allowed or ())):
             draft.set(("casing", key), listed, "these differ too often or too consistently to be slips")
+
+
+def _infer_enums(document: Document, draft: ProfileDraft, field_case: Casing) -> tuple[Casing, set[str]]:
+    """Drafts the style of enums, and returns it with the values that are allowed to differ."""
+    enums = {str(schema.enum): schema for schema in document.schemas_with("enum", "const")}.values()
+    value_styles = list(map(casing, _VALUE_STYLES))
+
+    def miscased(schema: Schema, style: Casing) -> set[str]:
+        """Values that name fields say nothing of the others, so they are judged by no style here."""
+        return set(document.casing.miscased_values(schema, style, None))
+
+    def follows(style: Casing, schema: Schema) -> bool:
+        """An enum that no style fits whole votes for the one that misses a single value, unless that is a caption."""
+        wrong = miscased(schema, style)
+        is_slip = len(wrong) == 1 and len(schema.enum or ()) > 2 and not min(wrong).istitle()
+        return not wrong or (is_slip and all(miscased(schema, other) for other in value_styles))
+
+    style, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", follows)
+    if not draft.values["casing"]["enums"]:
+        return style, set()
+    allowed = allowed_values(document, style, field_case)
+    odd = {one: wrong for one in document.schemas_with("enum", "const") if (wrong := miscased(one, style) - allowed)}
+    most = max(MOST_SLIPS, share.total // 10)
+    if not share.is_nearly_all or sum(one in odd for one in enums) > most:
+        # The API has a second habit. That is recorded, so that the rule can stay on for what is written next.
+        lone = {value for one in odd for value in miscased(one, style) if _is_lone_slip(value, one, style)} - allowed
+        allowed |= set().union(*odd.values()) - (lone if len(lone) <= most else set())
+    return style, allowed
+
+
+def _is_lone_slip(value: str, schema: Schema, style: Casing) -> bool:
+    """Whether a value joins its words in another way than the style, which all the values beside it follow."""
+    others = [one for one in schema.enum or () if one != value and type(one) is str]
+    return len(others) > 1 and all(map(style.fits, others)) and bool(is_compound(value))
 
 
 def _vote_apart(draft: ProfileDraft, in_path: set[str], in_query: set[str], styles: tuple[str, ...]) -> Casing | None:
@@ -121,10 +139,13 @@ def _vote(
     # Single words fit most styles, so the winner must also lead clearly on the names that tell them apart.
     rivals = [one for one in others if len(fitting[best] - fitting[one]) < 2 * len(fitting[one] - fitting[best])]
     # One parameter sets no style against that of the fields, nor does one enum if another follows theirs.
+    # Values in snake_case are usual beside fields of any style, but values in camelCase are not beside those.
     usual = draft.values["casing"].get("fields")
     usual = "lower_snake_case" if (key, usual) == ("enums", "snake_case") else usual
     is_shown = usual in fitting and (
-        key == "parameters" or any(fitting[usual] - fitting[one] for one in (best, *rivals))
+        key == "parameters"
+        or (usual, best) == ("lower_snake_case", "camelCase")
+        or any(fitting[usual] - fitting[one] for one in (best, *rivals))
     )
     is_settled = False
     if is_shown and len(fitting[best] - fitting[usual]) <= 1:
