@@ -936,3 +936,20 @@ def test_page_that_names_no_list_is_still_asked_for_one(drafted):
     api = {f"GET /{key}": paged(**{key: TEXTS}, total={"type": "integer"}) for key in keys}
     (message,) = drafted(api | {"GET /odd": paged(things=TEXTS)}, "pagination/page-result")[1]
     assert "{<list>, total}" in message
+
+
+@pytest.mark.parametrize(("summary", "reported"), [("Flashes the lamp", 0), ("Settings", 1), ("Stops near it", 1)])
+def test_get_may_say_that_it_is_a_command(drafted, summary, reported):
+    api = {f"GET /a{at}": answering(record(**{f"f{at}": TEXT})) for at in range(9)}
+    api["GET /lamp"] = {"summary": summary, "responses": {"200": {}}}
+    assert len(drafted(api, "operation/success-response")[1]) == reported
+
+
+@pytest.mark.parametrize(("kinds", "reported"), [(1, 0), (2, 1)])
+def test_list_of_one_kind_of_thing_lends_its_name_to_no_other(drafted, kinds, reported):
+    def paged(key, kind):
+        things = {"type": "array", "items": record(**{f"f{kind}": TEXT})}
+        return {"parameters": [{"name": "page"}], **answering(record(**{key: things}, total={"type": "integer"}))}
+
+    api = {f"GET /a{at}": paged("matches", at % kinds) for at in range(5)} | {"GET /b": paged("stops", 9)}
+    assert len(drafted(api, "pagination/page-result")[1]) == reported

@@ -9,7 +9,7 @@ from memind_lint.contract.casing import fold
 from memind_lint.contract.paging import GENERAL_NAMES, unnested
 from memind_lint.contract.shapes import NAMED_LIST
 from memind_lint.infer.draft import ProfileDraft, Share, commonest
-from memind_lint.infer.shapes import nothing_shared, write_resource, write_shape
+from memind_lint.infer.shapes import nothing_shared, variety, write_resource, write_shape
 from memind_lint.model.objects.operation import Input
 
 _TOKENS = ("pagetoken", "paginationtoken", "nexttoken", "continuationtoken", "skiptoken")
@@ -205,7 +205,9 @@ def _page_shape(paged: list[Operation], key: str, draft: ProfileDraft) -> None:
     if name and share.is_most and all(f"/{name}" in one.path for one in paged if _answers(one, name)):
         draft.set(("shapes", key), False, f"most pages hold {name}, and are no model for others")
         return
-    if name and share.is_most and share.holding > 1 and is_page:
+    # A name that only ever lists one kind of thing is that thing's.
+    is_general = fold(name or "") in GENERAL_NAMES or variety([one.fields[name] for one in pages if name]) != 1
+    if name and share.is_most and share.holding > 1 and is_page and is_general:
         write_shape(draft, key, "a page", pages, share, name, "array")
         _write_items(draft, key, name, [one.fields[name].schema for one in pages])
     elif (around := _around_lists(results, chosen)).is_nearly_all and around.holding > 1:

@@ -20,7 +20,7 @@ def infer_success(document: Document, draft: ProfileDraft) -> None:
     responses = [response for response in document.responses if response.is_success]
     bodies = [branch for response in responses for branch in response.branches() if not branch.is_erased]
     shared = _shared_fields(bodies)
-    payload = max(shared, key=lambda name: (fold(name) in _PAYLOAD_NAMES, _variety(shared[name])), default=None)
+    payload = max(shared, key=lambda name: (fold(name) in _PAYLOAD_NAMES, variety(shared[name])), default=None)
     wrappers = [body for body in bodies if payload in body.fields and len(body.fields) <= _WIDEST_ENVELOPE]
     share = Share(len(wrappers), len(bodies), "success bodies")
     # Records share fields too. What makes an envelope is a member that holds something else each time.
@@ -91,7 +91,7 @@ def _is_payload(name: str, fields: list[Field], share: Share) -> bool:
     is_named_so = fold(name) in _PAYLOAD_NAMES and (2 * scalars <= len(fields) or share.holding == share.total)
     # One word such as `content` names any result, while `airport_list` names a resource.
     is_general = (name[1:].isalpha() and name[1:].islower()) or any(word in fold(name) for word in _PAYLOAD_NAMES)
-    return is_named_so or (is_general and _variety(fields) > 2 and not re.search("link|meta", fold(name)))
+    return is_named_so or (is_general and variety(fields) > 2 and not re.search("link|meta", fold(name)))
 
 
 def infer_error(document: Document, draft: ProfileDraft) -> None:
@@ -197,7 +197,7 @@ def _shared_fields(samples: Sequence[Schema]) -> dict[str, list[Field]]:
     return {name: fields for name, fields in found.items() if Share(len(fields), len(samples), "").is_most}
 
 
-def _variety(fields: list[Field]) -> int:
+def variety(fields: list[Field]) -> int:
     """How many different objects and lists a member holds."""
     held = (field.schema.items or field.schema for field in fields)
     return len({frozenset(schema.fields) for schema in held if schema.fields})

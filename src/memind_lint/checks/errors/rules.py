@@ -8,6 +8,7 @@ from memind_lint.api import (
     Contract,
     Document,
     Operation,
+    Parameter,
     Problem,
     Problems,
     Response,
@@ -20,6 +21,7 @@ from memind_lint.api.internal import WrittenCode, code_advice, codes_written_in,
 # A wrong code often breaks its schema too.
 _BY_SCHEMA = ("openapi/invalid-example", "openapi/invalid-default", "openapi/enum-type")
 _REFUSALS = ("401", "403")
+_COORDINATES = ("lat", "latitude", "lon", "lng", "longitude", "latlon", "latlng", "coordinates", "bbox")
 _UPSERT = r"(?i)upsert|(?:create|add|insert)s?[\W_]*(?:or|/)[\W_]*(?:update|replace|overwrite)|update.?or.?create"
 
 
@@ -30,6 +32,7 @@ def common_responses(operation: Operation, contract: Contract) -> Problems:
     In memind-v1 these are 400, 500 and 503.
     Clients decide by the status whether to retry. `4XX` and `5XX` count; `default` does not, since it names no status.
     A 401 or a 403 is not asked of an operation that says it is public, nor of OAuth's own.
+    A protocol such as SCIM or WMS decides for itself how its operations fail.
     """
     missing = tuple(
         status
@@ -47,6 +50,8 @@ def common_responses(operation: Operation, contract: Contract) -> Problems:
 
 def is_asked(status: str, operation: Operation) -> bool:
     """Whether a status that the contract requires is asked of this operation."""
+    if operation.node.serves_protocol:
+        return False
     if status not in _REFUSALS:
         return True
     # Only the operation's own word counts: generators write `security: []` for a document of which they know nothing.
@@ -57,9 +62,9 @@ def is_asked(status: str, operation: Operation) -> bool:
 def not_found(operation: Operation, contract: Contract) -> Problems:
     """An operation on an identified resource documents 404.
 
-    Whatever a path parameter names may not exist. A choice from an enum and the term of a search name nothing, and an
-    upsert creates what its last segment names. An upsert says so in its summary or id, or is a PUT with a 201, or a
-    POST that also has a 200 or a 409.
+    Whatever a path parameter names may not exist. A choice from an enum, a coordinate and the term of a search name
+    nothing, and an upsert or an upload creates what its last segment names. An upsert says so in its summary or id, or
+    is a PUT with a 201, or a POST that also has a 200 or a 409.
     A profile that requires 404 of every operation leaves this to `errors/common-responses`.
     """
     if "404" in contract.required_statuses:
@@ -79,7 +84,7 @@ def may_be_absent(operation: Operation) -> list[str]:
         if creates or _creates_its_record(operation) or re.search(_UPSERT, f"{operation.summary} {operation.id}"):
             names = names[:-1]
     names = [name for name in names if f"/search/{{{name}}}" not in operation.path or is_identifier(name)]
-    return [name for name in names if not (name in declared and _is_choice(declared[name].schema))]
+    return [name for name in names if not (name in declared and _names_nothing(declared[name]))]
 
 
 def _creates_its_record(operation: Operation) -> bool:
@@ -94,8 +99,11 @@ def _creates_its_record(operation: Operation) -> bool:
     )
 
 
-def _is_choice(schema: Schema) -> bool:
-    return bool(schema.enum) or schema.types == {"boolean"}
+def _names_nothing(parameter: Parameter) -> bool:
+    """Whether every value is as good as another: a choice, or a place on the globe."""
+    if parameter.schema.enum or parameter.schema.types == {"boolean"}:
+        return True
+    return fold(parameter.name) in _COORDINATES or "6709" in parameter.description  # ISO's notation for them
 
 
 @rule("errors/conflict", fix="add_conflict", severity="warning")

@@ -12,6 +12,12 @@ _COMMAND = (
     r"(?:add|remove|delete|cancel|(?:de)?activate|enable|disable|(?:un)?subscribe|reset|resend|revoke|confirm"
     r"|validate|clear|flush|reboot|restart)(?![a-z])|verify|(?:(?:log|sign)[-_]?(?:[oO]ut|[iI]n)|ping)$"
 )
+# What a summary or a description opens with where a GET changes something.
+_ACTION = (
+    r"(?i)(?:add|remove|delete|cancel|(?:de)?activate|enable|disable|(?:un)?subscribe|reset|(?:re)?send|revoke|clear"
+    r"|flush|flash|reboot|(?:re)?start|stop|pause|resume|trigger|set|update|mark|turn)(?:e?s)? "
+    r"(?!(?:of|for|near|by|in|at|since|from)\b)"  # not the noun in "Stops near a place"
+)
 _LEADS_ON = frozenset(("101", "300", "301", "302", "303", "307", "308", "3XX"))
 
 
@@ -67,8 +73,8 @@ def success_response(operation: Operation) -> Problems:
 
     Clients are generated from the success schema. Downloads and event streams need none, and a redirect or a switch
     of protocols is a success too. Under a contract without a success envelope, only a GET must have a body. It
-    need not with a 202, beside another success that has one, or where its path ends in a command such as `logout`.
-    OAuth's endpoints need none, except the one that gives tokens.
+    need not with a 202, beside another success that has one, or where its path ends in a command such as `logout`
+    or its summary opens with one. OAuth's endpoints need none, except the one that gives tokens.
     """
     wants_202 = operation.contract.accepted and not operation.successes and operation.is_async  # its own rule says so
     if (
@@ -101,6 +107,8 @@ def _must_answer(response: Response) -> bool:
     if operation.method != "get" or response.status == "202":
         return False
     if response.status != "200" and any(one.bodies for one in operation.successes):
+        return False
+    if any(re.match(_ACTION, operation.node.text(key)) for key in ("summary", "description")):
         return False
     last = next((part for part in reversed(operation.path.split("/")) if part and "{" not in part), "")
     return not re.match(_COMMAND, last[:1].lower() + last[1:])
