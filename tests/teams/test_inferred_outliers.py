@@ -938,7 +938,9 @@ def test_page_that_names_no_list_is_still_asked_for_one(drafted):
     assert "{<list>, total}" in message
 
 
-@pytest.mark.parametrize(("summary", "reported"), [("Flashes the lamp", 0), ("Settings", 1), ("Stops near it", 1)])
+@pytest.mark.parametrize(
+    ("summary", "reported"), [("Flashes the lamp", 0), ("Forward", 0), ("Settings", 1), ("Stops near it", 1)]
+)
 def test_get_may_say_that_it_is_a_command(drafted, summary, reported):
     api = {f"GET /a{at}": answering(record(**{f"f{at}": TEXT})) for at in range(9)}
     api["GET /lamp"] = {"summary": summary, "responses": {"200": {}}}
@@ -953,3 +955,34 @@ def test_list_of_one_kind_of_thing_lends_its_name_to_no_other(drafted, kinds, re
 
     api = {f"GET /a{at}": paged("matches", at % kinds) for at in range(5)} | {"GET /b": paged("stops", 9)}
     assert len(drafted(api, "pagination/page-result")[1]) == reported
+
+
+def test_get_that_switches_protocols_needs_no_body(drafted):
+    api = {f"GET /a{at}": answering(record(**{f"f{at}": TEXT})) for at in range(9)}
+    api["GET /console"] = {"responses": {"101": {}, "200": {}}}
+    assert not drafted(api, "operation/success-response")[1]
+
+
+def test_key_that_repeats_a_value_is_reported_at_the_value(drafted):
+    api = snake_api(state={"enum": ["is_out", "is_in", "ON_HOLD"]}, counts=record(ON_HOLD=TEXT, made_by=TEXT))
+    (message,) = drafted(api, "naming")[1]
+    assert message.startswith("Enum value")
+
+
+def test_range_is_not_asked_of_an_operation_that_names_its_statuses(drafted):
+    api = {f"GET /a{at}": {"responses": {"200": {}, "5XX": {}}} for at in range(9)}
+    api["GET /b"] = {"responses": {"200": {}, "500": {}, "503": {}}}
+    assert not drafted(api, "errors/common-responses")[1]
+
+
+def test_page_that_needs_no_member_asks_for_none(drafted):
+    def paged(key, *inputs, **fields):
+        return {
+            "parameters": [{"name": one} for one in ("page", *inputs)],
+            **answering(record(**{key: TEXTS}, **fields)),
+        }
+
+    keys = ("data", "items", "rows", "results", "content")
+    api = {f"GET /{key}": paged(key, "limit", limit={"type": "integer"}) for key in keys}
+    profile, messages = drafted(api | {"GET /odd": paged("things")}, "pagination/page-result")
+    assert (profile["shapes"]["page"]["members"]["limit"]["optional"], messages) == (True, [])

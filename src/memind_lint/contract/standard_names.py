@@ -38,8 +38,9 @@ _FORMATS = (
     (("sub", "iss"), r"(?:at|c|s)_hash|updated_at|session_state"),
     (("locality", "street_address"), r"street_address|postal_code"),
     (("kty",), r"key_ops"),  # a JSON Web Key
-    # SCIM's list (RFC 7644) and its user (RFC 7643).
+    # SCIM's list and error (RFC 7644), and its user (RFC 7643).
     (("schemas", "totalResults"), r"Resources|totalResults|startIndex|itemsPerPage"),
+    (("scimType",), r"scimType"),
     (("schemas", "userName"), r"[a-z][A-Za-z0-9]*"),
     # WebAuthn's credential, its response and its options, and the Push API's subscription.
     (("rawId", "response"), r"[a-z][A-Za-z]*"),
@@ -51,6 +52,7 @@ _FORMATS = (
     (("protocols", "software"), r"openRegistrations"),
     (("took", "hits"), r"timed_out|terminated_early|_shards|_scroll_id"),  # Elasticsearch's result
     (("numFound", "docs"), r"numFound(?:Exact)?|maxScore"),  # Solr's
+    (("resultType", "result"), r"resultType"),  # Prometheus's
     # The form of an upload to S3.
     (("key", "AWSAccessKeyId"), r".+"),
     (("key", "x-amz-signature"), r".+"),
@@ -87,6 +89,8 @@ def is_standard_field(name: str, siblings: Collection[str], label: str) -> bool:
             return True
     if "keyvaluepair" in label:  # .NET's own type, whose two names no attribute can change
         return name.lower() in ("key", "value")
+    if name == "additionalProperties" and len(siblings) == 1:
+        return True  # the keyword, written one level too deep
     if name.startswith("/") or ("paths" in siblings and "info" in siblings):
         return True
     if name in _GEOJSON and "type" in siblings:

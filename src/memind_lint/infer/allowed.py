@@ -66,7 +66,7 @@ def usual_parameters(document: Document) -> set[Parameter]:
     }
 
 
-def allowed_names(document: Document, field_case: Casing, parameter_case: Casing, value_case: Casing) -> set[str]:
+def allowed_names(document: Document, field_case: Casing, parameter_case: Casing) -> set[str]:
     parameters = {one.name for one in document.nodes("parameter") if one.in_scope and has_api_name(one)}
     odd_parameters = {name for name in parameters if not parameter_case.fits(name)}
     misfits = [one for one in document.fields if not field_case.fits(one.name) and is_own_field(one)]
@@ -97,7 +97,8 @@ def allowed_names(document: Document, field_case: Casing, parameter_case: Casing
     families = _families(odd, field_case)
     in_family = Exempt(families)
     enums = [set(map(str, schema.enum or ())) for schema in document.schemas_with("enum")]
-    names.update(_quoted(set(filter(is_compound, odd)), set().union(*enums), value_case))
+    # A key that repeats a value is spelt as that is. If the spelling is a slip, it is reported at the value.
+    names.update(name for name in odd.intersection(set().union(*enums)) if "_" in name or is_compound(name))
     for operation in document.operations:
         own = odd_parameters.intersection(operation.query)
         names.update(own if len(own) >= _SMALLEST_FAMILY else own.intersection(_of_oauth(operation.query)))

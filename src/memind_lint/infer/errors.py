@@ -37,6 +37,8 @@ def infer_statuses(document: Document, draft: ProfileDraft) -> None:
 
 def _can_answer(status: str, operation: Operation) -> bool:
     """Whether the document shows that a status can occur. A 404, a 409 or a 501 depends on what an operation does."""
+    if status.endswith("XX") and any(own[0] == status[0] for own in operation.statuses):
+        return False  # it names the statuses of that range one by one
     if is_probe(operation.path):
         return status.startswith("5")
     if status in ("400", "422"):

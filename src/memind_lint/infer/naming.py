@@ -28,7 +28,7 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
     odd_uses = sum(not parameter_case.fits(one.name) for one in uses)
     if odd_uses > max(MOST_SLIPS, len(uses) // 3) and share.total - share.holding > 1:
         _set_level(draft, "parameter", share, 0)  # the names are few, but much used
-    enum_case, values = _infer_enums(document, draft, field_case)
+    values = _infer_enums(document, draft, field_case)
 
     in_query = {one.name for one in uses if one.location != "path"}
     in_path = {one.name for one in uses if one.location == "path"}
@@ -42,7 +42,7 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
 
     drafted = draft.values["casing"]
     is_judged = drafted["fields"] or drafted["parameters"]
-    names = allowed_names(document, field_case, parameter_case, enum_case) if is_judged else set()
+    names = allowed_names(document, field_case, parameter_case) if is_judged else set()
     if query_case:  # the path's names were held against the query's style
         path_case = casing(drafted["path-parameters"], of_parameters=True)
         names -= set(filter(path_case.fits, in_path - in_query - fields))
@@ -54,8 +54,8 @@ def infer_casing(document: Document, draft: ProfileDraft) -> None:
             draft.set(("casing", key), listed, "these differ too often or too consistently to be slips")
 
 
-def _infer_enums(document: Document, draft: ProfileDraft, field_case: Casing) -> tuple[Casing, set[str]]:
-    """Drafts the style of enums, and returns it with the values that are allowed to differ."""
+def _infer_enums(document: Document, draft: ProfileDraft, field_case: Casing) -> set[str]:
+    """Drafts the style of enums, and returns the values that are allowed to differ."""
     enums = {str(schema.enum): schema for schema in document.schemas_with("enum", "const")}.values()
     value_styles = list(map(casing, _VALUE_STYLES))
 
@@ -71,7 +71,7 @@ def _infer_enums(document: Document, draft: ProfileDraft, field_case: Casing) ->
 
     style, share = _vote(draft, "enums", enums, _VALUE_STYLES, "enums", follows)
     if not draft.values["casing"]["enums"]:
-        return style, set()
+        return set()
     allowed = allowed_values(document, style, field_case)
     odd = {one: wrong for one in document.schemas_with("enum", "const") if (wrong := miscased(one, style) - allowed)}
     most = max(MOST_SLIPS, share.total // 10)
@@ -79,7 +79,7 @@ def _infer_enums(document: Document, draft: ProfileDraft, field_case: Casing) ->
         # The API has a second habit. That is recorded, so that the rule can stay on for what is written next.
         lone = {value for one in odd for value in miscased(one, style) if _is_lone_slip(value, one, style)} - allowed
         allowed |= set().union(*odd.values()) - (lone if len(lone) <= most else set())
-    return style, allowed
+    return allowed
 
 
 def _is_lone_slip(value: str, schema: Schema, style: Casing) -> bool:

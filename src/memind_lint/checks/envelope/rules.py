@@ -15,7 +15,7 @@ from memind_lint.api import (
     quote,
     rule,
 )
-from memind_lint.api.internal import branch_problems, successes_known, undeclared_shapes
+from memind_lint.api.internal import branch_problems, name_or_type, successes_known, undeclared_shapes
 
 
 @rule("envelope/success")
@@ -37,8 +37,13 @@ def success(response: Response, contract: Contract) -> Problems:
         and not response.is_bodiless
     ):
         key = contract.payload_key
+        bodies = [one for one in response.branches() if not (contract.is_error_envelope(one) or _is_standard_file(one))]
+        if len(bodies) == 1 and bodies[0].is_erased:  # generators write this for any answer that they cannot tell
+            advice = f"describe {contract.success.title} {contract.success.outline}, or the media type of a download"
+            yield Problem(response, f"The body has no concrete schema; {advice}", values=(name_or_type(bodies[0]),))
+            return
         yield from branch_problems(
-            [one for one in response.branches() if not (contract.is_error_envelope(one) or _is_standard_file(one))],
+            bodies,
             contract.success,
             response.address,
             "the body",
@@ -82,7 +87,14 @@ def error(response: Response, contract: Contract) -> Problems:
         yield Problem(response, f"The error response has no schema; {advice}", values=())
     elif not response.json_bodies and response.operation.answers_json and successes_known(response.operation):
         media_types = tuple(body.media_type for body in response.bodies)
-        yield Problem(response, f"The error response is not JSON; {advice}", values=media_types)
+        if not _shows_download(response):
+            yield Problem(response, f"The error response is not JSON; {advice}", values=media_types)
+
+
+def _shows_download(failure: Response) -> bool:
+    """Whether an error's media type is all that tells of an archive or a stream, since no success has a body."""
+    is_text = any(one.media_type.startswith("text/") or one.media_type.endswith("xml") for one in failure.bodies)
+    return not is_text and not any(one.bodies for one in failure.operation.successes)
 
 
 @rule("envelope/meta", replaces=("schema/timestamp",))

@@ -15,7 +15,8 @@ _COMMAND = (
 # What a summary or a description opens with where a GET changes something.
 _ACTION = (
     r"(?i)(?:add|remove|delete|cancel|(?:de)?activate|enable|disable|(?:un)?subscribe|reset|(?:re)?send|revoke|clear"
-    r"|flush|flash|reboot|(?:re)?start|stop|pause|resume|trigger|set|update|mark|turn)(?:e?s)? "
+    r"|flush|flash|reboot|(?:re)?start|stop|pause|resume|trigger|set|update|mark|turn|forward|redirect)"
+    r"(?:e?s)?(?: |$)"
     r"(?!(?:of|for|near|by|in|at|since|from)\b)"  # not the noun in "Stops near a place"
 )
 _LEADS_ON = frozenset(("101", "300", "301", "302", "303", "307", "308", "3XX"))
@@ -73,8 +74,8 @@ def success_response(operation: Operation) -> Problems:
 
     Clients are generated from the success schema. Downloads and event streams need none, and a redirect or a switch
     of protocols is a success too. Under a contract without a success envelope, only a GET must have a body. It
-    need not with a 202, beside another success that has one, or where its path ends in a command such as `logout`
-    or its summary opens with one. OAuth's endpoints need none, except the one that gives tokens.
+    need not with a 202 or a 101, beside another success that has one, or where its path ends in a command such as
+    `logout` or its summary opens with one. OAuth's endpoints need none, except the one that gives tokens.
     """
     wants_202 = operation.contract.accepted and not operation.successes and operation.is_async  # its own rule says so
     if (
@@ -104,7 +105,7 @@ def success_response(operation: Operation) -> Problems:
 def _must_answer(response: Response) -> bool:
     """Whether a response has a body in any API, be it one that lets commands answer with a status alone."""
     operation = response.operation
-    if operation.method != "get" or response.status == "202":
+    if operation.method != "get" or response.status == "202" or "101" in operation.responses:
         return False
     if response.status != "200" and any(one.bodies for one in operation.successes):
         return False

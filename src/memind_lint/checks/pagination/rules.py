@@ -58,7 +58,7 @@ def page_result(operation: Operation, contract: Contract) -> Problems:
                 message = f"The operation pages {quoted(lists)} inside a record; return each list as {wanted}"
             yield Problem(response, message, values=tuple(map(name_or_type, response.payloads)))
             continue
-        if response.payloads and all(_is_batch(one, paging.shape) for one in response.payloads):
+        if response.payloads and all(_is_left_alone(one, paging.shape) for one in response.payloads):
             continue
         if paging.is_beside_payload:
             pages = [one for one in response.branches() if not (one.is_erased or contract.is_error_envelope(one))]
@@ -82,6 +82,12 @@ def _is_link_to_export(response: Response) -> bool:
     """Whether the pages go into a file, and the answer says where that is."""
     is_export = response.operation.path.endswith("/export") and bool(response.payloads)
     return is_export and all("href" in one.fields or "url" in one.fields for one in response.payloads)
+
+
+def _is_left_alone(result: Schema, page: Shape) -> bool:
+    """A page whose members are all optional asks nothing of an object that has none of them."""
+    needs_nothing = not (page.needed or page.any_of or page.named_list)
+    return _is_batch(result, page) or (needs_nothing and bool(result.fields) and not page.resembles(result))
 
 
 def _is_batch(result: Schema, page: Shape) -> bool:
