@@ -54,7 +54,9 @@ def miscased_values(
             # In an API whose enums are capitalised, `CREATED_AT` is a constant like any other.
             elif is_name and (value in wrong or (is_selector and not value[0].isupper())):
                 wrong[value] = field_case
-    if any(name == "name" or name.endswith(_CAPTIONS) for name in names):
+    # Under `name`, several single words are constants as often as they are proper names.
+    is_proper = "name" in names and (len(values) == 1 or any(" " in value for value in values))
+    if is_proper or any(name.endswith(_CAPTIONS) for name in names):
         wrong = {value: style for value, style in wrong.items() if " " not in value and not value.istitle()}
     if wrong:
         from memind_lint.contract.standard_values import standard_values
