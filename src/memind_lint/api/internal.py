@@ -13,7 +13,7 @@ from memind_lint.core.words import MOST_SUGGESTIONS, article, joined, suggestion
 from memind_lint.engine.suppress import IdleSuppression
 from memind_lint.model.build.grammar import COMPONENT_KINDS
 from memind_lint.model.faults import ReferenceFault, RepeatedKey, StructureFault, SyntaxFault
-from memind_lint.model.node import IN_CONTRACT, UNREACHED, Node, closure, reachable
+from memind_lint.model.node import ANNOTATIONS, IN_CONTRACT, UNREACHED, Node, closure, reachable
 from memind_lint.model.objects.body import essence
 from memind_lint.model.objects.casing import has_api_name, is_own_field
 from memind_lint.model.objects.error_codes import WrittenCode, codes_written_in

@@ -1,12 +1,15 @@
 """Schema keywords that have no effect, or one that nobody can have meant."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from memind_lint.api import Address, Document, Problem, Problems, Schema, quote, quoted, rule
 from memind_lint.api.internal import (
+    ANNOTATIONS,
     KEYWORD_TYPES,
     RANGE_KEYWORDS,
+    UNION_KEYWORDS,
     Node,
     Pattern,
     ReferenceWithSiblings,
@@ -43,11 +46,17 @@ def empty_range(schema: Schema) -> Problems:
     No value is valid then, so a validating gateway refuses every request with that field.
     Limits from `allOf` and `$ref` count, and between the bounds of an integer there must be an integer.
     """
-    is_wrapper = len(schema.parts.get("allOf", ())) == 1 and schema.raw.keys().isdisjoint((*RANGE_KEYWORDS, "$ref"))
-    if not is_wrapper and ("allOf" not in schema.raw or may_have_limits(schema)) and (ends := crossed_limits(schema)):
+    if ("allOf" not in schema.raw or _may_join_limits(schema)) and (ends := crossed_limits(schema)):
         low, high = (f"{end.keyword} {quote(end.layer.raw[end.keyword])}" for end in ends)
         outer = min(ends, key=lambda end: schema.layers.index(end.layer))
         yield Problem(outer.layer.value_at(outer.keyword), f"No value meets both {low} and {high}; correct one of them")
+
+
+def _may_join_limits(schema: Schema) -> bool:
+    """False also for an `allOf` that only describes another schema, which is judged by itself."""
+    parts = [one for one in schema.parts["allOf"] if one.target or not one.raw.keys() <= ANNOTATIONS]
+    is_wrapper = len(parts) < 2 and schema.raw.keys().isdisjoint((*RANGE_KEYWORDS, *UNION_KEYWORDS, "$ref"))
+    return not is_wrapper and may_have_limits(schema)
 
 
 @rule("openapi/misplaced-keyword", severity="warning")
@@ -66,16 +75,23 @@ def misplaced_keyword(document: Document) -> Problems:
         if has_mistyped_enum(schema):
             continue  # the type is wrong, and `openapi/enum-type` says so
         keywords.sort(key=list(schema.raw).index)
-        types, them = sorted(schema.declared_types or ()), "them" if keywords[1:] else "it"
-        advice = f"remove {them}, or correct the type"
-        counted = {"array": "Items", "string": "Length"}.get(types[0] if types else "")
-        if counted and all(keyword.startswith(("min", "max")) for keyword in keywords):
-            meant = dict.fromkeys(keyword[:3] + counted for keyword in keywords)
-            advice = f"write {quoted(meant)}, or correct the type"
-        if schema.items and all(fits_type(keyword, schema.items) for keyword in keywords):
-            advice = f'move {them} under "items", or remove {them}'
-        message = f"{quoted(keywords)} cannot apply to {joined(map(article, types), 'or')}; {advice}"
-        yield Problem(schema.at(keywords[0]), message, tuple(keywords), about=schema, known_as=schema.route)
+        items = None if schema.is_leaf else schema.items
+        suit_items = items is not None and all(fits_type(keyword, items) for keyword in keywords)
+        message = _misplaced(parts := tuple(keywords), schema.declared_types, suit_items)
+        yield Problem(schema.at(keywords[0]), message, parts, about=schema, known_as=schema.route)
+
+
+@lru_cache(maxsize=256)  # a generator repeats its slip in every schema
+def _misplaced(keywords: tuple[str, ...], declared: frozenset[str] | None, suit_items: bool) -> str:
+    types, them = sorted(declared or ()), "them" if keywords[1:] else "it"
+    advice = f"remove {them}, or correct the type"
+    counted = {"array": "Items", "string": "Length"}.get(types[0] if types else "")
+    if counted and all(keyword.startswith(("min", "max")) for keyword in keywords):
+        meant = dict.fromkeys(keyword[:3] + counted for keyword in keywords)
+        advice = f"write {quoted(meant)}, or correct the type"
+    if suit_items:
+        advice = f'move {them} under "items", or remove {them}'
+    return f"{quoted(keywords)} cannot apply to {joined(map(article, types), 'or')}; {advice}"
 
 
 def _is_idle(keyword: str, schema: Schema) -> bool:

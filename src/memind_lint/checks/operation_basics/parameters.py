@@ -26,7 +26,7 @@ def parameter_limits(parameter: Parameter, contract: Contract) -> Problems:
 
 def _is_limited(schema: Schema, depth: int = 3) -> bool:
     for branch in (schema,) if schema.is_leaf else schema.branches:
-        if not depth or branch.has(*_LIMITS) or branch.types == {"boolean"}:
+        if not depth or branch.has(*_LIMITS) or branch.declared_types == frozenset({"boolean"}):
             continue
         if not branch.knows(*_LIMITS, "type", "items", "properties"):
             continue

@@ -4,6 +4,7 @@ import json
 import marshal
 import re
 from collections import Counter
+from functools import cache
 
 from memind_lint.api import Contract, Document, Field, Problem, Problems, Schema, quote, quoted, rule
 from memind_lint.api.internal import UNION_KEYWORDS, Node, may_be_date_time, type_traits, undeclared_shapes
@@ -143,7 +144,7 @@ def reuse(document: Document, contract: Contract) -> Problems:
                 yield Problem(first, message, about=copy, values=numbers)
 
 
-def _copies(document: Document) -> dict[str, list[Schema]]:
+def _copies(document: Document) -> dict[object, list[Schema]]:
     inline = [
         schema
         for schema in document.schemas_with("properties")
@@ -153,24 +154,26 @@ def _copies(document: Document) -> dict[str, list[Schema]]:
     ]
     names = [frozenset(schema.raw["properties"]) for schema in inline]
     uses = Counter(names)
-    copies: dict[str, list[Schema]] = {}
-    contents: dict[bytes, str] = {}  # most copies are the same to the letter, and marshalling tells that quickest
+    copies: dict[object, list[Schema]] = {}
+    # Marshalling is quick. Most copies are the same to the letter, and one in another order has the same size.
+    firsts: dict[object, bytes] = {}
+    in_order = cache(_in_order)
     settled: set[Schema] = set()  # copies past the third, whose insides can no longer change the verdict
     for schema, own in zip(inline, names, strict=True):
         if uses[own] >= _FEWEST_COPIES and not _is_inside(schema, settled):
-            written = [schema.raw["properties"], sorted(schema.raw.get("required", ()))]
-            if (marshalled := marshal.dumps(written, 2)) not in contents:
-                contents[marshalled] = _in_order(written)
-            same = copies.setdefault(contents[marshalled], [])
+            written = marshal.dumps([schema.raw["properties"], sorted(schema.raw.get("required", ()))], 2)
+            first = firsts.setdefault((own, len(written)), written)
+            is_as_first = written == first or in_order(written) == in_order(first)
+            same = copies.setdefault(first if is_as_first else in_order(written), [])
             same.append(schema)
             if len(same) > _FEWEST_COPIES:
                 settled.add(schema)
     return copies
 
 
-def _in_order(written: object) -> str:
+def _in_order(marshalled: bytes) -> str:
     """The value as text that ignores the order of its keys and of its unordered lists."""
-    text = json.dumps(written, sort_keys=True, check_circular=False)
+    text = json.dumps(marshal.loads(marshalled), sort_keys=True, check_circular=False)
     return _UNORDERED_LISTS.sub(lambda found: found[1] + ", ".join(sorted(found[2].split(", "))), text)
 
 
