@@ -65,7 +65,7 @@ def read(paths):
 
 
 def operations(document):
-    items = document.get("paths", {}).items()
+    items = [(path, item) for path, item in document.get("paths", {}).items() if not path.startswith("x-")]
     return [(path, method, one) for path, item in items for method, one in item.items() if method in ("get", "post")]
 
 
