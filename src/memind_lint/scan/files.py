@@ -131,7 +131,7 @@ def _decoded_source(path: str, content: bytes) -> str:
     text = decoded(content)
     if "\N{REPLACEMENT CHARACTER}" in text and path.endswith(PYTHON.extensions):
         with suppress(SyntaxError, ValueError, LookupError):
-            return decode_source(content)
+            return decode_source(content).encode(errors="replace").decode()  # UTF-7 can spell a lone surrogate
     return text
 
 

@@ -16,6 +16,7 @@ from memind_lint.scan.python.syntax.tokens import comments
 from memind_lint.scan.python.syntax.tree import Tree
 from memind_lint.scan.source_file import SourceFile
 from memind_lint.scan.suppressions import MARKER
+from memind_lint.scan.text_search import holds
 
 _INIT = f"{os.sep}__init__.py"
 # A project's own `pydantic.py` or `types.py`, deep in a package, is not what an absolute import means.
@@ -59,9 +60,10 @@ class Modules:
                 fail(error)
         return self._trees[file]
 
-    def matching(self, word: str, holds: Callable[[str], object]) -> list[SourceFile]:
+    def matching(self, word: str, passes: Callable[[str], object]) -> list[SourceFile]:
         """The scanned files that have a word and pass a test of their text."""
-        return [file for file in self.scanned if word in file.text and holds(file.text)]
+        has_word = holds(word)
+        return [file for file in self.scanned if has_word(file.text) and passes(file.text)]
 
     def find(self, module: str, importer: str) -> str | None:
         """The path of a module's file, or of its folder if it is a package without `__init__.py`."""

@@ -25,7 +25,7 @@ from memind_lint.scan.python.evaluate.values import (
 )
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, Expression, last_name
-from memind_lint.scan.text_search import line_before
+from memind_lint.scan.text_search import line_before, whole_word
 from memind_lint.scan.wire_type import SourceConstant
 
 _MATCH = re.compile(r"match(?<!\wmatch)[ (].*:.*\n(?:\s*#.*)*\s*case\b").search
@@ -39,9 +39,9 @@ class PythonUsages:
         self._frames: dict[Definition, Frame] = {}
         self._calls_of = cache(self._find_calls)
 
-    def definitions(self, word: str, holds: Callable[[str], object] = bool) -> Iterator[Frame]:
+    def definitions(self, word: str, passes: Callable[[str], object]) -> Iterator[Frame]:
         """A frame for each definition in the files that may hold what is sought."""
-        for file in self._evaluator.modules.matching(word, holds):
+        for file in self._evaluator.modules.matching(word, passes):
             if module := self._evaluator.module_frame(file):
                 self._frames[module.definition] = module
                 yield from map(self._frame, module.tree.definitions)
@@ -86,11 +86,11 @@ class PythonUsages:
     def _find_calls(self, name: str) -> list[tuple[Value, tree.Call, Frame]]:
         """Each call of something of that name, under any alias, with what is called."""
         found = []
-        for frame in self.definitions(name):
+        for frame in self.definitions(name, whole_word(name)):
             if not frame.outer:  # a module comes before its definitions
                 aliases = (key for key, bound in frame.definition.bindings.items() if _is_import_of(bound[-1], name))
                 names = {name, "cls", *aliases}
-            for call in frame.definition.calls:
+            for call in frame.definition.calls if any(map(frame.definition.may_hold, names)) else ():
                 if last_name(call) in names and not isinstance(call.callee, tree.Call):
                     found += [(one, call, frame) for one in options(self._evaluator.evaluate(call.callee, frame))]
         return found

@@ -15,17 +15,17 @@ from memind_lint.scan.python.frameworks.framework import Framework
 from memind_lint.scan.python.handlers.returns import ReturnReader
 from memind_lint.scan.python.syntax import tree
 from memind_lint.scan.python.syntax.tree import Definition, last_name
-from memind_lint.scan.text_search import AnyOf
+from memind_lint.scan.text_search import AnyOf, holds
 
 _DECORATORS = {"middleware", "before_request", "before_app_request", "after_request", "after_app_request"}
 _METHODS = ("dispatch", "__call__", "handle", "process_request", "process_view", "process_exception")
 _SIGN = AnyOf(
     r"\.middleware\(",
-    "_request(?:(?<=before_request)|(?<=after_request)|(?<=before_app_request)|(?<=after_app_request))",
+    *sorted(_DECORATORS - {"middleware"}),
     "call_next",
     "get_response",
-    r"class \w*(?:\([\w.]*)?Middleware",
 )
+_CLASS = re.compile(r"class \w*(?:\([\w.]*)?Middleware").search
 _MAY_FAIL = re.compile(r"\b[45]\d\d\b|HTTP_[45]|HTTPStatus\.|except\b").search
 _READS_PATH = re.compile(r"""\.path(?:_info)?\b|["']path["']|\bpath\b|\.endpoint\b""").search
 _PATHS = re.compile(r"""["'](/[^"']*)["']""").findall
@@ -33,9 +33,14 @@ _PATHS = re.compile(r"""["'](/[^"']*)["']""").findall
 
 def middleware_frames(modules: Modules, usages: PythonUsages) -> Iterator[Frame]:
     """The functions that requests pass through, in the files in which one may answer or catch a failure."""
-    for frame in usages.definitions("", lambda text: _SIGN(text) and (_MAY_FAIL(text) or "status" in text)):
+    for frame in usages.definitions("", _may_hold_middleware):
         if frame.definition.kind == "function" and _is_middleware(frame.definition, modules, frame.file.text):
             yield frame
+
+
+def _may_hold_middleware(text: str) -> object:
+    has_sign = _SIGN(text) or (holds("Middleware")(text) and _CLASS(text))
+    return has_sign and ("status" in text or _MAY_FAIL(text))
 
 
 def _is_middleware(function: Definition, modules: Modules, text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from memind_lint.scan.python.evaluate.modules import Modules
-from memind_lint.scan.text_search import AnyOf
+from memind_lint.scan.text_search import AnyOf, holds
 
 _NO_USE = re.compile(r"(?m)^[ \t]*(?:#.*|from +[\w.]+ +import *(?:\([^()]*\)|.*))").sub
 
@@ -21,4 +21,4 @@ def is_used(modules: Modules, name: str) -> bool:
     """Whether anything but its definition, a plain import or a comment has the name. A string counts."""
     word = re.escape(name)
     use = re.compile(rf"{word}\b(?<!\w{word})(?<!def {word})(?<!class {word})").search
-    return any(f"{name} as " in text or use(_NO_USE("", text)) for text in texts(modules) if name in text)
+    return any(f"{name} as " in text or use(_NO_USE("", text)) for text in filter(holds(name), texts(modules)))

@@ -36,6 +36,7 @@ _SIGNS = [(name, re.compile(rf"(?:{libraries})\.(?:{rest})").fullmatch) for name
 _LIBRARIES = "|".join(libraries for _, libraries, _ in _FRAMEWORKS if "starlette" not in libraries)
 _IMPORTED = rf"(?:(?:{_LIBRARIES})\b|(?:starlette|fastapi)(?:\.| import .*)routing)"
 _IMPORTS = (re.compile(f"from {_IMPORTED}").search, re.compile(f"import {_IMPORTED}").search)
+_NAMES_LIBRARY = AnyOf("routing", *(rf"\b{one}\b" for one in _LIBRARIES.split("|")))
 # Whatever these are called on, a path among their first arguments makes them add a route.
 _ADDERS = re.compile(rf"add_(?:{_VERBS}|resource|sink)").fullmatch
 _SERVERS = {"aiohttp", "falcon", "fastapi", "flask_restful", "flask_restx", "pyramid", "sanic", "starlette"}
@@ -56,7 +57,7 @@ def unread_routes(modules: Modules, files: list[SourceFile]) -> Iterator[Unread]
 def _may_hold_routes(text: str) -> bool:
     if "aiohttp" in text and "web" not in text and ".add_" not in text:
         return False  # its client
-    return _CALLS(text) or any(imports(text) for imports in _IMPORTS)
+    return _CALLS(text) or (_NAMES_LIBRARY(text) and any(imports(text) for imports in _IMPORTS))
 
 
 def _signs(parsed: Tree) -> Iterator[tuple[Span, str, str | None]]:

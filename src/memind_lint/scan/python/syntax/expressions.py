@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from itertools import groupby
+from keyword import iskeyword
 from typing import Any
 
 from memind_lint.core.address import Span
@@ -47,6 +48,8 @@ class ExpressionReader:
 
     def read_text(self, source: str, offset: int) -> Expression:
         """An expression that is written inside a string, at an offset."""
+        if _is_name(source):  # as most are, and starting the parser takes ten times as long
+            return tree.Name(source, offset)
         outer = self.text, self.offset, self.lines
         self.text, self.offset = f"({source}\n)", offset - 1
         statements, self.lines = parse_source(self.text, self.offset)
@@ -236,6 +239,10 @@ class ExpressionReader:
     def _yield(self, node: Any) -> Expression:
         self.scope.yields = True
         return self.skim(node)
+
+
+def _is_name(text: str) -> bool:
+    return text.isascii() and text.isidentifier() and not iskeyword(text)
 
 
 def _unescaped(text: str, offset: int) -> str:
