@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from memind_lint.scan.facts import Unread
 from memind_lint.scan.source_file import SourceFile
+from memind_lint.scan.text_search import holds
 
 # What the routes are called, a word that the file must hold, and how they are written.
 _FRAMEWORKS = (
@@ -42,7 +43,7 @@ def unread_on_the_jvm(files: Sequence[SourceFile]) -> Iterator[tuple[SourceFile,
     implemented = cache(partial(_implemented, files))
     for file in files:
         language = _LANGUAGES.get(os.path.splitext(file.path)[1])
-        signs = [one for one in (*_FRAMEWORKS, *(_NOT_IN_JAVA if language else ())) if one[1] in file.text]
+        signs = [one for one in (*_FRAMEWORKS, *(_NOT_IN_JAVA if language else ())) if holds(one[1])(file.text)]
         code = _without_comments(file.text) if signs else ""
         for name, _, pattern in signs:
             if (match := re.search(pattern, code)) and not (match[0].startswith("@") and _is_client(code, implemented)):

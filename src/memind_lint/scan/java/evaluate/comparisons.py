@@ -60,7 +60,9 @@ class ComparisonSearch:
                 return False
             owner = self._evaluator.type_of(holder).declared if holder else None
             return not (owner and owner.kind == "enum")  # an enum's own code is not a reply's
-        if site.node.type == "field_access" or not (variable := self._evaluator.variable(site)):
+        # A field of another name is of no interest, and the search for one leads through every supertype.
+        find = self._evaluator.variable if site.name == field else self._evaluator.local
+        if site.node.type == "field_access" or not (variable := find(site)):
             return site.name == field and site.node.type == "field_access"
         if not enclosing(variable.node, ("method_declaration", "constructor_declaration")):
             owner = variable.unit.owner(variable.node)

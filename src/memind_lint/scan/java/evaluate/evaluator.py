@@ -46,7 +46,7 @@ class JavaEvaluator:
             return self._member(declared, name) if declared else None
         if node.type != "identifier":
             return None
-        if (method := enclosing(node, CALLABLES)) and (local := self._local(Site(method, unit), name, node.start_byte)):
+        if local := self.local(site):
             return local
         owners = list(outwards(unit.owner(node)))
         holders = [unit.imports[name].rpartition(".")[0]] if name in unit.imports else unit.wildcards
@@ -54,9 +54,12 @@ class JavaEvaluator:
         members = (self._member(one, name) for group in (owners, imported) for one in group if one)
         return next(filter(None, members), None)
 
-    def _local(self, method: Site, name: str, before: int) -> Site | None:
-        earlier = [one for one in self._locals(method).get(name, ()) if one.start_byte < before]
-        return Site(earlier[-1], method.unit) if earlier else None
+    def local(self, site: Site) -> Site | None:
+        """The variable or the parameter of its own method that a name means."""
+        method = enclosing(site.node, CALLABLES) if site.node.type == "identifier" else None
+        declared = self._locals(Site(method, site.unit)).get(site.name, ()) if method else ()
+        earlier = [one for one in declared if one.start_byte < site.node.start_byte]
+        return Site(earlier[-1], site.unit) if earlier else None
 
     def _member(self, owner: TypeDeclaration, name: str) -> Site | None:
         for one in self.project.ancestors(owner):

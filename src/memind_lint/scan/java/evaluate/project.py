@@ -16,6 +16,7 @@ from memind_lint.scan.java.syntax.sites import Site
 from memind_lint.scan.java.syntax.units import TypeDeclaration, Unit, child, enclosing, parts
 from memind_lint.scan.languages import JAVA
 from memind_lint.scan.source_file import SourceFile
+from memind_lint.scan.text_search import holds
 from memind_lint.scan.wire_type import DEEPEST_GENERIC
 
 _PACKAGE = re.compile(r"(?m)^[ \t]*package\s+([\w.]+)\s*;").search
@@ -65,8 +66,8 @@ class JavaProject:
 
     def matching(self, word: str, pattern: str = "") -> Iterator[Unit]:
         """The scanned files that hold a word and match a pattern, parsed."""
-        search = re.compile(pattern).search
-        return (self.unit(file) for file in self.scanned if word in file.text and search(file.text))
+        has_word = holds(word)
+        return (self.unit(file) for file in self.scanned if has_word(file.text) and re.search(pattern, file.text))
 
     def find(self, name: str, unit: Unit, owner: TypeDeclaration | None) -> TypeDeclaration | None:
         """The project's type that a simple or dotted name means within `owner`."""
