@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from memind_lint.core.address import Address
+from memind_lint.core.cached import cached_property
 from memind_lint.core.gaps import Gap
 from memind_lint.scan.failures import Failures
 from memind_lint.scan.keywords import UNREAD_KEYWORDS, Keywords
@@ -139,7 +140,7 @@ class Endpoint:
     def has_body_rules(self) -> bool:
         return self.method not in ("head", "options")
 
-    @property
+    @cached_property
     def answers_json(self) -> bool:
         """False for a download, a stream, a page or a redirect."""
         answers = [one for one in self.handler.answers if not one.is_failure]

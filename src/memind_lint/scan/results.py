@@ -1,6 +1,7 @@
 """What the bodies in code amount to under a contract. A type that cannot be found goes by the contract's names."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from memind_lint.contract.contract import Contract
@@ -26,6 +27,9 @@ class Results:
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
         self._styles: dict[Endpoint, Paging] = {}
+        # Every rule asks these of every answer, and many answers have the same body.
+        self.is_success_envelope = cache(self._is_success_envelope)
+        self.is_error_envelope = cache(self._is_error_envelope)
         self._names = {shape.name for shape in contract.shapes.values()}
         self._shapes = build_shapes(
             {
@@ -46,14 +50,14 @@ class Results:
         bodies = [answer.body for answer in answers if answer.may_succeed or (answer.is_failure and not has_result)]
         return [one for body in bodies for one in body.branches if not (one is NOT_JSON or is_clear(one))]
 
-    def is_success_envelope(self, wire: WireType) -> bool:
+    def _is_success_envelope(self, wire: WireType) -> bool:
         """Whether a body is meant to be the success envelope, even if it has the wrong fields."""
         shape = self.contract.success
         if not shape or self.contract.is_error_envelope(wire):
             return False
         return is_named(wire, shape) or self.contract.is_success_envelope(wire)
 
-    def is_error_envelope(self, wire: WireType, must_be: bool) -> bool:
+    def _is_error_envelope(self, wire: WireType, must_be: bool) -> bool:
         """Whether a body is meant to be the error envelope. Where an error `must_be` answered, a likeness is enough."""
         shape = self.contract.error
         if not shape:

@@ -38,7 +38,8 @@ class ExportedDocument(Document):
         super().__init__(file, reader, contract)
         self.labels = list(labels)
         for node in self.all_nodes():
-            node.mark_unknown(*node.raw.get(UNKNOWN_KEY, ()))
+            if UNKNOWN_KEY in node.raw:
+                node.mark_unknown(*node.raw[UNKNOWN_KEY])
         for schema in self.components.get("schemas", {}).values():
             schema.name = schema.raw["title"]  # one generic type gives several components
 
@@ -62,7 +63,9 @@ class ExportedDocument(Document):
     def origin(self, address: Address) -> Any:
         """The innermost fact that a place stands for or lies in, or None."""
         origins, route = self.export.origins, address.route
-        return next((origins[route[:depth]] for depth in range(len(route), 0, -1) if route[:depth] in origins), None)
+        while route and route not in origins:
+            route = route[:-1]
+        return origins.get(route)
 
     def in_code(self, address: Address) -> Address:
         """Where the code is to be changed. A library's own field has no place, so whatever holds it stands in."""

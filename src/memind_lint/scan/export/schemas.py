@@ -1,7 +1,7 @@
 """Types in code as JSON Schema."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from memind_lint.contract.contract import Contract
@@ -18,8 +18,9 @@ UNKNOWN_KEY = "x-unknown"  # lists the keys of its object that could not be work
 HIDDEN_KEY = "x-hidden"
 
 
-def with_unknown(written: Json, keys: Iterable[str]) -> Json:
-    if unknown := sorted({*written.get(UNKNOWN_KEY, ()), *keys}):
+def with_unknown(written: Json, keys: Collection[str]) -> Json:
+    if keys:
+        unknown = sorted({*written.get(UNKNOWN_KEY, ()), *keys})
         written[UNKNOWN_KEY] = [EVERYTHING] if EVERYTHING in unknown else unknown
     return written
 
@@ -58,6 +59,8 @@ class Schemas:
     def of_field(self, field: WireField, at: KeyPath) -> Json:
         """The type of a field or a parameter, with what its declaration adds."""
         schema, unknown = self.of(field.schema, at), field.keywords.unknown - {"required"}
+        if not (unknown or UNKNOWN_KEY in schema):
+            return {**schema, **field.keywords.stated}
         if field.schema.types and field.schema.types <= {"object", "boolean"}:
             unknown -= LIMITS
         if field.schema.declares_null:

@@ -64,8 +64,12 @@ class Class(Value):
         return [parent for one in self.lineage for parent in one.parents if not isinstance(parent, Class)]
 
     @cached_property
+    def foreign_bases(self) -> list[Foreign]:
+        return [base for base in self.outside_bases if isinstance(base, Foreign)]
+
+    @cached_property
     def base_names(self) -> set[str]:
-        return {base.last for base in self.outside_bases if isinstance(base, Foreign)}
+        return {base.last for base in self.foreign_bases}
 
     @property
     def is_enum(self) -> bool:
@@ -216,5 +220,4 @@ def base_arguments(value: Value) -> Arguments | None:
 def foreign_origins(value: Value) -> list[Foreign]:
     """The foreign classes that a value is, extends, or is an instance of."""
     origin = _origin(value)
-    origins = origin.outside_bases if isinstance(origin, Class) else [origin]
-    return [one for one in origins if isinstance(one, Foreign)]
+    return origin.foreign_bases if isinstance(origin, Class) else [origin] if isinstance(origin, Foreign) else []

@@ -27,7 +27,7 @@ from memind_lint.scan.python.evaluate.values import (
 )
 from memind_lint.scan.python.routes.routers import Route
 from memind_lint.scan.python.syntax import tree
-from memind_lint.scan.python.types.declarations import Declaration
+from memind_lint.scan.python.types.declarations import PROVIDED, Declaration
 from memind_lint.scan.python.types.library_types import BINARY, is_response
 from memind_lint.scan.python.types.limits import limits_of
 from memind_lint.scan.python.types.models import is_pydantic
@@ -54,7 +54,6 @@ _SOURCES = {
     "MultipartBody": MULTIPART,
     "MULTI_PART": MULTIPART,
 }
-_PROVIDED = ("Depends", "Security")
 _INJECTED = ("Dependency", "DependencyKwarg", "NamedDependency")
 _REQUESTS = ("Request", "WebSocket", "HTTPConnection", "BackgroundTasks", "SecurityScopes")
 _RAW_READS = {"query_params", "json", "form", "body", "stream", "GET", "POST", "FILES"}
@@ -95,7 +94,7 @@ class Signatures:
         self._read_function(self._route.function, 0)
         handler.parameters_known &= not _may_gain_parameters(self._route.function)
         for dependency in dependencies:
-            if given := arguments_of(dependency, *_PROVIDED):
+            if given := arguments_of(dependency, *PROVIDED):
                 self._read_dependency(evaluator.force(given.get("dependency", 0)), 1)
             elif not (isinstance(dependency, DictValue) or is_none(dependency)):
                 handler.parameters_known = False
@@ -289,7 +288,7 @@ def _may_gain_parameters(handler: Function) -> bool:
 
 
 def _dependency_of(declaration: Declaration) -> Arguments | None:
-    made = (arguments_of(one, *_PROVIDED) for one in (declaration.assigned or UNKNOWN, *declaration.markers))
+    made = (arguments_of(one, *PROVIDED) for one in (declaration.assigned or UNKNOWN, *declaration.markers))
     return next(filter(None, made), None)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from memind_lint.core.address import Span
 from memind_lint.scan.facts import Answer, Handler
@@ -217,6 +217,7 @@ class HandlerReader:
             )
 
 
+@cache
 def _status(key: str) -> int | None:
     """`404`; or the first of a range, which FastAPI writes `4XX` and Ninja `codes_4xx`."""
     found = re.fullmatch(r"(?:codes_)?([1-5][0-9][0-9])", key.lower().replace("x", "0"))

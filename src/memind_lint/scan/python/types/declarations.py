@@ -31,9 +31,11 @@ _DEFAULT_NAMED = (
     "Parameter", "QueryParameter", "PathParameter", "HeaderParameter", "CookieParameter", "BodyKwarg", "P",
     "computed_field",
 )  # fmt: skip
+_MARKERS = {*_DEFAULT_FIRST, *_DEFAULT_NAMED}
 _NO_DEFAULT = ("Required", "PydanticUndefined", "Undefined", "MISSING", "NODEFAULT", "NOTHING", "Empty")
 _NOT_MARKERS = ("pathlib", "anyio")  # they have a `Path` too
 _MOST_ALIASES = 8
+PROVIDED = ("Depends", "Security")
 
 
 class Declaration:
@@ -48,6 +50,7 @@ class Declaration:
             self.markers.insert(0, self.assigned)
             self.assigned = None
         self.settings = [given for one in self.markers if (given := _settings_of(one))]
+        self._keywords: dict[WireType, Keywords] = {}
 
     def _metadata(self) -> Iterator[Value]:
         evaluator = self._evaluator
@@ -68,7 +71,7 @@ class Declaration:
     def between(self, before: list[Arguments], after: list[Arguments]) -> "Declaration":
         """This declaration with further options, which rank above and below its own."""
         other = copy(self)
-        other.settings = [*before, *self.settings, *after]
+        other.settings, other._keywords = [*before, *self.settings, *after], {}
         return other
 
     @property
@@ -78,7 +81,7 @@ class Declaration:
 
     def option(self, *names: str) -> LazyValue | None:
         """The first of these options that is set."""
-        for name in names:
+        for name in names if self.settings else ():
             for one in self.settings:
                 if (given := one.named.entries.get(name)) and not is_none(self._evaluator.force(given)):
                     return given
@@ -97,7 +100,12 @@ class Declaration:
         return next((one for one in found if foreign_name(one) not in _NO_DEFAULT), made)
 
     def keywords(self, schema: WireType) -> Keywords:
-        """The declaration's limits and its default."""
+        """The declaration's limits and its default. Each subclass, and each route with a dependency, asks again."""
+        if schema not in self._keywords:
+            self._keywords[schema] = self._find_keywords(schema)
+        return self._keywords[schema]
+
+    def _find_keywords(self, schema: WireType) -> Keywords:
         found, default = limits_of(self.markers, schema, self._evaluator), self.default
         if default is None:
             return found | (NO_KEYWORDS if self.is_whole else Keywords({}, frozenset(("default", "required"))))
@@ -114,8 +122,12 @@ def parameters_of(
     found = []
     for one in function.parameters:
         if one.kind in ("", "named"):
-            default = None if one.default is None else Unevaluated(one.default, frame)
-            written = evaluator.foreign("typing.Any") if one.annotation is None else Unevaluated(one.annotation, frame)
+            default = None if one.default is None else evaluator.evaluate(one.default, frame)
+            provider = default and (given := arguments_of(default, *PROVIDED)) and given.get("dependency", 0)
+            # The type of what a dependency provides says nothing of the request, and its module is often large.
+            is_provided = provider and not is_none(evaluator.force(provider))
+            annotation = None if is_provided else one.annotation
+            written = evaluator.foreign("typing.Any") if annotation is None else Unevaluated(annotation, frame)
             found.append((one, Declaration(written, default, evaluator)))
     return found
 
@@ -126,6 +138,6 @@ def is_annotated(value: Value) -> bool:
 
 
 def _settings_of(marker: Value) -> Arguments | None:
-    if isinstance(marker, Instance) and getattr(marker.of, "library", "") in _NOT_MARKERS:
+    if not isinstance(marker, Instance) or getattr(marker.of, "library", "") in _NOT_MARKERS:
         return None
-    return arguments_of(marker, *_DEFAULT_FIRST, *_DEFAULT_NAMED)
+    return marker.arguments if foreign_name(marker) in _MARKERS else None

@@ -65,14 +65,15 @@ class Models:
             if owner not in self._own:
                 self._own[owner] = list(self._declared(owner))
             for field in self._own[owner]:
-                if stated := {one: table[field.name] for one, table in configured.items() if field.name in table}:
+                if configured and (stated := {c: by[field.name] for c, by in configured.items() if field.name in by}):
                     # Pydantic 1 ranks `Config.fields` below a class's own `Field`, and above one that it inherits.
                     own = [stated.pop(owner)] if owner in stated else []
                     later = [given for one, given in stated.items() if owner in one.lineage]
                     field = field._replace(declaration=field.declaration.between(later, own))
                 is_sent = self._travels(field.declaration, direction)
                 name = self.wire_name(cls, field, direction) if is_sent else None
-                fields[field.name] = None if is_sent is False else field._replace(wire_name=name)
+                field = field if name == field.name else field._replace(wire_name=name)
+                fields[field.name] = None if is_sent is False else field
         return [field for field in fields.values() if field]
 
     def _is_model(self, cls: Class) -> bool:

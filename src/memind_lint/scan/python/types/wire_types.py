@@ -25,6 +25,7 @@ from memind_lint.scan.python.evaluate.values import (
     Unevaluated,
     Value,
     arguments_of,
+    constant_of,
     foreign_name,
     is_none,
 )
@@ -39,7 +40,7 @@ from memind_lint.scan.python.types.library_types import (
 )
 from memind_lint.scan.python.types.limits import ANY_LIMITS, limited, limits_of
 from memind_lint.scan.python.types.models import OWN_SCHEMA, Direction, Models
-from memind_lint.scan.python.types.wire_fields import Bound, WireFields
+from memind_lint.scan.python.types.wire_fields import Bound, WireFields, serialised
 from memind_lint.scan.wire_type import ANYTHING, DEEPEST_GENERIC, NOT_JSON, NULL, SourceConstant, WireField, WireType
 
 FURTHER_FIELDS = Keywords({}, frozenset(("properties",)))
@@ -51,7 +52,6 @@ class PythonTypes:
         self._usages = usages
         self.models = Models(evaluator)
         self.parameters_of = cache(partial(parameters_of, evaluator))  # many routes share each dependency
-        self._fields = WireFields(evaluator, self.models, self.of_type)
         self._own_names: dict[WireField, str] = {}
         self._made = wire_type.TypeCache()
         self._open: list[Value] = []
@@ -59,11 +59,15 @@ class PythonTypes:
 
     def of_type(self, lazy: LazyValue | None, direction: Direction, bound: Bound | None = None) -> WireType:
         value = self._evaluator.annotation(lazy)
+        # A plain name means the same wherever it is written. So does any other type that is read afresh.
+        is_fixed = isinstance(value, (Class, Foreign)) or not (bound or self._open)
+        if is_fixed and (wire := self._made.get(key := ("type", value, direction))):
+            return wire
         if value in self._open or len(self._open) > 4 * DEEPEST_GENERIC:
             return wire_type.UNKNOWN  # an alias that names itself, such as one for any JSON
         self._open.append(value)
-        if isinstance(value, (Class, Foreign)):  # a plain name means the same wherever it is written
-            wire = self._made.once(("name", value, direction), lambda: self._of_type(value, direction, {}))
+        if is_fixed:
+            wire = self._made.once(key, lambda: self._of_type(value, direction, {}))
         else:
             wire = self._of_type(value, direction, bound or {})
         self._open.pop()
@@ -94,7 +98,7 @@ class PythonTypes:
             return NOT_JSON
         if is_response(generic):
             return ANYTHING if not given else inner(given[0])
-        held = [one for one in given if self._evaluator.constant(one) is not ...]
+        held = [one for one in map(self._evaluator.force, given) if constant_of(one) is not ...]
         arguments = [inner(one) for one in held]
         if any(argument.depth > DEEPEST_GENERIC for argument in arguments):
             return wire_type.UNKNOWN
@@ -124,9 +128,9 @@ class PythonTypes:
     def _annotated(self, wire: WireType, markers: list[Value], direction: Direction, bound: Bound) -> WireType:
         for marker in markers:
             if direction != "in" and (given := arguments_of(marker, "PlainSerializer", "WrapSerializer")):
-                return self._fields.serialised(
-                    wire, self._evaluator.force(given.get("func", 0)), given, direction, bound
-                )
+                function = self._evaluator.force(given.get("func", 0))
+                of_type = partial(self.of_type, direction=direction, bound=bound)
+                return serialised(wire, function, given, of_type, self._evaluator)
             is_replaced = direction == "in" and foreign_name(marker) in ("PlainValidator", "ValidateAs")
             own = class_of(marker)
             if is_replaced or foreign_name(marker) == "GetPydanticSchema" or (own and own.find(OWN_SCHEMA)):
@@ -203,9 +207,10 @@ class PythonTypes:
             return WireType(name=cls.name, known=False, arguments=arguments)
 
         def wire_fields() -> Iterator[WireField]:
+            reader = WireFields(self._evaluator, self.models, self.of_type, cls, direction)
             for field in fields:
                 if field.wire_name is not None:
-                    made = self._fields.of(cls, field, field.wire_name, direction, bound[field.owner])
+                    made = reader.of(field, field.wire_name, bound[field.owner])
                     self._holders.setdefault(made.schema, []).append((cls, field.name))
                     made.written = partial(self._usages.given_for, cls, {field.name, made.name}, holders)
                     self._own_names[made] = field.name
