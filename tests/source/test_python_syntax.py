@@ -15,7 +15,7 @@ from memind_lint.scan.python.syntax.newer_syntax import in_older_syntax
 from memind_lint.scan.python.syntax.parser import parse, parse_lazily
 from memind_lint.scan.python.syntax.source import InvalidSyntaxError
 from memind_lint.scan.python.syntax.tokens import comments
-from memind_lint.scan.text_search import AnyOf
+from memind_lint.scan.text_search import AnyOf, holds
 
 OWN_CODE = sorted((Path(__file__).parent.parent.parent / "src" / "memind_lint" / "scan").rglob("*.py"))[::5]
 NEWER = [
@@ -106,6 +106,12 @@ def test_any_of_finds_what_one_expression_finds():
     assert [signs(text) for text in texts] == [True, True, True, False, False, False]
 
 
+@pytest.mark.parametrize("word", ["", "a", "é𠀀", "a\nb", "\0", "\\d", *"^$.*+?()[]{}|/-", "a{2}"])
+def test_holds_agrees_with_in(word):
+    texts = ["", "aa", "1", "e", f"ü{word}b"]
+    assert [bool(holds(word)(text)) for text in texts] == [word in text for text in texts]
+
+
 def _contents(parsed):
     """All that a tree holds, with each definition known by its span."""
     names = ("decorators", "parameters", "bindings", "steps", "calls", "returns", "comparisons", "matches", "yields")
@@ -130,7 +136,7 @@ def test_deferring_bodies_changes_nothing(text):
     text = f"\n{text}" if isinstance(text, str) else text.read_text(encoding="utf-8")
     for start, end in reversed(comments(text) * ("margin" not in text)):  # a deferred body takes in a last comment
         text = text[:start].rstrip() + text[end:]
-    assert _contents(parse_lazily(text, pytest.fail)) == _contents(parse(text))
+    assert _contents(parse_lazily(text)) == _contents(parse(text))
 
 
 @pytest.mark.parametrize(
@@ -142,6 +148,28 @@ def test_a_fault_in_an_imported_function_is_reported_if_it_can_matter(project, u
     project({"app.py": app, "lib.py": f"\ndef used():\n    {used}\ndef other():\n    {other}\n"})
     faults = [(one.file, one.line) for one in lint(sources=".").findings if one.rule == "source/syntax"]
     assert faults == ([("lib.py", line)] if line else [])
+
+
+def test_the_type_of_what_a_dependency_provides_is_not_read(project):
+    app = """
+from fastapi import Depends, FastAPI
+from orm import User
+app = FastAPI()
+def current(user_key: str): ...
+class Paging:
+    def __init__(self, page_no: int): ...
+@app.get("/open/v1/a")
+def a(user: User = Depends(current), paging: Paging = Depends(None)): ...
+"""
+    project({"app.py": app, "orm.py": "class User(:\n"})
+    found = lint(sources=".", select=["source/parameter-case"]).findings
+    assert [(one.rule, one.line) for one in found] == [("source/parameter-case", 5), ("source/parameter-case", 7)]
+
+
+def test_a_lone_surrogate_under_a_coding_line_is_searched_like_any_text(project):
+    project({"app.py": "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/a')\ndef a() -> str: ...\n"})
+    Path("lib.py").write_bytes(b"# coding: raw_unicode_escape\nA = '\\ud800 \xff'\n")
+    assert [one.file for one in lint(sources=".", select=["source/return-type"]).findings] == ["app.py"]
 
 
 def _field_faults(project, lib, encoding="utf-8", model="Item"):

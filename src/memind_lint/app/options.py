@@ -45,7 +45,7 @@ class Options(NamedTuple):
     coverage: bool = False
     # Whether to work out `Result.changes`, with `against`.
     lists_changes: bool = False
-    # Whether documents may be spread over processes.
+    # Whether the work may be spread over processes.
     parallel: bool = False
     # HAR files, or folders of them.
     traffic: Sequence[str] = ()

@@ -55,6 +55,7 @@ class Files:
         self.folders = set(filter(os.path.isdir, sources))
         self.passed_over: set[str] = set()
         self.is_implied = False  # nobody named the sources: they are where a commit has changed code
+        self.may_fork = False  # whether a scanner may start a helper, by `Ahead`
         self.unread: list[Unread] = []  # routes in a language that is not read
         found = [file for source in sources for file in self._files_of(source)]
         self.scanned = list(dict.fromkeys(found))

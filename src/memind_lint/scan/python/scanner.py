@@ -1,13 +1,14 @@
 """Scans a project's Python."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import chain
 
 from memind_lint.scan.facts import Endpoint, ExceptionHandler, Scan
 from memind_lint.scan.files import Files
 from memind_lint.scan.http import template
 from memind_lint.scan.python.evaluate.evaluator import Evaluator
-from memind_lint.scan.python.evaluate.imports import imported_beyond
+from memind_lint.scan.python.evaluate.imports import imported_beyond, imported_types
 from memind_lint.scan.python.evaluate.modules import Modules
 from memind_lint.scan.python.evaluate.usages import PythonUsages
 from memind_lint.scan.python.failures.reader import PythonFailures
@@ -16,16 +17,31 @@ from memind_lint.scan.python.handlers.reader import HandlerReader
 from memind_lint.scan.python.handlers.returns import ReturnReader
 from memind_lint.scan.python.routes.registry import Registry
 from memind_lint.scan.python.routes.routers import MOST_MOUNT_POINTS, Route, Router
-from memind_lint.scan.python.routes.tracer import RouteTracer, may_route, own_decorators
+from memind_lint.scan.python.routes.tracer import RouteTracer, own_decorators, shows_routes, uses_any
 from memind_lint.scan.python.routes.unread import unread_routes
+from memind_lint.scan.python.syntax.tree import NODE_TYPES
 from memind_lint.scan.python.types.wire_types import PythonTypes
+from memind_lint.scan.source_file import SourceFile
+
+_WORTH_A_HELPER = 100_000  # characters in the files with routes
 
 
 def scan(files: Files) -> Scan:
     modules = Modules(files)
-    beyond = imported_beyond(modules)
+    is_seed = cache(lambda file: file in files.named or shows_routes(file))
+    seeds = list(filter(is_seed, modules.scanned))
+    if not (files.may_fork and sum(len(one.text) for one in seeds) > _WORTH_A_HELPER):
+        return _scan(modules, is_seed)
+    # This process parses the seeds from the first on, and then the modules of the types that they name.
+    guesses = chain(((one, True) for one in reversed(seeds)), ((one, False) for one in imported_types(modules, seeds)))
+    with modules.parses.helped(guesses, NODE_TYPES):
+        return _scan(modules, is_seed)
+
+
+def _scan(modules: Modules, is_seed: Callable[[SourceFile], bool]) -> Scan:
+    files, beyond = modules.files, imported_beyond(modules)
     decorators = own_decorators([*modules.scanned, *beyond])
-    seeds = [file for file in (*modules.scanned, *beyond) if file in files.named or may_route(file, decorators)]
+    seeds = [file for file in (*modules.scanned, *beyond) if is_seed(file) or uses_any(decorators, file)]
     for seed in seeds:
         modules.tree(seed, whole=True)
     evaluator = Evaluator(modules)

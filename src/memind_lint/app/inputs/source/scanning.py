@@ -1,5 +1,8 @@
 """Runs each language's scanner."""
 
+import os
+import sys
+
 from memind_lint.app.plan import Plan
 from memind_lint.core.errors import LintError
 from memind_lint.scan.code import Code
@@ -8,7 +11,13 @@ from memind_lint.scan.files import Files
 from memind_lint.scan.languages import LANGUAGES
 
 
+def can_fork() -> bool:
+    """Only a fork starts soon enough to help a scan. Windows has none, and on macOS it is not safe."""
+    return sys.platform == "linux" and hasattr(os, "memfd_create") and len(os.sched_getaffinity(0)) > 1
+
+
 def scan_files(files: Files, plan: Plan, documented: Documented) -> Code:
+    files.may_fork = plan.options.parallel and can_fork()
     try:
         scans = [one.module("scanner").scan(files) for one in filter(files.written_in, LANGUAGES)]
         if plan.narrow_scan:

@@ -7,14 +7,18 @@ from functools import cache
 
 from memind_lint.scan.python.evaluate.modules import LIBRARIES, Modules, is_plain_module
 from memind_lint.scan.source_file import SourceFile
-from memind_lint.scan.text_search import AnyOf, line_before
+from memind_lint.scan.text_search import AnyOf
 
-_FROM = re.compile(r"from +([\w.]+) +import\b *(\([^()]*\)|(?:[^\n\\#]+|\\\n)*)").finditer
-_IMPORT = re.compile(r"import (?<![\w.] import ) *([\w.]+(?: +as +\w+)?(?: *, *[\w.]+(?: +as +\w+)?)*)").finditer
+# The module and the members after `from`, or else the modules after `import`.
+_STATEMENTS = re.compile(
+    r"\n[ \t]*+(?=[fi])(?:from +([\w.]+) +import\b *(\([^()]*\)|(?:[^\n\\#]+|\\\n)*)"
+    r"|import +([\w.]+(?: +as +\w+)?(?: *, *[\w.]+(?: +as +\w+)?)*))"
+).findall
 # Django and Ninja name a module in a string.
 _QUOTED = AnyOf(
     *(rf"""{call}\((?:[^(),]*,)?\s*["']([\w.]+)["']""" for call in ("include", "import_module", "add_router"))
 )
+_NAMES_TYPE = re.compile(r"\b[A-Z]\w*[a-z]").search
 _WORDS = re.compile(r"\w+").findall
 
 
@@ -44,13 +48,28 @@ def imported_beyond(modules: Modules) -> list[SourceFile]:
     return [file for file in dict.fromkeys(reached[len(modules.scanned) :]) if not modules.files.is_scanned(file)]
 
 
-def _imports_in(text: str) -> Iterator[tuple[str, str]]:
+def imported_types(modules: Modules, importers: list[SourceFile]) -> Iterator[SourceFile]:
+    """A guess at the modules whose types some files use, directly or not, in the order in which they do."""
+    seen, pending = set(importers), importers[::-1]
+    while pending:
+        file, found = pending.pop(), []
+        for module, members in _imports_in(file.text):
+            path = _NAMES_TYPE(members) and modules.find(module, file.path)
+            if path and (imported := modules.files.opened.get(path)) and imported not in seen:
+                seen.add(imported)
+                found.append(imported)
+        yield from found
+        pending += reversed(found)
+
+
+def _imports_in(text: str) -> list[tuple[str, str]]:
     """Each module that a text may import, with the text that lists its members."""
-    yield from ((match[1], "") for match in _QUOTED.matches(text))
-    yield from ((match[1], match[2]) for match in _FROM(text) if _opens_line(text, match.start()))
-    for match in _IMPORT(text):
-        if _opens_line(text, match.start()):
-            yield from ((part.split()[0], "") for part in match[1].split(","))
+    statements = _STATEMENTS(f"\n{text}")
+    return [
+        *[(match[1], "") for match in _QUOTED.matches(text)],
+        *[(module, members) for module, members, _ in statements if module],
+        *[(part.split()[0], "") for _, _, modules in statements if modules for part in modules.split(",")],
+    ]
 
 
 def _with_packages(module: str) -> list[str]:
@@ -58,7 +77,3 @@ def _with_packages(module: str) -> list[str]:
     if module.partition(".")[0] in LIBRARIES:
         return []
     return [module[: word.end()] for word in re.finditer(r"\w+|^\.+$", module)]
-
-
-def _opens_line(text: str, offset: int) -> bool:
-    return text[offset - 1] == "\n" or not line_before(text, offset).strip()

@@ -4,10 +4,12 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from itertools import product
 
 from memind_lint.core.cached import cached_property
 from memind_lint.load.workspace.paths import folders_above, is_within, project_root
+from memind_lint.scan.ahead import Ahead
 from memind_lint.scan.files import Files, distance
 from memind_lint.scan.languages import PYTHON
 from memind_lint.scan.python.syntax.parser import parse, parse_lazily
@@ -32,14 +34,20 @@ def is_plain_module(path: str) -> bool:
     return path.endswith(".py") and not path.endswith(_INIT)
 
 
+def _parse(job: tuple[SourceFile, bool]) -> Tree:
+    file, whole = job
+    return parse(file.text) if whole else parse_lazily(file.text)
+
+
 class Modules:
     def __init__(self, files: Files) -> None:
         self.files = files
         self.scanned = files.written_in(PYTHON)
         self._trees: dict[SourceFile, Tree | None] = {}
+        self.parses = Ahead(list(product(self.scanned, (True, False))), _parse)
         self.find_from = cache(self._find)
         self._roots = cache(self._roots_for)
-        self._folder_of = cache(os.path.dirname)
+        self._folder_of, self._join = cache(os.path.dirname), cache(os.path.join)
         self._resolved = cache(files.reader.resolve)
         self._names = cache(self._list)
         self._below = cache(self._find_below)
@@ -47,17 +55,15 @@ class Modules:
 
     def tree(self, file: SourceFile, whole: bool = False) -> Tree | None:
         """Unless it is first asked for `whole`, the bodies of its functions are parsed only where they are needed."""
-
-        def fail(error: InvalidSyntaxError) -> None:
-            file.fail(PYTHON.title, error.cause, error.offset)
-
         if file not in self._trees:
+            fail = partial(file.fail, PYTHON.title)
             try:
-                self._trees[file] = parsed = parse(file.text) if whole else parse_lazily(file.text, fail)
+                self._trees[file] = parsed = self.parses.product((file, whole))
+                parsed.on_fault.append(fail)
                 file.outline(parsed.declarations, comments(file.text) if MARKER in file.text else ())
             except InvalidSyntaxError as error:
                 self._trees[file] = None
-                fail(error)
+                fail(error.cause, error.offset)
         return self._trees[file]
 
     def matching(self, word: str, passes: Callable[[str], object]) -> list[SourceFile]:
@@ -87,8 +93,11 @@ class Modules:
 
     def _roots_for(self, folder: str, top: str) -> tuple[str, ...]:
         """Where the interpreter might be started: above the importer, or beside a scanned package of that name."""
-        above = [root for root in self._roots_above(folder) if not {top, f"{top}.py"}.isdisjoint(self._names(root))]
+        names = {top, f"{top}.py"}
+        above = [root for root in self._roots_above(folder) if not names.isdisjoint(self._names(root))]
         homes = self._homes.get(top, [])
+        if not (above or homes):
+            return ()
         homes = sorted(homes, key=lambda root: distance(root, folder)) if len(homes) > 1 else homes
         # A script's own folder is on the path, even if it is a package too.
         return (*(root for root in above if not self._is_package(root)), *homes, *filter(self._is_package, above))
@@ -119,13 +128,13 @@ class Modules:
 
     def _find_below(self, folder: str, parts: tuple[str, ...]) -> str | None:
         for index, part in enumerate(parts):
-            names, inner = self._names(folder), os.path.join(folder, part)
+            names, inner = self._names(folder), self._join(folder, part)
             if index == len(parts) - 1 and f"{part}.py" in names and not self._is_package(inner):
                 return f"{inner}.py"
             if part not in names or not self._names(inner):
                 return None
             folder = inner
-        return os.path.join(folder, "__init__.py") if self._is_package(folder) else folder
+        return self._join(folder, "__init__.py") if self._is_package(folder) else folder
 
     def _is_package(self, folder: str) -> bool:
         return "__init__.py" in self._names(folder)

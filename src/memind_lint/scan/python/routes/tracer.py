@@ -21,6 +21,8 @@ from memind_lint.scan.text_search import AnyOf, line_before
 
 _ROUTER_METHODS = {*frameworks.INCLUDES, *frameworks.ROUTE_ADDERS, *frameworks.EXCEPTION_ADDERS}
 _APPS = {app for framework in frameworks.FRAMEWORKS for app in framework.apps}
+_ROUTING_CALLS = {*_ROUTER_METHODS, *_APPS, "Router", TRANSLATED}
+_EXTENDERS = ("append", "extend")
 _ROUTING_KEYWORDS = ("route_handlers", "exception_handlers")
 _VERBS = "|".join(sorted(DECORATORS))
 _WORDS = {
@@ -38,6 +40,7 @@ _SIGNS = AnyOf(
     r"setattr\([\w.]+, *.(?:url_)?prefix\b",
 )
 _DECORATOR_NAMES = re.compile(r"@(?:\w+\.)*(\w+)").findall
+_CALLS_RESULT, _MOUNTS = AnyOf(r"\)\("), AnyOf(r"\.mount\(")
 _CALLED_DECORATOR = re.compile(rf"\.(?:{_VERBS})\([^()]*\)\(").search
 _ROUTER_DECORATOR = re.compile(rf"\.(?:{_VERBS})\b").finditer
 _HANDS_ON = re.compile(r"[ \t]*+(?:(\w+) *=|return) *[\w.]*(?:router|app|api|bp|blueprint)").fullmatch
@@ -55,15 +58,14 @@ def own_decorators(files: Iterable[SourceFile]) -> set[str]:
     return names - {""}
 
 
-def may_route(file: SourceFile, decorators: Container[str]) -> bool:
+def shows_routes(file: SourceFile) -> bool:
     """Whether a file must be parsed whatever imports it."""
     text = file.text
-    return (
-        _SIGNS(text)
-        or (bool(decorators) and any(name in decorators for name in _DECORATOR_NAMES(text)))
-        or (")(" in text and bool(_CALLED_DECORATOR(text)))
-        or (".mount(" in text and "app" in text)
-    )
+    return _SIGNS(text) or bool(_CALLS_RESULT(text) and _CALLED_DECORATOR(text)) or (_MOUNTS(text) and "app" in text)
+
+
+def uses_any(decorators: Container[str], file: SourceFile) -> bool:
+    return bool(decorators) and any(name in decorators for name in _DECORATOR_NAMES(file.text))
 
 
 class RouteTracer:
@@ -216,8 +218,8 @@ def _is_route_decorator(decorator: tree.Expression) -> bool:
 def _extends_handlers(call: tree.Call) -> bool:
     """`config.route_handlers.extend(...)`, as a Litestar plugin adds its routes."""
     match call.callee:
-        case tree.DottedName(tree.DottedName(_, "route_handlers"), "append" | "extend"):
-            return True
+        case tree.DottedName(tree.DottedName(_, "route_handlers"), method):
+            return method in _EXTENDERS
     return False
 
 
@@ -225,12 +227,13 @@ def _is_routing(call: tree.Call) -> bool:
     name = last_name(call)
     if isinstance(call.callee, tree.Call):
         return name in DECORATORS
-    if name in (*URL_PATTERNS, *DISPATCHERS):
+    if name in URL_PATTERNS or name in DISPATCHERS:
         return len(call.positional) + len(call.named.pairs) > 1
-    if _extends_handlers(call):
-        return True
     if name == "register":
         return isinstance(call.callee, tree.DottedName) and bool(ROUTER_NAME(last_name(call.callee.of)))
-    keywords = (key.value for key, _ in call.named.pairs if isinstance(key, tree.Literal))
-    makes_router = name in _APPS or name in ("Router", TRANSLATED)
-    return makes_router or name in _ROUTER_METHODS or any(key in _ROUTING_KEYWORDS for key in keywords)
+    if name in _ROUTING_CALLS or (name in _EXTENDERS and _extends_handlers(call)):
+        return True
+    for key, _ in call.named.pairs:  # noqa: SIM110 (every call in a file with routes comes here)
+        if type(key) is tree.Literal and key.value in _ROUTING_KEYWORDS:
+            return True
+    return False

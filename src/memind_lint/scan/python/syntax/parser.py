@@ -1,18 +1,17 @@
 """From text to a tree."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from memind_lint.core.address import Span
 from memind_lint.scan.python.syntax.bodies import deferrable_bodies
 from memind_lint.scan.python.syntax.expressions import ExpressionReader
 from memind_lint.scan.python.syntax.newer_syntax import replaced
 from memind_lint.scan.python.syntax.source import InvalidSyntaxError, parse_source
 from memind_lint.scan.python.syntax.statements import StatementReader
-from memind_lint.scan.python.syntax.tree import OPAQUE, Definition, Expression, Tree
+from memind_lint.scan.python.syntax.tree import OPAQUE, DeferredFunction, Expression, Tree
 
 
 def parse(text: str) -> Tree:
@@ -20,21 +19,10 @@ def parse(text: str) -> Tree:
     return _parse(text, StatementReader(text))
 
 
-def parse_lazily(text: str, on_error: Callable[[InvalidSyntaxError], None]) -> Tree:
-    """As `parse`, but a function's body may be parsed only when it is asked for. Then `on_error` gets its fault."""
-
-    def read_body(span: Span, function: Definition) -> None:
-        try:
-            with _parsing():
-                line = text.rfind("\n", 0, span[0])
-                block: Any
-                (block, *_), reader.lines = parse_source(f"if 1:{text[line : span[1]]}", line - len("if 1:"))
-                reader.run_body(function, block.body)
-        except InvalidSyntaxError as error:
-            on_error(error)
-
+def parse_lazily(text: str) -> Tree:
+    """As `parse`, but a function's body may be parsed only when it is asked for. Then `on_fault` gets its fault."""
     reader, spans = StatementReader(text), list(deferrable_bodies(text))
-    reader.deferred = {span[0]: partial(read_body, span) for span in spans}
+    reader.deferred = dict.fromkeys((start for start, _ in spans), partial(_read_body, reader))
     with suppress(InvalidSyntaxError):
         parsed = _parse(replaced(text, ((start, f"({' ' * (end - start - 2)})") for start, end in spans)), reader)
         if not reader.deferred:  # or else a part of a string was taken for a body
@@ -42,11 +30,25 @@ def parse_lazily(text: str, on_error: Callable[[InvalidSyntaxError], None]) -> T
     return parse(text)
 
 
+def _read_body(reader: StatementReader, function: DeferredFunction) -> None:
+    try:
+        with _parsing():
+            line = reader.text.rfind("\n", 0, function.body_at)
+            block: Any
+            source = f"if 1:{reader.text[line : function.body_at]}{function.body}"
+            (block, *_), reader.lines = parse_source(source, line - len("if 1:"))
+            reader.run_body(function, block.body)
+    except InvalidSyntaxError as error:
+        for listener in reader.on_fault:
+            listener(error.cause, error.offset)
+
+
 def _parse(text: str, reader: StatementReader) -> Tree:
     with _parsing():
         statements, reader.lines = parse_source(text, 0)
         reader.run(statements)
-    return Tree(reader.definitions, reader.imports, reader.declarations, reader.spellings)
+    reader.lines = []  # the reader is kept for the deferred bodies, which have their own
+    return Tree(reader.definitions, reader.imports, reader.declarations, reader.spellings, reader.on_fault)
 
 
 @contextmanager

@@ -22,7 +22,8 @@ class StatementReader(ExpressionReader):
         self.imports: list[tree.Imported] = []
         self.declarations: list[Declaration] = []
         # What reads each body that was left out of the text, by the offset of the placeholder.
-        self.deferred: dict[int, Callable[[Definition], None]] = {}
+        self.deferred: dict[int, Callable[[tree.DeferredFunction], None]] = {}
+        self.on_fault: list[Callable[[str, int], None]] = []
 
     def run(self, statements: list[ast.stmt]) -> None:
         for node in statements:
@@ -124,7 +125,8 @@ class StatementReader(ExpressionReader):
                 self.spellings[defined.span[0]] = (self.start(node.returns), self.end(node.returns))
         self.definitions.append(defined)
         if isinstance(defined, tree.DeferredFunction) and read_body:
-            defined.body, defined.read_body = self.text[self.start(node.body[0]) : self.end(node)], read_body
+            defined.body_at, defined.read_body = self.start(node.body[0]), read_body
+            defined.body = self.text[defined.body_at : self.end(node)]
         else:
             self.run_body(defined, node.body)
         self.steps.append(defined)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from memind_lint.core.address import Span
 from memind_lint.scan.source_file import Declaration
@@ -188,7 +188,8 @@ class DeferredFunction(Definition):
     """A function whose body is parsed when one of the attributes that come from it is first asked for."""
 
     body: str
-    read_body: Callable[[Definition], None]
+    body_at: int
+    read_body: Callable[["DeferredFunction"], None]
 
     def may_hold(self, word: str) -> bool:
         return word in self.body
@@ -209,6 +210,7 @@ class Tree(NamedTuple):
     imports: list[Imported]
     declarations: list[Declaration]
     spellings: dict[int, Span]  # where result types are written, by the offset of their function or call
+    on_fault: list[Callable[[str, int], None]]  # told the cause and the offset where a deferred body does not parse
 
     @property
     def libraries(self) -> list[str]:
@@ -221,6 +223,7 @@ Expression = (
     | Lambda | Imported | Mutated | Element | Opaque
 )  # fmt: skip
 Step = Call | Definition | Loop | SetPrefix
+NODE_TYPES = (*get_args(Expression), Binding, FormalParameter, Loop, Declaration)
 
 
 def variable_name(target: Expression) -> str | None:
