@@ -3,6 +3,7 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from memind_lint.app import collector
@@ -13,12 +14,23 @@ Product = TypeVar("Product")
 _MOST_ON_WINDOWS = 61
 
 
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def has_idle_core() -> bool:
+    """Linux tells how many threads want a core at this moment. Elsewhere a second core is taken to be idle."""
+    running = 1
+    with suppress(OSError, ValueError, IndexError), open("/proc/loadavg", "rb") as stream:
+        running = int(stream.read().split()[3].partition(b"/")[0])
+    return _cores() > 1 and running < (os.cpu_count() or 1)
+
+
 def spread(
     work: Callable[[Item], Product], items: Sequence[Item], most: int, start: Callable[[], None] | None = None
 ) -> Iterator[Product]:
     """The product of each item, in order, from at most `most` processes. `start` runs first in each of them."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, len(items), most, _MOST_ON_WINDOWS)
+    workers = min(_cores(), len(items), most, _MOST_ON_WINDOWS)
     if workers < 2 and start is None:
         yield from map(work, items)
         return

@@ -29,7 +29,8 @@ def _locate_in(
     spans = file.spans([hit.problem.address for hit in hits])
     line, line_start, passed = 1, 0, 0
     reach = Reach(labels, 0)
-    for index in sorted(range(len(hits)), key=spans.__getitem__):
+    starts = [start for start, _ in spans]
+    for index in sorted(range(len(hits)), key=starts.__getitem__):
         (start, end), hit = spans[index], hits[index]
         if breaks := text.count(newline, passed, start):
             line += breaks

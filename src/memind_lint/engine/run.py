@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
+from itertools import chain
 from types import GeneratorType
 from typing import Any, Protocol
 
@@ -61,17 +62,35 @@ class Hit:
         self.severity: Severity | None = None  # where it is not that of its rule
 
 
+class RuleRun:
+    """The hits of each rule, in whatever order they are asked for. The rules that replace others run at once."""
+
+    def __init__(self, rules: Iterable[Rule], source: Subjects, contract: object) -> None:
+        self._source, self._contract = source, contract
+        self._found: dict[Rule, list[Hit]] = {}
+        self._taken: dict[str, set[object]] = {}  # for a general rule, the places where a specific one speaks
+        self.run_ahead(rule for rule in rules if rule.replaces)
+        for specific, found in self._found.items():
+            for general in specific.replaces if found else ():
+                self._taken.setdefault(general, set()).update(hit.problem.address[:2] for hit in found)
+
+    def run_ahead(self, rules: Iterable[Rule]) -> None:
+        with redirect_stdout(sys.stderr):  # a `print` in a team's rule must not end up in the report
+            for rule in rules:
+                if rule not in self._found:
+                    self._found[rule] = _run_rule(rule, self._source, self._contract)
+
+    def hits(self, rule: Rule) -> list[Hit]:
+        self.run_ahead([rule])
+        found, taken = self._found[rule], self._taken.get(rule.id)
+        return [hit for hit in found if hit.problem.address[:2] not in taken] if taken else found
+
+
 def run_rules(rules: Iterable[Rule], source: Subjects, contract: object) -> list[Hit]:
     """One hit for each fault, however many subjects lead to it."""
-    with redirect_stdout(sys.stderr):  # a `print` in a team's rule must not end up in the report
-        hits = {rule: _run_rule(rule, source, contract) for rule in rules}
-    for specific, found in list(hits.items()):
-        if specific.replaces and found:
-            taken = {hit.problem.address[:2] for hit in found}
-            for general in hits:
-                if general.id in specific.replaces:
-                    hits[general] = [hit for hit in hits[general] if hit.problem.address[:2] not in taken]
-    return [hit for found in hits.values() for hit in found]
+    distinct = dict.fromkeys(rules)
+    run = RuleRun(distinct, source, contract)
+    return list(chain.from_iterable(map(run.hits, distinct)))
 
 
 def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:

@@ -37,42 +37,50 @@ class Checker:
         self.code: Code | None = None  # once it is scanned
 
     def check(self, input: Input) -> PartialResult:
-        plan, policy, suppressions, part = self.plan, input.policy, input.suppressions, PartialResult()
-        raised = input.hits()
-        if gaps := list(input.gaps()):
-            part.gaps.update(gap.noun for gap in gaps if gap.noun)
+        return self.conclude(input, input.hits(), list(input.gaps()), PartialResult())
+
+    def conclude(self, input: Input, raised: list[Hit], gaps: list[Gap], part: PartialResult) -> PartialResult:
+        """Completes `part` once every rule has run. `raised` are the hits that it has no findings for yet."""
+        plan, policy, suppressions = self.plan, input.policy, input.suppressions
+        if gaps:
+            part.gaps.update(sorted(gap.noun for gap in gaps if gap.noun))
             raised += run_rules(policy.rules, _Unexplained(gaps, policy), policy.contract)
         raised = input.with_rulesets(raised)
-        hits = unsuppressed(raised, suppressions)
-        part.exempt[Exemption.SUPPRESSED] = len(raised) - len(hits)
-        reported = hits + self._unused_suppressions(input)
-        if plan.settings.overrides:
-            from memind_lint.app.inputs.overrides import overridden
-
-            count, reported = len(reported), overridden(reported, plan.settings.overrides, input)
-            part.exempt[Exemption.OVERRIDDEN] = count - len(reported)
-        located = locate(reported, policy.severities, input.subjects.labels)
-        input.amend(located)
-        if plan.options.mark_fixable and located:
-            _mark_fixable(input, located)
+        hits = drop_suppressed(input, raised, part)
+        located = self.report(input, hits + self._unused_suppressions(input), part)
         if plan.options.coverage:
             part.coverage = [_coverage(input, plan.catalogue)]
         if plan.baseline or plan.options.update_baseline:
-            adapter = input.baseline_adapter()
-            adapter.identify(located, input.kind, plan.catalogue.team)
             rules = [rule for rule in policy.rules if rule.group == "lint" or input.takes(rule)]
-            part.extents = adapter.extents(gaps, rules)
+            part.extents = input.baseline_adapter().extents(gaps, rules)
         if self.keeps_inputs or plan.sources:
             shown = set(hits)
             input.suppressed = [hit for hit in raised if hit not in shown]
             self.kept.append((input, located))
-        part.files = {finding.path for _, finding in located} | {one.address.file.path for one in suppressions}
-        part.findings = [
-            one for hit, one in located if one.rule != UNUSED_SUPPRESSION or input.is_surely_unused(hit.subject)
-        ]
+        part.files |= {one.address.file.path for one in suppressions}
         part.used_suppressions = {(one.address.file.path, one.address.route) for one in suppressions if one.used}
         input.summarise(part)
         return part
+
+    def report(self, input: Input, hits: list[Hit], part: PartialResult) -> Located:
+        """Adds a finding to `part` for each hit that the settings keep."""
+        plan = self.plan
+        if plan.settings.overrides:
+            from memind_lint.app.inputs.overrides import overridden
+
+            count, hits = len(hits), overridden(hits, plan.settings.overrides, input)
+            part.exempt[Exemption.OVERRIDDEN] += count - len(hits)
+        located = locate(hits, input.policy.severities, input.subjects.labels)
+        input.amend(located)
+        if plan.options.mark_fixable and located:
+            _mark_fixable(input, located)
+        if plan.baseline or plan.options.update_baseline:
+            input.baseline_adapter().identify(located, input.kind, plan.catalogue.team)
+        part.files |= {finding.path for _, finding in located}
+        part.findings += [
+            one for hit, one in located if one.rule != UNUSED_SUPPRESSION or input.is_surely_unused(hit.subject)
+        ]
+        return located
 
     def _unused_suppressions(self, input: Input) -> list[Hit]:
         policy, suppressions = input.policy, input.suppressions
@@ -99,6 +107,12 @@ class _Unexplained:
 
     def gaps(self) -> tuple[()]:
         return ()
+
+
+def drop_suppressed(input: Input, raised: list[Hit], part: PartialResult) -> list[Hit]:
+    hits = unsuppressed(raised, input.suppressions)
+    part.exempt[Exemption.SUPPRESSED] += len(raised) - len(hits)
+    return hits
 
 
 def _mark_fixable(input: Input, located: Located) -> None:

@@ -143,6 +143,11 @@ class ResolvedDocument:
         return (node for nodes in self._walk.nodes.values() for node in nodes.values())
 
     @property
+    def size(self) -> int:
+        """How many objects the document has."""
+        return sum(map(len, self._walk.nodes.values()))
+
+    @property
     def references(self) -> list[Node]:
         return self._walk.references
 

@@ -18,6 +18,8 @@ from memind_lint.model.objects.document import Document, NearMiss, UnreadableDoc
 
 # Starting workers costs more than it saves below this many bytes of documents.
 _WORTH_WORKERS = 1_500_000
+# Forking costs more than it saves below this many objects in a document.
+_WORTH_SHARING = 5_000
 _worker_checker: Checker
 
 
@@ -33,7 +35,7 @@ def check(checker: Checker) -> Iterator[PartialResult]:
     if may_spread and sum(map(os.path.getsize, paths)) > _WORTH_WORKERS:
         from memind_lint.app.workers import spread
 
-        start = partial(_start_worker, options._replace(progress=None), plan.found)
+        start = partial(_start_worker, options._replace(progress=None, parallel=False), plan.found)
         parts = spread(_check_in_worker, paths, len(paths), start)
     else:
         parts = (_check_path(path, checker, stay_open) for path in paths)
@@ -56,11 +58,24 @@ def _check_path(path: str, checker: Checker, stays_open: bool = False) -> Partia
         return PartialResult()
     if isinstance(document, UnreadableDocument):
         part = checker.check(UnreadableInput(document, plan.policy(path)))
+    elif not stays_open and _is_worth_sharing(document, plan):
+        from memind_lint.app.inputs.documents.shares import check_in_shares
+
+        part = check_in_shares(document, checker)
     else:
         part = checker.check(DocumentInput(document, plan))
         checker.documents += [document] if stays_open else []
     part.inputs.add(path)
     return part
+
+
+def _is_worth_sharing(document: Document, plan: Plan) -> bool:
+    """A ruleset needs all of our hits at once, to leave out those that repeat them."""
+    if plan.options.parallel and not plan.catalogue.rulesets and document.size >= _WORTH_SHARING:
+        from memind_lint.app.workers import has_idle_core
+
+        return hasattr(os, "fork") and has_idle_core()
+    return False
 
 
 def open_document(path: str, plan: Plan) -> Document | UnreadableDocument | None:
