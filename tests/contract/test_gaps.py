@@ -171,3 +171,11 @@ def test_a_keyword_that_does_not_compile_is_a_gap_and_the_others_still_judge(pro
     project({"api.json": answering(schema, "3.1.0")})
     result = lint("api.json", select=["openapi/invalid-example", "lint/unknown-part"])
     assert [finding.rule for finding in result.findings] == [rule]
+
+
+def test_operations_of_a_protocol_are_counted(run):
+    result = run(api({"/open/v1/scim/Users/{id}": EMPTY_204, "/open/v1/shelves": EMPTY_204}))
+    assert [one.pointer for one in result.findings if one.rule == "envelope/no-204"] == [
+        "/paths/~1open~1v1~1shelves/delete/responses/204"
+    ]
+    assert result.skipped["operation(s) of a protocol such as OAuth or SCIM"] == 1

@@ -19,6 +19,7 @@ class Exemption(StrEnum):
     FIXED_ROUTE = "route(s) in the profile's exempt-paths"
     BODILESS_OPERATION = "operation(s) exempt from body rules"
     BODILESS_ROUTE = "route(s) exempt from body rules"
+    STANDARD_OPERATION = "operation(s) of a protocol such as OAuth or SCIM"
     SCHEMA_OUTSIDE = "schema(s) that only other paths, webhooks or callbacks use"
     TEST_PATH = "test or build path"
     NEW_DOCUMENT = "comparison(s) of a document that is new"

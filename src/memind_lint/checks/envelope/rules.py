@@ -65,19 +65,14 @@ def error(response: Response, contract: Contract) -> Problems:
     In memind-v1 it declares and requires `error{code, message}` and `meta`, and has no `data`, so that clients parse
     every failure the same way. This covers 4xx, 5xx and `default`, a framework's own 422 included.
     No required member may be null. A download or a stream may fail in a media type other than JSON.
-    A `default` that is an operation's only response is taken for its result, unless it holds the `error`.
     """
     shape = contract.error
     if not (shape and response.is_error and response.operation.has_body_rules and response.known):
         return
     if response.is_bodiless:
         return
-    if response.operation.is_standard:
-        return
-    # A lone `default` stands for the result too. Only beside a success envelope can a body show that it is the error.
-    if response.operation.statuses == ["default"] and not (
-        contract.success and any(shape.payload in one.fields for one in response.branches())
-    ):
+    # A lone `default` stands for the result too, and without an envelope nothing tells the two apart.
+    if response.operation.is_standard or (not contract.success and response.operation.statuses == ["default"]):
         return
     yield from branch_problems(response.branches(), shape, response.address, "the body", leave=("meta",))
     advice = f"give it {shape.title} {shape.outline}"

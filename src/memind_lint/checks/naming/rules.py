@@ -50,13 +50,7 @@ def parameter_case(parameter: Parameter, contract: Contract) -> Problems:
     """
     style, name = contract.case_in(parameter.location), parameter.name
     if style and not style.fits(name) and has_api_name(parameter):
-        yield Problem(parameter, f"Parameter {style.complaint_among(name, _names_beside(parameter))}")
-
-
-def _names_beside(parameter: Parameter) -> list[str]:
-    is_listed = bool(parameter.route) and isinstance(parameter.route[-1], int)  # and no component
-    sites = parameter.parent.parts.get("parameters", ()) if is_listed and parameter.parent else ()
-    return [one.core.name for one in sites if isinstance(one, Parameter) and one.core.location == parameter.location]
+        yield Problem(parameter, f"Parameter {style.complaint_among(name, parameter.names_beside)}")
 
 
 @rule("naming/enum-case", fix="rename_enum_value", applies=lambda document: document.schemas)

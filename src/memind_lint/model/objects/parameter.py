@@ -37,6 +37,17 @@ class Parameter(Node):
         """Findings about a parameter point at its name."""
         return self.value_at("name") if "name" in self.raw else Address(self.file, self.route)
 
+    @cached_property
+    def names_beside(self) -> set[str]:
+        """The names that have its location in the list where it is written. One set serves all of those."""
+        is_listed = self.route[-2:-1] == ("parameters",) and type(self.route[-1]) is int
+        sites = self.parent.parts.get("parameters", ()) if is_listed and self.parent else ()
+        beside = [one for one in sites if isinstance(one, Parameter) and one.core.location == self.location]
+        names = {one.core.name for one in beside}
+        for one in beside:
+            one.names_beside = names
+        return names
+
     @property
     def schema(self) -> Schema:
         """The schema under `schema` or `content`, or an unknown one if there is neither."""

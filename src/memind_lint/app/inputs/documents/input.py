@@ -73,6 +73,8 @@ class DocumentInput(Input):
                 exempt[Exemption.EXCLUDED_OPERATION] += 1
             elif operation.path_item.exempt:
                 exempt[Exemption.FIXED_OPERATION] += 1
+            elif operation.in_scope and operation.is_standard:
+                exempt[Exemption.STANDARD_OPERATION] += 1
             elif operation.in_scope and not operation.answers_json:
                 exempt[Exemption.BODILESS_OPERATION] += 1
         exempt[Exemption.SCHEMA_OUTSIDE] = document.schemas_outside
