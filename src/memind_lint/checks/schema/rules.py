@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from functools import cache
 
-from memind_lint.api import Contract, Document, Field, Problem, Problems, Schema, quote, quoted, rule
+from memind_lint.api import Contract, Document, Example, Field, Problem, Problems, Schema, quote, quoted, rule
 from memind_lint.api.internal import UNION_KEYWORDS, Node, may_be_date_time, type_traits, undeclared_shapes
 from memind_lint.checks.schema.times import may_be_time
 
@@ -30,11 +30,18 @@ def timestamp(document: Document, contract: Contract) -> Problems:
                 advice = 'give it "format: date-time", or name it as a date'
             message = f"Field {quote(field.name)} is not a date-time string; {advice}"
             yield Problem(field, message, about=field, values=type_traits(field.schema))
-    for example in document.examples:
-        for route, date_time in example.validation.date_times if example.holder.in_scope else ():
+    for example in filter(_may_hold_time, document.examples):
+        for route, date_time in example.validation.date_times:
             if fault := contract.zone_fault(date_time):
                 message = f'The example time {quote(date_time)} {fault}; write it with "Z"'
                 yield Problem(example.address.value_at(*route), message, about=example)
+
+
+def _may_hold_time(example: Example) -> bool:
+    """Most examples are a word or a number, and need not be validated to tell."""
+    value = example.value
+    is_long = type(value) is str and len(value) >= len("2020-01-01T00:00")
+    return (is_long or type(value) in (dict, list)) and example.holder.in_scope
 
 
 def is_wrong_timestamp(name: str, field: Field, contract: Contract) -> bool:
