@@ -74,8 +74,8 @@ def may_be_composed(content: bytes) -> bool:
     outward = rb"""\$(?:ref|dynamicRef)(?!["']?\s*+:\s*+["']#)"""
     if b"\0" in content or b"\\u0024" in content or re.search(outward, content):
         return True
-    mappings = re.findall(rb"""mapping["']?\s*+:[^}]*+""", content)  # a discriminator's may name a file too
-    return any(sign.encode() in one.lower() for one in mappings for sign in (*DOCUMENT_EXTENSIONS, "./"))
+    # In a discriminator's mapping, nothing tells the name of a file from that of a schema.
+    return b"discriminator" in content and (b"mapping" in content or b"defaultMapping" in content)
 
 
 def _text_of(path: str, reader: Reader) -> str:
