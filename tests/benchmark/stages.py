@@ -1,4 +1,4 @@
-"""Times each stage of a run that writes SARIF, and prints a Markdown table. Each figure is the least of several runs.
+"""Times each stage of a run that writes SARIF in one process, and prints a Markdown table of the least of several runs.
 
 python tests/benchmark/stages.py DOCUMENT...
 """
@@ -38,6 +38,7 @@ def timed(function, spent, stage):
 def run_once(document):
     gc.disable()
     import_module("memind_lint.cli.validator_import").import_validator()
+    import_module("memind_lint.app.workers").has_idle_core = lambda: False
     spent = dict.fromkeys(STAGES, 0.0)
     for stage, places in STAGES.items():
         for place in places:
