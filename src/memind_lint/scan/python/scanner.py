@@ -32,7 +32,7 @@ def scan(files: Files) -> Scan:
     seeds = list(filter(is_seed, modules.scanned))
     if not (files.may_fork and sum(len(one.text) for one in seeds) > _WORTH_A_HELPER):
         return _scan(modules, is_seed)
-    # This process parses the seeds from the first on, and then the modules of the types that they name.
+    # The scan parses the seeds, and then the types of their routes. The helper does each from the other end.
     guesses = chain(((one, True) for one in reversed(seeds)), ((one, False) for one in imported_types(modules, seeds)))
     with modules.parses.helped(guesses, NODE_TYPES):
         return _scan(modules, is_seed)

@@ -18,7 +18,9 @@ _STATEMENTS = re.compile(
 _QUOTED = AnyOf(
     *(rf"""{call}\((?:[^(),]*,)?\s*["']([\w.]+)["']""" for call in ("include", "import_module", "add_router"))
 )
-_NAMES_TYPE = re.compile(r"\b[A-Z]\w*[a-z]").search
+_TYPE_NAMES = re.compile(r"\b[A-Z]\w*[a-z]\w*").findall
+# The lines that look like a header, a field, a parameter or an alias.
+_DECLARATIONS = re.compile(r"\n(?:[@)]|class |def |async |\w+ =|    \w+[:=]).*").findall
 _WORDS = re.compile(r"\w+").findall
 
 
@@ -49,17 +51,17 @@ def imported_beyond(modules: Modules) -> list[SourceFile]:
 
 
 def imported_types(modules: Modules, importers: list[SourceFile]) -> Iterator[SourceFile]:
-    """A guess at the modules whose types some files use, directly or not, in the order in which they do."""
-    seen, pending = set(importers), importers[::-1]
+    """A guess at the modules whose types some files declare things with, directly or not. The last file goes first."""
+    seen, pending = set(importers), list(importers)
     while pending:
-        file, found = pending.pop(), []
+        file = pending.pop()
+        declared = "".join(_DECLARATIONS(file.text))
         for module, members in _imports_in(file.text):
-            path = _NAMES_TYPE(members) and modules.find(module, file.path)
+            path = any(name in declared for name in _TYPE_NAMES(members)) and modules.find(module, file.path)
             if path and (imported := modules.files.opened.get(path)) and imported not in seen:
                 seen.add(imported)
-                found.append(imported)
-        yield from found
-        pending += reversed(found)
+                pending.append(imported)
+                yield imported
 
 
 def _imports_in(text: str) -> list[tuple[str, str]]:
