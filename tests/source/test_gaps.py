@@ -28,6 +28,7 @@ UNREAD = {
     "Starlette": ("a.py", "from starlette.routing import Route\nall = [\n Route('/a', a),\n Route('/b', b)]", 3),
     "add_route": ("a.py", "def setup(server):\n    server.add_route('/a', Things())", 2),
     "aiohttp list": ("a.py", "from aiohttp import web\napp.add_routes([web.get('/a', a)])", 2),
+    "beside aiohttp's client": ("a.py", "import aiohttp\nfrom starlette.routing import Route\nRoute('/a', a)", 3),
     "aiohttp router": ("a.py", "def setup(app):\n    app.router.add_get('/a', a)", 2),
     "Tornado": ("a.py", "import tornado.web\nclass A(tornado.web.RequestHandler): ...", 2),
     "Sanic": ("a.py", "from sanic import Sanic\napp = Sanic('a')\n@app.get(PATH)\ndef a(r): ...", 3),

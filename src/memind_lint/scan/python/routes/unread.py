@@ -36,7 +36,8 @@ _SIGNS = [(name, re.compile(rf"(?:{libraries})\.(?:{rest})").fullmatch) for name
 _LIBRARIES = "|".join(libraries for _, libraries, _ in _FRAMEWORKS if "starlette" not in libraries)
 _IMPORTED = rf"(?:(?:{_LIBRARIES})\b|(?:starlette|fastapi)(?:\.| import .*)routing)"
 _IMPORTS = (re.compile(f"from {_IMPORTED}").search, re.compile(f"import {_IMPORTED}").search)
-_NAMES_LIBRARY = AnyOf("routing", *(rf"\b{one}\b" for one in _LIBRARIES.split("|")))
+# Most files that import aiohttp use its client. Its server is `aiohttp.web`, and `web` is among these names anyway.
+_NAMES_LIBRARY = AnyOf("routing", *(rf"\b{one}\b" for one in _LIBRARIES.split("|") if one != "aiohttp"))
 # Whatever these are called on, a path among their first arguments makes them add a route.
 _ADDERS = re.compile(rf"add_(?:{_VERBS}|resource|sink)").fullmatch
 _SERVERS = {"aiohttp", "falcon", "fastapi", "flask_restful", "flask_restx", "pyramid", "sanic", "starlette"}
@@ -55,8 +56,6 @@ def unread_routes(modules: Modules, files: list[SourceFile]) -> Iterator[Unread]
 
 
 def _may_hold_routes(text: str) -> bool:
-    if "aiohttp" in text and "web" not in text and ".add_" not in text:
-        return False  # its client
     return _CALLS(text) or (_NAMES_LIBRARY(text) and any(imports(text) for imports in _IMPORTS))
 
 
