@@ -18,7 +18,6 @@ _STATEMENTS = re.compile(
 _QUOTED = AnyOf(
     *(rf"""{call}\((?:[^(),]*,)?\s*["']([\w.]+)["']""" for call in ("include", "import_module", "add_router"))
 )
-_TYPE_NAMES = re.compile(r"\b[A-Z]\w*[a-z]\w*").findall
 # The lines that look like a header, a field, a parameter or an alias.
 _DECLARATIONS = re.compile(r"\n(?:[@)]|class |def |async |\w+ =|    \w+[:=]).*").findall
 _WORDS = re.compile(r"\w+").findall
@@ -54,14 +53,23 @@ def imported_types(modules: Modules, importers: list[SourceFile]) -> Iterator[So
     """A guess at the modules whose types some files declare things with, directly or not. The last file goes first."""
     seen, pending = set(importers), list(importers)
     while pending:
-        file = pending.pop()
-        declared = "".join(_DECLARATIONS(file.text))
-        for module, members in _imports_in(file.text):
-            path = any(name in declared for name in _TYPE_NAMES(members)) and modules.find(module, file.path)
-            if path and (imported := modules.files.opened.get(path)) and imported not in seen:
+        for path in _sources_of_types(modules, pending.pop()):
+            if (imported := modules.files.opened.get(path or "")) and imported not in seen:
                 seen.add(imported)
                 pending.append(imported)
                 yield imported
+
+
+def _sources_of_types(modules: Modules, file: SourceFile) -> Iterator[str | None]:
+    # A package hands on all that it imports.
+    declared = "".join(_DECLARATIONS(file.text)) if is_plain_module(file.path) else file.text
+    for module, members in _imports_in(file.text):
+        if path := modules.find(module, file.path):
+            for name in _WORDS(members):
+                if f"{name}." in declared:  # as in `schemas.Item`
+                    yield modules.submodule(path, name)
+                if name[0].isupper() and name in declared:
+                    yield path
 
 
 def _imports_in(text: str) -> list[tuple[str, str]]:

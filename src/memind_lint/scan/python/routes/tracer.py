@@ -42,8 +42,8 @@ _SIGNS = AnyOf(
 _DECORATOR_NAMES = re.compile(r"@(?:\w+\.)*(\w+)").findall
 _CALLS_RESULT, _MOUNTS = AnyOf(r"\)\("), AnyOf(r"\.mount\(")
 _CALLED_DECORATOR = re.compile(rf"\.(?:{_VERBS})\([^()]*\)\(").search
-_ROUTER_DECORATOR = re.compile(rf"\.(?:{_VERBS})\b").finditer
-_HANDS_ON = re.compile(r"[ \t]*+(?:(\w+) *=|return) *[\w.]*(?:router|app|api|bp|blueprint)").fullmatch
+_ROUTER_DECORATOR = AnyOf(*(rf"{name}\.(?:{_VERBS})\b" for name in ("router", "app", "api", "bp", "blueprint"))).matches
+_HANDS_ON = re.compile(r"[ \t]*+(?:(\w+) *=|return) *[\w.]*").fullmatch
 _FUNCTION = re.compile(r"\n[ \t]*+def (\w+)").finditer
 
 
