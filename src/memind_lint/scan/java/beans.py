@@ -49,7 +49,7 @@ class Beans:
                 if one.kind != CREATOR or holder == reference:
                     kinds, key = found.setdefault(one.name, {}), f"{one.kind} {one.level == 'NONE'}"
                     inherited = kinds[key].annotations if key in kinds and one.kind != FIELD else {}
-                    kinds[key] = one._replace(annotations=inherited | one.annotations)
+                    kinds[key] = one._replace(annotations=inherited | one.annotations) if inherited else one
         return {name: list(kinds.values()) for name, kinds in found.items()}
 
     def _declared(self, holder: TypeReference, declared: TypeDeclaration, keeps_capitals: bool) -> Iterator[Member]:

@@ -16,11 +16,11 @@ from memind_lint.scan.java.syntax.sites import Site
 from memind_lint.scan.java.syntax.units import TypeDeclaration, Unit, child, enclosing, parts
 from memind_lint.scan.languages import JAVA
 from memind_lint.scan.source_file import SourceFile
-from memind_lint.scan.text_search import holds
+from memind_lint.scan.text_search import AnyOf, holds
 from memind_lint.scan.wire_type import DEEPEST_GENERIC
 
 _PACKAGE = re.compile(r"(?m)^[ \t]*package\s+([\w.]+)\s*;").search
-_DECLARED = re.compile(r"(?:class|interface|record|enum)\s+(?=([\w$]+))").findall
+_DECLARATIONS = AnyOf(*(rf"{kind}\s+(?=([\w$]+))" for kind in ("class", "interface", "record", "enum"))).matches
 _PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type", "void_type")
 _LIBRARIES = (
     "java.",
@@ -124,15 +124,13 @@ class JavaProject:
         beside = self._files_below(folder) if package == unit.package and unit.file in self.files.named else {}
         paths = [*self._files_below(self._top(unit)).get(name, ()), *(path for one in beside.values() for path in one)]
         yield from (
-            file
-            for file in map(self.files.open, paths)
-            if _package_of(file) == package and name in _DECLARED(file.text)
+            file for file in map(self.files.open, paths) if _package_of(file) == package and name in _types_in(file)
         )
 
     def _files_by_type(self, package: str) -> dict[str, list[SourceFile]]:
         found: dict[str, list[SourceFile]] = {}
         for file in self._packages.get(package, ()):
-            for name in set(_DECLARED(file.text)):
+            for name in _types_in(file):
                 found.setdefault(name, []).append(file)
         return found
 
@@ -231,6 +229,10 @@ def outwards(owner: TypeDeclaration | None) -> Iterator[TypeDeclaration]:
     while owner:
         yield owner
         owner = owner.unit.owner(owner.node)
+
+
+def _types_in(file: SourceFile) -> set[str]:
+    return {found[1] for found in _DECLARATIONS(file.text)}
 
 
 def _package_of(file: SourceFile) -> str:

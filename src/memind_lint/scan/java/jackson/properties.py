@@ -62,6 +62,7 @@ class PropertyFinder:
         self._evaluator, self._beans, self._mapper, self._reference, self._use = evaluator, beans, mapper, of, use
         self._naming = _NAMING[mapper.library]
         self._is_jackson = mapper.library == "jackson"
+        self._marks = {*self._naming, *(_MARKS | _MARKS_BY_DIRECTION[use.is_input] if self._is_jackson else ())}
         self.annotations = beans.type_annotations(of) if self._is_jackson else {}
         self._seen = {kind: _LEVELS[: self._visibility(kind)] for kind in _DETECTED}
         self.is_open = "JsonAppend" in self.annotations
@@ -130,11 +131,11 @@ class PropertyFinder:
         return linked
 
     def _stated(self, member: Member) -> list[str | None]:
-        return [self._evaluator.text(member.annotations.get(key), element) for key, element in self._naming.items()]
+        notes = member.annotations
+        return [self._evaluator.text(notes[key], element) for key, element in self._naming.items() if key in notes]
 
     def _is_marked(self, member: Member) -> bool:
-        marks = _MARKS | _MARKS_BY_DIRECTION[self._use.is_input] if self._is_jackson else set()
-        return not member.annotations.keys().isdisjoint({*marks, *self._naming})
+        return not self._marks.isdisjoint(member.annotations)
 
     def _is_ignored(self, member: Member) -> bool:
         notes = member.annotations

@@ -153,7 +153,7 @@ class Unit:
 
     def _every_annotation(self, node: Node) -> list[tuple[str, "Annotation"]]:
         """Each with its simple name, repeated ones too."""
-        written = [one for one in parts(child(node, "modifiers")) if one.type.endswith("annotation")]
+        written = [one for one in parts(_modifiers(node)) if one.type.endswith("annotation")]
         return [(self.name(one).rpartition(".")[2], Annotation(self, one)) for one in written]
 
 
@@ -165,7 +165,13 @@ def members_of(declaration: Node) -> list[Node]:
 
 
 def has_modifier(node: Node, word: str) -> bool:
-    return bool(child(child(node, "modifiers"), word))
+    return bool(child(_modifiers(node), word))
+
+
+def _modifiers(node: Node) -> Node | None:
+    """They always come first, so the other children need not be made."""
+    first = node.child(0) if node.child_count else None
+    return first if first and first.type == "modifiers" else None
 
 
 class Annotation:

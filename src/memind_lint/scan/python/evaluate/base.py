@@ -183,7 +183,9 @@ class BaseEvaluator(ABC):
         return self._exports[path, name]
 
     def _through_stars(self, name: str, frame: Frame) -> Value | None:
-        stars = [one.value for one in frame.definition.bindings.get("*", ()) if isinstance(one.value, Imported)]
+        if "*" not in frame.definition.bindings:
+            return None
+        stars = [one.value for one in frame.definition.bindings["*"] if isinstance(one.value, Imported)]
         paths = {star.module: self.modules.find(star.module, frame.file.path) for star in reversed(stars)}
         for path in paths.values():
             if path and (value := self.member_of(path, name)):
