@@ -4,6 +4,7 @@ import os
 import sys
 
 from memind_lint.app.plan import Plan
+from memind_lint.app.workers import has_idle_core
 from memind_lint.core.errors import LintError
 from memind_lint.scan.code import Code
 from memind_lint.scan.drift.routes import Documented
@@ -13,7 +14,7 @@ from memind_lint.scan.languages import LANGUAGES
 
 def can_fork() -> bool:
     """Only a fork starts soon enough to help a scan. Windows has none, and on macOS it is not safe."""
-    return sys.platform == "linux" and hasattr(os, "memfd_create") and len(os.sched_getaffinity(0)) > 1
+    return sys.platform == "linux" and hasattr(os, "memfd_create") and has_idle_core()
 
 
 def scan_files(files: Files, plan: Plan, documented: Documented) -> Code:
