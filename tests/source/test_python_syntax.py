@@ -150,6 +150,13 @@ def test_a_fault_in_an_imported_function_is_reported_if_it_can_matter(project, u
     assert faults == ([("lib.py", line)] if line else [])
 
 
+def test_a_fault_in_an_f_string_of_one_body_leaves_the_next_readable():
+    parsed, faults = parse_lazily("\ndef a():\n    return f'{b c}'\ndef d():\n    return e()\n"), []
+    parsed.on_fault.append(lambda cause, offset: faults.append(offset))
+    assert [len(one.calls) for one in parsed.definitions] == [0, 0, 1]
+    assert len(faults) == 1
+
+
 def test_the_type_of_what_a_dependency_provides_is_not_read(project):
     app = """
 from fastapi import Depends, FastAPI

@@ -52,12 +52,13 @@ class ExpressionReader:
             return tree.Name(source, offset)
         outer = self.text, self.offset, self.lines
         self.text, self.offset = f"({source}\n)", offset - 1
-        statements, self.lines = parse_source(self.text, self.offset)
-        if not (len(statements) == 1 and isinstance(statements[0], ast.Expr) and source.strip()):
-            raise InvalidSyntaxError("an expression is expected", offset)
-        expression = self.read(statements[0].value)
-        self.text, self.offset, self.lines = outer
-        return expression
+        try:
+            statements, self.lines = parse_source(self.text, self.offset)
+            if not (len(statements) == 1 and isinstance(statements[0], ast.Expr) and source.strip()):
+                raise InvalidSyntaxError("an expression is expected", offset)
+            return self.read(statements[0].value)
+        finally:
+            self.text, self.offset, self.lines = outer
 
     def bind(self, target: Expression, value: Expression | None, at: int, annotation: Expression | None = None) -> None:
         if isinstance(target, tree.DottedName) and target.name in tree.PREFIX_ATTRIBUTES and value is not None:
