@@ -31,9 +31,8 @@ _NOT_IN_JAVA = (
 # Spring runs on these too. They are not parsed, but their routes are reported as unread.
 _LANGUAGES = {".kt": "Kotlin", ".groovy": "Groovy", ".scala": "Scala"}
 UNREAD_EXTENSIONS = tuple(_LANGUAGES)
-_STRING_OR_COMMENT = re.compile(
-    r'''"""[\s\S]*?(?:"""|\Z)|"(?>[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)'|(//.*|/\*[\s\S]*?(?:\*/|\Z))'''
-)
+_STRING = r''''(?:[^'\\\n]|\\.)'|"""[\s\S]*?(?:"""|\Z)|"(?>[^"\\\n]+|\\.)*+"?'''
+_UP_TO_COMMENT = re.compile(rf"""((?>[^"'/]+|{_STRING}|'|/(?![/*]))*+)(//.*|/\*[\s\S]*?(?:\*/|\Z)|)""")
 _SUPERTYPES = re.compile(r"(?:\bimplements |\bclass \w+ *(?:\([^()]*\))? *:)([\w\s.,<>()]*)").findall
 _FIRST_TYPE = re.compile(r"(?<![.:\w])(class|object|interface)\s+(\w+)").search
 
@@ -54,12 +53,12 @@ def unread_on_the_jvm(files: Sequence[SourceFile]) -> Iterator[tuple[SourceFile,
 def unread_in_other_languages(files: Sequence[SourceFile]) -> list[Unread]:
     """The routes in files that have no parser. Their comments are found here, for the suppressions in them."""
     for file in files:
-        file.outline((), [one.span() for one in _STRING_OR_COMMENT.finditer(file.text) if one[1]])
+        file.outline((), [one.span(2) for one in _UP_TO_COMMENT.finditer(file.text) if one[2]])
     return [Unread.of_kind(file.address(span, "<routes>"), name) for file, span, name in unread_on_the_jvm(files)]
 
 
 def _without_comments(text: str) -> str:
-    return _STRING_OR_COMMENT.sub(lambda match: " " * len(match[0]) if match[1] else match[0], text)
+    return _UP_TO_COMMENT.sub(lambda match: match[1] + " " * len(match[2]), text)
 
 
 def _implemented(files: Sequence[SourceFile]) -> set[str]:

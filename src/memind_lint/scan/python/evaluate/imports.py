@@ -28,18 +28,20 @@ def imported_beyond(modules: Modules) -> list[SourceFile]:
     reached, paths = list(modules.scanned), {file.path for file in modules.scanned}
     found_by_origin: dict[object, str | None] = {}
     with_packages = cache(_with_packages)
+    followed: set[object] = set()
     for file in reached:
         folder = os.path.dirname(file.path)
         for module, members in _imports_in(file.text):
             # Most imports are written in many files, and mean the same in each.
-            names = with_packages(module)
-            if not names:
+            if not (names := with_packages(module)):
                 continue
-            found = []
-            if (key := (modules.origin(names[0], folder), module)) not in found_by_origin:
+            found, key = [], (modules.origin(names[0], folder), module)
+            if key not in found_by_origin:
                 found = [modules.find_from(one, folder) for one in names]
                 found_by_origin[key] = found[-1]
-            if (last := found_by_origin[key]) and not is_plain_module(last):  # a member of a package may be a module
+            # A member of a package may be a module.
+            if (last := found_by_origin[key]) and not is_plain_module(last) and (key, members) not in followed:
+                followed.add((key, members))
                 start = module if module.endswith(".") else f"{module}."
                 found += [modules.find_from(start + name, folder) for name in _WORDS(members)]
             for path in found:

@@ -1,6 +1,6 @@
 """The parameters and the request body of a handler whose framework reads its signature."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from memind_lint.core.address import Address
@@ -15,6 +15,7 @@ from memind_lint.scan.python.evaluate.values import (
     UNKNOWN,
     Arguments,
     DictValue,
+    Frame,
     Function,
     Instance,
     LazyValue,
@@ -25,10 +26,11 @@ from memind_lint.scan.python.evaluate.values import (
     is_none,
     options,
 )
+from memind_lint.scan.python.handlers.signature import PROVIDED, Signature, Taken
 from memind_lint.scan.python.routes.routers import Route
 from memind_lint.scan.python.syntax import tree
-from memind_lint.scan.python.types.declarations import PROVIDED, Declaration
-from memind_lint.scan.python.types.library_types import BINARY, is_response
+from memind_lint.scan.python.types.declarations import Declaration
+from memind_lint.scan.python.types.library_types import BINARY
 from memind_lint.scan.python.types.limits import limits_of
 from memind_lint.scan.python.types.models import is_pydantic
 from memind_lint.scan.python.types.wire_fields import MAY_BE_ABSENT
@@ -54,9 +56,6 @@ _SOURCES = {
     "MultipartBody": MULTIPART,
     "MULTI_PART": MULTIPART,
 }
-_INJECTED = ("Dependency", "DependencyKwarg", "NamedDependency")
-_REQUESTS = ("Request", "WebSocket", "HTTPConnection", "BackgroundTasks", "SecurityScopes")
-_RAW_READS = {"query_params", "json", "form", "body", "stream", "GET", "POST", "FILES"}
 _LOGIN_FORM = wire_type.library_object(("grant_type", "username", "password", "scope", "client_id", "client_secret"))
 _DEEPEST_DEPENDENCY = 12
 
@@ -67,10 +66,19 @@ class _BodyPart(NamedTuple):
     is_embedded: bool
 
 
-class Signatures:
+class InputReader:
     """Reads one route's handler, and all that it depends on."""
 
-    def __init__(self, handler: Handler, route: Route, prefix: str, evaluator: Evaluator, types: PythonTypes) -> None:
+    def __init__(
+        self,
+        handler: Handler,
+        route: Route,
+        prefix: str,
+        evaluator: Evaluator,
+        types: PythonTypes,
+        signature_of: Callable[[tree.Definition, Frame, bool], Signature],
+    ) -> None:
+        self._signature_of = signature_of
         self._handler = handler
         self._route = route
         self._framework = route.router.framework
@@ -107,34 +115,23 @@ class Signatures:
             handler.request_bodies = [wire_type.UNKNOWN for _ in handler.request_bodies]
 
     def _read_function(self, function: Function, depth: int) -> None:
-        definition, frame = function.definition, function.frame
-        parameters = self._types.parameters_of(definition, frame)
-        has_receiver = parameters and (function.receiver or parameters[0][0].name in ("self", "cls"))
-        for parameter, declaration in parameters[1:] if has_receiver else parameters:
-            self._read(parameter.name, declaration, frame.file.address(parameter.span, parameter.name), depth)
-        reads = (*definition.calls, *definition.subscripts) if definition.may_hold("req") else ()
-        if any(_reads_request(one[0]) for one in reads):
-            self._handler.parameters_known = False
+        signature = self._signature_of(function.definition, function.frame, bool(function.receiver))
+        for parameter in signature.parameters:
+            self._read(parameter, depth)
+        self._handler.parameters_known &= not signature.reads_request
 
-    def _read(self, name: str, declaration: Declaration, address: Address, depth: int) -> None:
-        evaluator, framework = self._evaluator, self._framework
-        if given := _dependency_of(declaration):
-            provider = evaluator.force(given.get("dependency", 0) or declaration.type)
-            self._read_dependency(declaration.type if is_none(provider) else provider, depth + 1)
+    def _read(self, taken: Taken, depth: int) -> None:
+        evaluator, name = self._evaluator, taken.name
+        if taken.provider:
+            self._read_dependency(taken.provider, depth + 1)
         elif name in self._provided:
             provider = evaluator.force(self._provided[name])
             wrapped = arguments_of(provider, "Provide")
             self._read_dependency(evaluator.force(wrapped.get("dependency", 0)) if wrapped else provider, depth + 1)
-        elif name in framework.reserved_parameters:
+        elif name in self._framework.reserved_parameters:
             self._handler.parameters_known &= name not in ("query", "body")
-        elif not self._is_given_by_framework(declaration):
-            self._read_value(name, declaration, address)
-
-    def _is_given_by_framework(self, declaration: Declaration) -> bool:
-        if any(foreign_name(one) in _INJECTED for one in (*declaration.markers, declaration.type)):
-            return True
-        declared = options(declaration.type)
-        return any(is_response(one) or any(at.last in _REQUESTS for at in foreign_origins(one)) for one in declared)
+        elif not taken.is_given_by_framework:
+            self._read_value(name, taken.declaration, taken.address)
 
     def _read_value(self, name: str, declaration: Declaration, address: Address, is_marked: bool = True) -> None:
         evaluator, framework = self._evaluator, self._framework
@@ -227,12 +224,13 @@ class Signatures:
             self._body["form"] = _BodyPart(WireField("form", handler.address, _LOGIN_FORM), FORM, False)
         elif isinstance(provider, Class) and (fields := self._types.models.fields_of(provider, "in")) is not None:
             for field in fields:  # its constructor takes them; only a dataclass keeps their markers in the signature
+                taken = Taken(field.name, field.declaration, field.address, self._evaluator)
                 if field.wire_name is None:
                     handler.parameters_known = False
-                elif is_pydantic(provider) and not _dependency_of(field.declaration):
+                elif is_pydantic(provider) and not taken.provider:
                     self._read_value(field.wire_name, field.declaration, field.address, is_marked=False)
                 else:
-                    self._read(field.name, field.declaration, field.address, depth)
+                    self._read(taken, depth)
         elif not any(one.name.startswith("fastapi.security") for one in origins):
             handler.parameters_known &= isinstance(provider, Class) and not provider.outside_bases
 
@@ -287,11 +285,6 @@ def _may_gain_parameters(handler: Function) -> bool:
     return any(tree.last_name(one) in ("ordering", "searching") for one in handler.definition.decorators)  # ninja-extra
 
 
-def _dependency_of(declaration: Declaration) -> Arguments | None:
-    made = (arguments_of(one, *PROVIDED) for one in (declaration.assigned or UNKNOWN, *declaration.markers))
-    return next(filter(None, made), None)
-
-
 def _is_scalar(wire: WireType) -> bool:
     return all(one is ANYTHING or one.types - {"object", "array"} for one in wire.branches)
 
@@ -303,12 +296,3 @@ def _has_fields(declared: Value) -> bool:
     return any(one.annotation is not None for one in bindings) or any(
         "ModelSchema" in one.base_names for one in classes
     )
-
-
-def _reads_request(written: tree.Expression) -> bool:
-    """Whether an expression takes parameters or a body from the request itself, as `request.query_params.get` does."""
-    while isinstance(written, tree.DottedName):
-        if written.name in _RAW_READS and tree.last_name(written.of) in ("request", "req"):
-            return True
-        written = written.of
-    return False

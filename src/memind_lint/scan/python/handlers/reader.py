@@ -27,10 +27,11 @@ from memind_lint.scan.python.evaluate.values import (
 from memind_lint.scan.python.frameworks.framework import Framework
 from memind_lint.scan.python.handlers import media_types
 from memind_lint.scan.python.handlers.flask_views import FlaskViews
-from memind_lint.scan.python.handlers.inputs import Signatures
+from memind_lint.scan.python.handlers.inputs import InputReader
 from memind_lint.scan.python.handlers.ninja_paging import NinjaPaging
 from memind_lint.scan.python.handlers.returns import ReturnReader, Statuses, builds_its_own_body
 from memind_lint.scan.python.handlers.sent import SentConstants
+from memind_lint.scan.python.handlers.signature import Signature
 from memind_lint.scan.python.routes.routers import MountPoint, Route
 from memind_lint.scan.python.syntax.tree import END, OPAQUE, Call, Expression, Operator
 from memind_lint.scan.python.types.library_types import is_not_json, is_response
@@ -46,6 +47,7 @@ class HandlerReader:
         self._evaluator = evaluator
         self._types = types
         self._returns = returns
+        self._signature_of = cache(partial(Signature, evaluator))
         self._sent = SentConstants(evaluator, returns, returns.usages)
         self._views = FlaskViews(evaluator, returns)
         self._paging = NinjaPaging(evaluator, types)
@@ -60,7 +62,9 @@ class HandlerReader:
         framework.read_inputs(handler, route.function)
         output = None
         if framework.injects_parameters:
-            Signatures(handler, route, point.prefix, evaluator, self._types).read([given, *settings])
+            InputReader(handler, route, point.prefix, evaluator, self._types, self._signature_of).read(
+                [given, *settings]
+            )
             handler.parameters_known &= point.is_whole and point.root.is_app and route.path is not None
         else:
             output = self._views.read(handler, route.function, point.prefix + (route.path or ""))

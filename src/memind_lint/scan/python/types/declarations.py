@@ -11,17 +11,14 @@ from memind_lint.scan.python.evaluate.values import (
     UNKNOWN,
     Alias,
     Arguments,
-    Frame,
     Instance,
     LazyValue,
     Subscripted,
     Unevaluated,
     Value,
-    arguments_of,
     foreign_name,
     is_none,
 )
-from memind_lint.scan.python.syntax.tree import Definition, FormalParameter
 from memind_lint.scan.python.types.limits import limits_of, plain_json
 from memind_lint.scan.wire_type import WireType
 
@@ -35,7 +32,6 @@ _MARKERS = {*_DEFAULT_FIRST, *_DEFAULT_NAMED}
 _NO_DEFAULT = ("Required", "PydanticUndefined", "Undefined", "MISSING", "NODEFAULT", "NOTHING", "Empty")
 _NOT_MARKERS = ("pathlib", "anyio")  # they have a `Path` too
 _MOST_ALIASES = 8
-PROVIDED = ("Depends", "Security")
 
 
 class Declaration:
@@ -113,23 +109,6 @@ class Declaration:
             return found | (NO_KEYWORDS if schema.declares_null else Keywords({}, frozenset(("nullable",))))
         value = plain_json(default, self._evaluator)
         return found | (Keywords({}, frozenset(("default",))) if value is UNKNOWN else Keywords({"default": value}))
-
-
-def parameters_of(
-    evaluator: Evaluator, function: Definition, frame: Frame
-) -> list[tuple[FormalParameter, Declaration]]:
-    """The parameters that have a name, of a function that is defined in a frame."""
-    found = []
-    for one in function.parameters:
-        if one.kind in ("", "named"):
-            default = None if one.default is None else evaluator.evaluate(one.default, frame)
-            provider = default and (given := arguments_of(default, *PROVIDED)) and given.get("dependency", 0)
-            # The type of what a dependency provides says nothing of the request, and its module is often large.
-            is_provided = provider and not is_none(evaluator.force(provider))
-            annotation = None if is_provided else one.annotation
-            written = evaluator.foreign("typing.Any") if annotation is None else Unevaluated(annotation, frame)
-            found.append((one, Declaration(written, default, evaluator)))
-    return found
 
 
 def is_annotated(value: Value) -> bool:

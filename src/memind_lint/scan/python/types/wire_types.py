@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from functools import cache, partial
+from functools import partial
 
 from memind_lint.scan import wire_type
 from memind_lint.scan.keywords import NO_KEYWORDS, Keywords
@@ -29,7 +29,7 @@ from memind_lint.scan.python.evaluate.values import (
     foreign_name,
     is_none,
 )
-from memind_lint.scan.python.types.declarations import is_annotated, parameters_of
+from memind_lint.scan.python.types.declarations import is_annotated
 from memind_lint.scan.python.types.library_types import (
     DECIMAL,
     EXTENDED_AS_THEY_ARE,
@@ -51,7 +51,6 @@ class PythonTypes:
         self._evaluator = evaluator
         self._usages = usages
         self.models = Models(evaluator)
-        self.parameters_of = cache(partial(parameters_of, evaluator))  # many routes share each dependency
         self._own_names: dict[WireField, str] = {}
         self._made = wire_type.TypeCache()
         self._open: list[Value] = []
