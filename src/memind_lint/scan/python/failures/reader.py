@@ -86,7 +86,7 @@ class PythonFailures(Failures):
             return
         for function, frame in self._applications.never_run.items():
             yield Unregistered(frame.file.address(function.span), function.name, "call it with the application")
-        for frame in self._returns.usages.definitions("def ", _TAKES_EXCEPTION.search):
+        for frame in self._returns.usages.definitions("req", _TAKES_EXCEPTION.search):
             function, start = frame.definition, frame.definition.span[0] - len("def ")
             is_plain = not function.decorators and function.outer and function.outer.kind != "class"
             is_handler = is_plain and len(function.parameters) == 2 and _TAKES_EXCEPTION.match(frame.file.text, start)
