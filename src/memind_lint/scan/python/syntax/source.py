@@ -37,6 +37,8 @@ def parse_source(text: str, offset: int) -> tuple[list[ast.stmt], list[Any]]:
         *above, line = text.split("\n")[: error.lineno or 1]
         column = min(max(0, (error.offset or 0) - 1), len(line))
         raise InvalidSyntaxError(error.msg, offset + sum(map(len, above)) + len(above) + column) from None
+    except ValueError:  # and for some that are not, without saying where
+        raise InvalidSyntaxError("an f-string in it does not parse", offset) from None
     lines = text.split("\n")
     starts: list[Any] = [0, *accumulate([len(line) + 1 for line in lines], initial=offset)]
     for number, line in () if text.isascii() else enumerate(lines, 1):
