@@ -1,6 +1,7 @@
 """Finds the files below a folder that git tracks or would add."""
 
 import os
+import stat
 from collections.abc import Callable
 from functools import cache
 
@@ -20,8 +21,18 @@ def files_below(
     found = _listed_by_git(folder, top, extensions, skip_folder)
     if found is None:
         found = _walked(folder, top, extensions, skip_folder)
-    resolved = (os.path.realpath(path) if os.path.islink(path) else path for path in found)
-    return sorted({path for path in resolved if is_within(path, top) and os.path.isfile(path)})
+    return sorted({real for path in found if (real := _real_file(path)) and is_within(real, top)})
+
+
+def _real_file(path: str) -> str | None:
+    """The file that a path is or links to, if any."""
+    try:
+        mode = os.lstat(path).st_mode
+    except OSError:
+        return None
+    if stat.S_ISLNK(mode):
+        return os.path.realpath(path) if os.path.isfile(path) else None
+    return path if stat.S_ISREG(mode) else None
 
 
 def _listed_by_git(
