@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 from itertools import chain
 from pathlib import Path
 
@@ -179,3 +181,16 @@ def test_one_process_does_all_where_no_other_may_start(monkeypatch):
 
     monkeypatch.setattr(os, "fork", refuse)
     assert forking.from_both_ends(list, "abc") == [["a", "b", "c"]]
+
+
+def test_workers_leave_when_their_parent_is_killed():
+    script = """
+import functools, os, time
+from memind_lint.app.workers import spread
+
+list(spread(time.sleep, [60], 1, functools.partial(os.write, 1, b"started")))
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.read(7) == b"started"
+        parent.kill()
+        assert parent.communicate(timeout=30) == (b"", None)  # the pipe ends once no worker holds it

@@ -46,7 +46,19 @@ def spread(
 
 
 def _prepare(start: Callable[[], None] | None) -> None:
+    from threading import Thread
+
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
     collector.switch_off()
+    Thread(target=_leave_with_parent, daemon=True).start()
     if start:
         start()
+
+
+def _leave_with_parent() -> None:
+    """A worker whose parent is killed would wait for ever, and keep the caller's pipes open."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
