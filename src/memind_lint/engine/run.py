@@ -117,7 +117,7 @@ def _run_rule(rule: Rule, source: Subjects, contract: object) -> list[Hit]:
                     first.reach |= hit.reach
         except UnknownError:
             message = f"{rule.id} is not checked here, since a part that it needs cannot be read; mend that part"
-            gap = Unknown(subject.address, "check(s) that need a part that cannot be read", message, subject.reach)
+            gap = Unknown(subject.address, "check(s) needing a part that cannot be read", message, subject.reach)
             getattr(source, "noted_gaps", []).append(gap)
         except (LintError, KeyboardInterrupt, MemoryError):
             raise

@@ -1,6 +1,7 @@
 """Runs a policy's rules over any input."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from memind_lint.app.catalogue import Catalogue
@@ -43,7 +44,8 @@ class Checker:
         """Completes `part` once every rule has run. `raised` are the hits that it has no findings for yet."""
         plan, policy, suppressions = self.plan, input.policy, input.suppressions
         if gaps:
-            part.gaps.update(sorted(gap.noun for gap in gaps if gap.noun))
+            gaps.sort(key=attrgetter("noun", "message"))  # and not by which process met each
+            part.gaps.update(gap.noun for gap in gaps if gap.noun)
             raised += run_rules(policy.rules, _Unexplained(gaps, policy), policy.contract)
         raised = input.with_rulesets(raised)
         hits = drop_suppressed(input, raised, part)
