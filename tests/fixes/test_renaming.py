@@ -139,6 +139,32 @@ def test_a_discriminator_that_is_added_in_the_same_run_has_the_new_names(project
     }
 
 
+def sorted_by(**more):
+    value = json.loads(getting({"properties": {"user_key": TEXT}}))
+    value["paths"]["/notes"]["get"]["parameters"] = [{"name": "sort", "in": "query", "schema": TEXT, **more}]
+    return json.dumps(value)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"schema": TEXT | {"default": "-user_key"}},
+        {"example": "name,user_key"},
+        {"schema": {"type": "array", "items": {"enum": ["user_key"]}}},
+    ],
+)
+def test_a_field_that_a_parameter_sorts_by_stays(project, more):
+    project({"a.json": sorted_by(**more)})
+    assert "sorts or selects by it" in fix("a.json", select=["naming/field-case"]).notes[-1]
+    assert read("a.json") == json.loads(sorted_by(**more))
+
+
+def test_a_field_is_renamed_with_the_enum_that_sorts_by_it(project):
+    project({"a.json": sorted_by(schema={"enum": ["user_key", "-user_key"], "default": "user_key"})})
+    assert fix("a.json", select=["naming"]).findings == []
+    assert "user_key" not in json.dumps(read("a.json"))
+
+
 def test_a_name_that_a_link_reads_stays(project):
     value = json.loads(getting({"properties": {"user_key": TEXT}}))
     link = {"operationId": "x", "parameters": {"key": "$response.body#/user_key"}}

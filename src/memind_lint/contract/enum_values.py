@@ -11,15 +11,28 @@ _CAPTIONS = ("label", "displayname", "title", "message", "description")  # these
 _SENTENCE = 3  # a value with so many spaces is text for people too
 _SIGN_OR_DIRECTION = r"(?i)^[-+]|[ _:,.-]?(?:asc|desc)(?:ending)?$"
 # A standard that lists codes. Those of times are cited for other reasons, and the lists in `code_lists` are known.
-_CODE_LIST = (
-    r"\b(?:ISO(?:/IEC)?[ -]?(?!8601|4217|3166|639)\d{3}|(?i:RFC[ -]?)(?!3339|2822)\d{3}|IANA|iana\.org"
-    r"|UN/(?:ECE|CEFACT)|EDIFACT|X12|HL7|hl7\.org|(?i:incoterms))"
+_STANDARD = (
+    r"\b(?:ISO(?:/IEC)?[ -]?(?!8601|4217|3166|639)\d{3}|(?i:RFC[ -]?)(?!3339|2822|7807|9457)\d{3}|IANA"
+    r"|UN/(?:ECE|CEFACT)|EDIFACT|X12|HL7)"
 )
+# A mere mention is too little: the audit under an ISO standard, or an HL7 message, has states of the API's own.
+_AS_SOURCE = (
+    r"(?i)code\b|codes|values|value set|registry|(?:defined|specified|listed|registered) |^\W*(?:from|see|per|as in) "
+)
+_OF_LISTS = r"iana\.org/assignments|hl7\.org/|(?i:incoterms)"
 
 
 def cites_code_list(description: str) -> bool:
     """Whether an enum's description says that a standard lists its values."""
-    return bool(re.search(_CODE_LIST, description))
+    if re.search(_STANDARD, description):
+        clauses = re.split(r"[.;]\s", description)
+        if any(re.search(_STANDARD, one) and re.search(_AS_SOURCE, one) for one in clauses):
+            return True
+    return bool(re.search(_OF_LISTS, description))
+
+
+def selects_fields(folded_name: str) -> bool:
+    return bool(re.search(_SELECTS_FIELDS, folded_name))
 
 
 def miscased_values(
@@ -41,7 +54,7 @@ def miscased_values(
     if "@type" in written:
         return {}  # JSON-LD's types are the terms of some vocabulary
     names = list(map(fold, written))
-    is_selector = any(re.search(_SELECTS_FIELDS, name) for name in names)
+    is_selector = any(map(selects_fields, names))
     if is_selector or (wrong and any(name.endswith(("field", "column", "attribute", "property")) for name in names)):
         known = fields()
         for value in values:

@@ -10,12 +10,14 @@ from memind_lint.checks.fixing import FixContext
 from memind_lint.checks.fixing.pointers import Pointers, reference
 from memind_lint.checks.naming.fixes.mentions import LinkedPlaces, Mentions
 from memind_lint.checks.naming.fixes.new_names import objection, respelt, spellings
-from memind_lint.contract.casing import Casing
+from memind_lint.contract.casing import Casing, fold
+from memind_lint.contract.enum_values import selects_fields
 from memind_lint.core.address import Address
 from memind_lint.edit.edits import NAME_TAKEN, THROUGH_ALIAS, Edit, Refusal, put, rename
 from memind_lint.edit.member_changes import existing_part
 from memind_lint.load.data_file import DataFile
 from memind_lint.model.node import closure
+from memind_lint.model.objects.example import examples_in, item_branches
 from memind_lint.model.objects.operation import Input, Operation
 from memind_lint.model.objects.parameter import Parameter
 from memind_lint.model.validate import assertions
@@ -29,6 +31,8 @@ def rename_input(subject: Input, new: str, context: FixContext, alone: bool = Fa
         raise Refusal("a link or a callback uses the old name")
     if isinstance(subject, Parameter):
         return renamer.parameter(subject, new, alone)
+    if subject.name in context.cached(_selected_names):
+        raise Refusal("a parameter that sorts or selects by it uses the old name")
     linked = context.cached(Mentions).linked_to(subject.name, subject.address)
     style = context.contract.field_case
     return renamer.once((linked, new, alone), lambda: renamer.everywhere(linked, True, style, subject.name, new, alone))
@@ -39,6 +43,20 @@ def rename_value(address: Address, old: str, new: str, style: Casing, context: F
     if renamer.is_linked(old):
         raise Refusal("a link or a callback uses the old name")
     return renamer.once((linked, new), lambda: renamer.everywhere(linked, False, style, old, new, False))
+
+
+def _selected_names(context: FixContext) -> set[str]:
+    """The words in the values of parameters such as `sort`, other than those that are respelt as enum values."""
+    values: list[Any] = []
+    for parameter in (one for one in context.document.nodes("parameter") if selects_fields(fold(one.name))):
+        schemas = (*parameter.schema.branches, *item_branches(parameter.schema.branches))
+        layers = [layer for schema in schemas for layer in schema.layers]
+        if listed := [pair for layer in layers for pair in layer.written_values(bool)]:
+            values += [value for value, address in listed if address not in context.reported]
+        else:
+            values += [layer.raw.get("default") for layer in layers]
+            values += [one.value for holder in (parameter, *layers) for one in examples_in(holder, None)]
+    return set(re.findall(r"\w[\w-]*", str(values)))
 
 
 def _telling_apart(schema: dict[str, Any], is_field: bool, old: str, new: str) -> str | None:
