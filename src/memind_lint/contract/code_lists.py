@@ -47,7 +47,7 @@ _ISO_639_1 = """
 """
 
 # Each list is followed by codes that are newer, reserved or withdrawn, and that APIs use beside it.
-CURRENCIES = _codes(_ISO_4217, "XCG ZWG CNH BTC XBT")
+CURRENCIES = _codes(_ISO_4217, "XCG ZWG CNH BTC XBT ETH LTC XRP USDT USDC")
 COUNTRIES = _codes(_ISO_3166_ALPHA_2, "EU UK XK")
 LONG_COUNTRIES = _codes(_ISO_3166_ALPHA_3, "XKX")
 US_STATES = _codes(_ISO_3166_US)

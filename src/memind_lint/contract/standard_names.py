@@ -7,17 +7,20 @@ from itertools import islice
 _GEOJSON = ("geometry", "coordinates", "features", "type", "properties", "bbox")
 _MOST_SIBLINGS = 20  # enough to tell a map of codes, and each of its keys is asked
 
-# HAL, JSON-LD with Hydra, JSON Schema, OData, JOSE, OAuth 1 and XML's text. Each has a mark that sets it apart.
+# HAL, JSON-LD with Hydra, JSON Schema, OData, JOSE, OAuth 1, XML's text, SAML, WebSub and captchas.
+# Each has a mark that sets it apart.
 _RESERVED = (
     r"_(?:links|embedded|templates)|hydra:\w+|\w*@odata\.\w+|odata\.\w+"
     r"|@(?:base|container|context|direction|graph|id|import|included|index|json|language|list|nest|none|prefix"
     r"|propagate|protected|reverse|set|type|value|version|vocab)"
     r"|\$(?:ref|schema|id|defs|apply|count|expand|filter|format|orderby|search|select|skip|skip[tT]oken|top)"
     r"|oauth_(?:token(?:_secret)?|verifier|callback|consumer_key|signature(?:_method)?|nonce|timestamp|version)"
-    r"|x5t#S256|jwks_uri|#text"
+    r"|x5t#S256|jwks_uri|#text|SAML(?:Request|Response|art)|RelayState"
+    r"|hub\.(?:verify_token|lease_seconds)|(?:g-recaptcha|h-captcha|cf-turnstile)-response"
     r"|urn:\S+|https?://\S+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # identifiers as keys
     r"|<[^<>]+>|\{[^{}]+\}"  # placeholders for any key
 )
+_OPENINGS = ("_", "oauth_", "jwks_", "SAML", "RelayState")
 
 # OAuth 2.0 (RFC 6749) with PKCE, the device flow, token exchange, assertions and OpenID Connect.
 _OAUTH = (
@@ -53,6 +56,8 @@ _FORMATS = (
     (("took", "hits"), r"timed_out|terminated_early|_shards|_scroll_id"),  # Elasticsearch's result
     (("numFound", "docs"), r"numFound(?:Exact)?|maxScore"),  # Solr's
     (("resultType", "result"), r"resultType"),  # Prometheus's
+    (("AccountSid", "MessageSid"), r"[A-Z]\w*"),  # what Twilio sends
+    (("AccountSid", "CallSid"), r"[A-Z]\w*"),
     # The form of an upload to S3.
     (("key", "AWSAccessKeyId"), r".+"),
     (("key", "x-amz-signature"), r".+"),
@@ -61,7 +66,7 @@ _FORMATS = (
 
 
 def is_reserved(name: str) -> bool:
-    has_mark = not name.isidentifier() or name.startswith(("_", "oauth_", "jwks_"))  # spares most runs the compiling
+    has_mark = not name.isidentifier() or name.startswith(_OPENINGS)  # spares most runs the compiling
     return has_mark and bool(re.fullmatch(_RESERVED, name))
 
 
@@ -75,6 +80,11 @@ def is_oauth_request(inputs: Collection[str]) -> bool:
     if "grant_type" in inputs:
         return any(map(inputs.__contains__, ("client_id", "code", "refresh_token", "username", "assertion", "scope")))
     return "response_type" in inputs and "client_id" in inputs
+
+
+def is_oauth_answer(name: str, inputs: Collection[str]) -> bool:
+    """Whether an input is one that an authorisation server adds when it sends the user back."""
+    return name in ("error_description", "error_uri", "session_state") and "code" in inputs and "state" in inputs
 
 
 def is_standard_field(name: str, siblings: Collection[str], label: str) -> bool:

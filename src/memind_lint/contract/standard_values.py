@@ -66,7 +66,7 @@ def standard_values(values: Collection[str], label: str) -> set[str]:
     if not _DNS_TYPES.isdisjoint(values):
         records = [value for value in values if value in _DNS_TYPES or value in _OTHER_DNS_TYPES]
         found.update(records if len(records) > 1 or records != ["MX"] else ())
-    found.update(_units(values, label), _table(values), _language_tags(values, label))
+    found.update(_units(values, label), _table(values), _grades(values), _language_tags(values, label))
     for codes, words in _LISTS:
         if not codes.isdisjoint(values):
             found.update(_listed(values, codes, any(word in label for word in words)))
@@ -88,6 +88,12 @@ def _table(values: Collection[str]) -> list[str]:
     return codes if 5 * len(codes) >= 4 * len(values) else []
 
 
+def _grades(values: Collection[str]) -> list[str]:
+    """Blood groups, ratings and the like, where a sign shows that the letters are no words: `[A+, A, A-]`."""
+    letters = [one for one in values if len(bare := one.rstrip("+-#")) < 4 and bare.isalpha() and bare.isupper()]
+    return letters if len(letters) > 1 and not all(map(str.isalpha, letters)) else []
+
+
 def _listed(values: Collection[str], codes: frozenset[str], is_named_so: bool) -> list[str]:
     """The enum decides as a whole, since one pair of letters in three is some country's code."""
     hits = [value for value in values if value in codes]
@@ -101,10 +107,10 @@ def _listed(values: Collection[str], codes: frozenset[str], is_named_so: bool) -
         return hits if 3 * len(hits) >= 2 * len(values) else []
     alike = [one for one in values if len(one) == len(hits[0]) and one.isalpha() and one.isupper() == hits[0].isupper()]
     if is_named_so and hits[0].isupper() and len(hits) > 2 and 2 * len(hits) > len(alike):
-        return alike
+        return alike + hits
     is_most = 3 * len(hits) >= 2 * len(alike) and 2 * len(hits) >= len(values)
     if is_most and 5 * len(hits) >= 4 * len(alike):
-        return alike  # the few others are withdrawn codes, or newer than the list
+        return alike + hits  # the few others are withdrawn codes, or newer than the list
     return hits if is_most or is_named_so or codes is code_lists.CURRENCIES else []
 
 

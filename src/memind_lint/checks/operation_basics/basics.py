@@ -14,10 +14,10 @@ _COMMAND = (
 )
 # What a summary or a description opens with where a GET changes something.
 _ACTION = (
-    r"(?i)(?:add|remove|delete|cancel|(?:de)?activate|enable|disable|(?:un)?subscribe|reset|(?:re)?send|revoke|clear"
-    r"|flush|flash|reboot|(?:re)?start|stop|pause|resume|trigger|set|update|mark|turn|forward|redirect)"
-    r"(?:e?s)?(?: |$)"
-    r"(?!(?:of|for|near|by|in|at|since|from)\b)"  # not the noun in "Stops near a place"
+    r"(?i)(?:add|remove|delete|(?:de)?activate|enable|disable|(?:un)?subscribe|resend|revoke|flush|reboot)(?:e?s)?\b"
+    # These may be nouns too, as in "Update history" and "Stops near a place".
+    r"|(?:cancel|reset|send|clear|flash|(?:re)?start|stop|pause|resume|trigger|set|update|mark|turn|forward|redirect)"
+    r"(?:$| (?:an?|the|all|this|your|on|off|to)\b|e?s (?!(?:of|for|near|by|in|at|since|from)\b))"
 )
 _LEADS_ON = frozenset(("101", "300", "301", "302", "303", "307", "308", "3XX"))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from memind_lint.contract.casing import Casing, fold, folded
 from memind_lint.contract.enum_values import cites_code_list, miscased_values
-from memind_lint.contract.standard_names import is_oauth_name, is_standard_field
+from memind_lint.contract.standard_names import is_oauth_answer, is_oauth_name, is_standard_field
 from memind_lint.core.cached import cached_property
 from memind_lint.model.node import Node, closure
 from memind_lint.model.objects.operation import is_spread
@@ -49,6 +49,8 @@ def has_api_name(parameter: Parameter) -> bool:
     if parameter.serves_oauth and is_oauth_name(parameter.name):
         return False
     if parameter.serves_protocol and parameter.location != "path":  # a path's names are never sent
+        return False
+    if is_oauth_answer(parameter.name, parameter.names_beside):
         return False
     return parameter.location in ("query", "path", "formData") and not is_spread(parameter)
 

@@ -2,10 +2,13 @@
 
 from memind_lint.contract.protocols import MEDIA_TYPES, is_protocol_address, names_map_service
 from memind_lint.model.node import Node, reachable
+from memind_lint.model.objects.body import Body
 from memind_lint.model.objects.operation import Operation
 from memind_lint.model.objects.resolved import ResolvedDocument
+from memind_lint.model.schema.schema import Schema
 
 _SERVICE = ("service", "SERVICE")
+_OF_MAPS = frozenset(("request", "bbox", "layer", "layers"))
 
 
 def mark_protocols(document: ResolvedDocument) -> None:
@@ -29,6 +32,13 @@ def _is_at_address(operation: Operation) -> bool:
 
 def _speaks_protocol(operation: Operation) -> bool:
     service = next(filter(None, map(operation.query.get, _SERVICE)), None)
-    if service and names_map_service((*(service.schema.enum or ()), service.schema.get("default"))):
-        return True
-    return any(body.media_type in MEDIA_TYPES for response in operation.successes for body in response.bodies)
+    if service and names_map_service(service.schema.enum or [service.schema.get("default")]):
+        return not _OF_MAPS.isdisjoint(map(str.lower, operation.query))  # a warehouse has a WMS too
+    bodies = [body for response in operation.successes for body in response.bodies]
+    standard = {body.schema for body in bodies if body.media_type in MEDIA_TYPES}
+    # An export may offer the protocol's format beside JSON of its own.
+    return bool(standard) and all(_is_among(body, standard) for body in bodies if body.is_json)
+
+
+def _is_among(body: Body, schemas: set[Schema | None]) -> bool:
+    return not body.schema or any(one and one.raw == body.schema.raw for one in schemas)
