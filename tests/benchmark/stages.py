@@ -38,7 +38,7 @@ def timed(function, spent, stage):
 def run_once(document):
     gc.disable()
     import_module("memind_lint.cli.validator_import").import_validator()
-    import_module("memind_lint.app.workers").has_idle_core = lambda: False
+    import_module("memind_lint.core.processes").may_fork = lambda: False
     spent = dict.fromkeys(STAGES, 0.0)
     for stage, places in STAGES.items():
         for place in places:

@@ -7,15 +7,17 @@ import subprocess
 import sys
 from itertools import chain
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
-from memind_lint.app import forking, workers
+from memind_lint.app import workers
 from memind_lint.app.inputs import documents
 from memind_lint.app.inputs.documents import shares
+from memind_lint.core import processes
 from memind_lint.report import FORMATS
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
 FAULTY = (Path(__file__).parents[2] / "fixtures/samples/faulty.yaml").read_text("utf-8")
 # Its gaps, suppressions and replaced findings each come from rules at both ends of the list.
@@ -73,7 +75,7 @@ def in_halves(work, items, cut):
         both.wait(30)
         return work(chain(first, *halves))
 
-    return forking.from_both_ends(work_on_half, [items[:cut], items[cut:]])
+    return workers.from_both_ends(work_on_half, [items[:cut], items[cut:]])
 
 
 @pytest.fixture
@@ -87,7 +89,7 @@ def split(monkeypatch):
             return products
 
         monkeypatch.setattr(documents, "_WORTH_SHARING", 0)
-        monkeypatch.setattr(workers, "has_idle_core", lambda: True)
+        monkeypatch.setattr(processes, "may_fork", lambda: True)
         monkeypatch.setattr(shares, "from_both_ends", share)
         return made
 
@@ -143,7 +145,7 @@ def process(document: Document):
 
 
 def test_each_item_is_taken_once():
-    first, last = forking.from_both_ends(list, range(300))
+    first, last = workers.from_both_ends(list, range(300))
     assert first + last[::-1] == list(range(300))
 
 
@@ -163,24 +165,25 @@ def test_items_of_a_copy_that_fails_are_done_again(mishap):
         both.wait(30)
         return [first, *items] if os.getpid() == original else mishap(first)
 
-    assert forking.from_both_ends(work, "abcd") == [["a"], ["d", "c", "b"]]
+    assert workers.from_both_ends(work, "abcd") == [["a"], ["d", "c", "b"]]
 
 
 def test_error_is_raised_and_no_copy_is_left(monkeypatch):
     copies, fork = [], os.fork
     monkeypatch.setattr(os, "fork", lambda: copies.append(fork()) or copies[-1])
     with pytest.raises(ValueError, match="cannot be done"):
-        forking.from_both_ends(fail, "ab")
+        workers.from_both_ends(fail, "ab")
     with pytest.raises(ChildProcessError):
         os.waitpid(copies[0], os.WNOHANG)
 
 
-def test_one_process_does_all_where_no_other_may_start(monkeypatch):
+@pytest.mark.parametrize("call", ["fork", "pipe"])
+def test_one_process_does_all_where_no_other_may_start(monkeypatch, call):
     def refuse():
         raise BlockingIOError
 
-    monkeypatch.setattr(os, "fork", refuse)
-    assert forking.from_both_ends(list, "abc") == [["a", "b", "c"]]
+    monkeypatch.setattr(os, call, refuse)
+    assert workers.from_both_ends(list, "abc") == [["a", "b", "c"]]
 
 
 def test_workers_leave_when_their_parent_is_killed():
@@ -194,3 +197,12 @@ list(spread(time.sleep, [60], 1, functools.partial(os.write, 1, b"started")))
         assert parent.stdout.read(7) == b"started"
         parent.kill()
         assert parent.communicate(timeout=30) == (b"", None)  # the pipe ends once no worker holds it
+
+
+@pytest.mark.parametrize(("cores", "running", "forks"), [(4, 3, True), (4, 4, False), (1, 1, False)])
+def test_a_fork_needs_an_idle_core(monkeypatch, cores, running, forks):
+    monkeypatch.setattr(os, "cpu_count", lambda: 4)
+    monkeypatch.setattr(processes, "cores", lambda: cores)
+    load = mock.mock_open(read_data=b"3.10 2.00 1.00 %d/250 1234\n" % running)
+    monkeypatch.setattr(processes, "open", load, raising=False)
+    assert processes.may_fork() is forks

@@ -138,7 +138,7 @@ def test_a_scan_finds_the_same_in_the_helpers_trees(project, monkeypatch, tmp_pa
     done, parsed_here = tmp_path_factory.mktemp("helper") / "done", []
     guess, scan, parse = scanner.imported_types, scanner._scan, modules._parse
     monkeypatch.setattr(scanner, "_WORTH_A_HELPER", 0)
-    monkeypatch.setattr("memind_lint.app.inputs.source.scanning.can_fork", lambda: True)
+    monkeypatch.setattr("memind_lint.app.inputs.source.scanning.may_fork", lambda: True)
     monkeypatch.setattr(scanner, "imported_types", lambda *given: _then_touch(guess(*given), done))
     monkeypatch.setattr(scanner, "_scan", lambda *given: _wait_for(done) or scan(*given))
     monkeypatch.setattr(modules, "_parse", lambda job: parsed_here.append(job[0].name) or parse(job))

@@ -1,36 +1,26 @@
 """Spreads work over the machine's cores."""
 
 import os
+import pickle
 import signal
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import BinaryIO, TypeVar
 
 from memind_lint.app import collector
 from memind_lint.core.errors import LintError
+from memind_lint.core.processes import cores, forked
 
 Item = TypeVar("Item")
 Product = TypeVar("Product")
 _MOST_ON_WINDOWS = 61
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def has_idle_core() -> bool:
-    """Linux tells how many threads want a core at this moment. Elsewhere a second core is taken to be idle."""
-    running = 1
-    with suppress(OSError, ValueError, IndexError), open("/proc/loadavg", "rb") as stream:
-        running = int(stream.read().split()[3].partition(b"/")[0])
-    return _cores() > 1 and running < (os.cpu_count() or 1)
-
-
 def spread(
     work: Callable[[Item], Product], items: Sequence[Item], most: int, start: Callable[[], None] | None = None
 ) -> Iterator[Product]:
     """The product of each item, in order, from at most `most` processes. `start` runs first in each of them."""
-    workers = min(_cores(), len(items), most, _MOST_ON_WINDOWS)
+    workers = min(cores(), len(items), most, _MOST_ON_WINDOWS)
     if workers < 2 and start is None:
         yield from map(work, items)
         return
@@ -62,3 +52,42 @@ def _leave_with_parent() -> None:
     if parent := parent_process():
         parent.join()
         os._exit(1)
+
+
+def from_both_ends(work: Callable[[Iterable[Item]], Product], items: Sequence[Item]) -> list[Product]:
+    """The product of the first items, from a fork, and that of the last, from here. The two work until they meet.
+
+    Whatever goes wrong in the fork, its items are done again here, where an error can be raised.
+    """
+    left = list(items)
+
+    def claimed(end: int) -> Iterator[Item]:
+        while os.read(tickets.fileno(), 1):
+            yield left.pop(end)
+
+    def send_first() -> None:
+        inbox.close()
+        with outbox:
+            outbox.write(pickle.dumps(work(claimed(0)), pickle.HIGHEST_PROTOCOL))
+
+    with ExitStack() as stack:
+        try:
+            tickets, dispenser = _pipe(stack)
+            with dispenser:
+                dispenser.write(bytes(len(items)))  # one for each item, and no two processes can read the same
+            inbox, outbox = _pipe(stack)
+            with outbox:
+                stack.enter_context(forked(send_first))
+        except OSError:  # the system allows no further process or file
+            stack.close()
+            return [work(items)]
+        own = work(claimed(-1))
+        try:
+            return [pickle.loads(inbox.read()), own]
+        except (EOFError, pickle.UnpicklingError):
+            return [work(left), own]
+
+
+def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
+    reading, writing = os.pipe()
+    return stack.enter_context(open(reading, "rb")), stack.enter_context(open(writing, "wb"))

@@ -3,11 +3,12 @@
 import mmap
 import os
 import pickle
-import signal
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Generic, TypeVar
+
+from memind_lint.core.processes import forked
 
 Key = TypeVar("Key")
 Product = TypeVar("Product")
@@ -41,7 +42,8 @@ class Ahead(Generic[Key, Product]):
     def helped(self, guesses: Iterable[Key], tuples: Iterable[type]) -> Iterator[None]:
         """The helper runs through `guesses` while this lasts. `tuples` are the named tuples that products hold."""
         with ExitStack() as stack:
-            with suppress(OSError):  # no further process, file or memory is to be had
+            # No further process, file or memory is to be had, or this build of Python has no `memfd_create`.
+            with suppress(OSError, AttributeError):
                 self._start(guesses, tuples, stack)
             yield
 
@@ -53,16 +55,12 @@ class Ahead(Generic[Key, Product]):
         reading, writing = os.pipe()
         self._notices = stack.enter_context(open(reading, "rb"))  # noqa: SIM115
         with open(writing, "wb", buffering=0) as notices:
-            if not (helper := os.fork()):
-                try:
-                    self._notices.close()
-                    self._help(guesses, tuples, notices.write)
-                finally:
-                    os._exit(0)
+            stack.callback(self._receive_rest)
+            stack.enter_context(forked(lambda: self._help(guesses, tuples, notices.write)))
         self._is_helped = True
-        stack.callback(self._stop, helper)
 
     def _help(self, guesses: Iterable[Key], tuples: Iterable[type], notify: Callable[[bytes], object]) -> None:
+        self._notices.close()
         pickler = pickle.Pickler(self._products, pickle.HIGHEST_PROTOCOL)
         pickler.dispatch_table = dict.fromkeys(tuples, _as_plain_tuple)
         for key in guesses:
@@ -82,10 +80,7 @@ class Ahead(Generic[Key, Product]):
             self._received[number] = os.pread(self._products.fileno(), length, offset)
         return bool(notice)
 
-    def _stop(self, helper: int) -> None:
-        with suppress(ProcessLookupError, ChildProcessError):  # where children are reaped as they end
-            os.kill(helper, signal.SIGKILL)
-            os.waitpid(helper, 0)
+    def _receive_rest(self) -> None:
         while self._receive():
             pass
         self._is_helped = False

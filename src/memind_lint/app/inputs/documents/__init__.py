@@ -72,9 +72,9 @@ def _check_path(path: str, checker: Checker, stays_open: bool = False) -> Partia
 def _is_worth_sharing(document: Document, plan: Plan) -> bool:
     """A ruleset needs all of our hits at once, to leave out those that repeat them."""
     if plan.options.parallel and not plan.catalogue.rulesets and document.size >= _WORTH_SHARING:
-        from memind_lint.app.workers import has_idle_core
+        from memind_lint.core.processes import may_fork
 
-        return hasattr(os, "fork") and has_idle_core()
+        return may_fork()
     return False
 
 

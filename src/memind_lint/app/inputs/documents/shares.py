@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memind_lint.app.forking import from_both_ends
 from memind_lint.app.inputs.checker import Checker, drop_suppressed
 from memind_lint.app.inputs.documents.input import DocumentInput
 from memind_lint.app.partial_result import PartialResult
+from memind_lint.app.workers import from_both_ends
 from memind_lint.core.address import Address, KeyPath
 from memind_lint.core.gaps import Gap
 from memind_lint.engine.rule import Rule
