@@ -74,7 +74,7 @@ def miscased_values(
     if wrong:
         from memind_lint.contract.standard_values import standard_values
 
-        for value in standard_values([value for value in values if value], " ".join(names)):
+        for value in standard_values(tuple(filter(None, values)), " ".join(names)):
             wrong.pop(value, None)
     return wrong
 

@@ -119,4 +119,4 @@ def is_standard_field(name: str, siblings: Collection[str], label: str) -> bool:
         return False
     from memind_lint.contract.standard_values import standard_values
 
-    return name in standard_values({name, *islice(siblings, _MOST_SIBLINGS)}, label)
+    return name in standard_values(tuple(dict.fromkeys((*islice(siblings, _MOST_SIBLINGS), name))), label)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from memind_lint.contract import code_lists
 
@@ -47,7 +48,8 @@ _LISTS = (
 )
 
 
-def standard_values(values: Collection[str], label: str) -> set[str]:
+@lru_cache(maxsize=1024)  # generators write one enum out wherever it is used
+def standard_values(values: tuple[str, ...], label: str) -> frozenset[str]:
     """The values of an enum that are codes. `label` holds the folded names that the enum goes by."""
     # Most enums hold only words, and then no pattern need be compiled.
     marked = [value for value in values if not value.replace("_", "").isalpha()]
@@ -70,7 +72,7 @@ def standard_values(values: Collection[str], label: str) -> set[str]:
     for codes, words in _LISTS:
         if not codes.isdisjoint(values):
             found.update(_listed(values, codes, any(word in label for word in words)))
-    return found
+    return frozenset(found)
 
 
 def _units(values: Collection[str], label: str) -> list[str]:
