@@ -7,7 +7,7 @@ the keys that lead to it. So the parser sees each section as it would in the who
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from memind_lint.core.address import Key, KeyPath
 from memind_lint.load.data_file import DataFile, Entry
@@ -144,24 +144,19 @@ class JoinedFile(DataFile):
         return len(whole) == expected
 
     def entries_at(self, routes: Sequence[KeyPath]) -> list[Entry]:
-        asked: dict[int, list[int]] = defaultdict(list)
-        ends = {}
-        for index, route in enumerate(routes):
-            value, start = self.value, 0
-            for key in route:
-                if key not in (homes := self._homes.get(id(value), ())):
-                    break
-                value, start = value[key], homes[key]  # type: ignore[index]
-            asked[start].append(index)
-            if id(value) in self._ends:
-                ends[index] = self._entries_in(self._ends[id(value)], [route])[0][3]
-        entries: dict[int, Entry] = {}
-        for start, indexes in asked.items():
-            entries.update(zip(indexes, self._entries_in(start, [routes[one] for one in indexes]), strict=True))
-        entries.update({index: (*entries[index][:3], end) for index, end in ends.items()})
-        return [entries[index] for index in range(len(routes))]
+        return list(map(self._entry_at, routes))
 
-    def _entries_in(self, start: int, routes: list[KeyPath]) -> list[Entry]:
+    def _entry_at(self, route: KeyPath) -> Entry:
+        value, start = self.value, 0
+        for key in route:
+            if key not in (homes := self._homes.get(id(value), ())):
+                break
+            value, start = value[key], homes[key]  # type: ignore[index]
+        entry = self._entry_in(start, route)
+        return (*entry[:3], self._entry_in(self._ends[id(value)], route)[3]) if id(value) in self._ends else entry
+
+    def _entry_in(self, start: int, route: KeyPath) -> Entry:
         section = self._sections[start]
         by = start - len(section.opening.context)
-        return [(a + by, b + by, c + by, d + by) for a, b, c, d in section.file.entries_at(routes)]
+        key_start, key_end, value_start, value_end = cast(YamlFile, section.file).entry_at(route)
+        return key_start + by, key_end + by, value_start + by, value_end + by

@@ -154,6 +154,7 @@ class Server:
     def _catch_up(self, slow_too: bool = False) -> None:
         session = self._session
         due = [task for task in session.stale if slow_too or self._is_quick(task)]
+        earlier = list(session.checks.values())  # held, so that the editor does not wait while they are freed
         for task in sorted(due, key=lambda task: bool(task.sources)):
             try:
                 self._tell_of_unloaded_rules(session.run(task))
@@ -162,6 +163,7 @@ class Server:
             self._publisher.publish()
         if not due:
             self._publisher.publish()
+        del earlier
         if slow_too or time.process_time() - self._freed_at > _MOST_UNFREED_SECONDS:
             collector.free_all_models()
             self._freed_at = time.process_time()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from operator import getitem
 from typing import Any
 
 from memind_lint.core.address import Key, KeyPath
@@ -21,20 +22,20 @@ class YamlFile(DataFile):
         self.start = 0  # of the top value
 
     def entries_at(self, routes: Sequence[KeyPath]) -> list[Entry]:
-        found = []
+        return list(map(self.entry_at, routes))
+
+    def entry_at(self, route: KeyPath) -> Entry:
+        while route:
+            route, key = route[:-1], route[-1]
+            try:
+                holder = reduce(getitem, route, self.value)
+                entry = self.entries[id(self._writer(holder, key) if self.merged else holder)][key]
+            except (LookupError, TypeError):
+                continue
+            return whole_entry(self.text, entry)
         keys = self.entries[id(self.value)].values() if type(self.value) is dict else ()
         first_key = whole_entry(self.text, next(iter(keys), (self.start, self.start + 1, 0, 0)))
-        top = (first_key[0], first_key[1], self.start, len(self.text))
-        for route in routes:
-            value, entry = self.value, top
-            for key in route:
-                try:
-                    writer = self._writer(value, key) if self.merged else value
-                    entry, value = self.entries[id(writer)][key], value[key]
-                except (LookupError, TypeError):
-                    break
-            found.append(whole_entry(self.text, entry))
-        return found
+        return first_key[0], first_key[1], self.start, len(self.text)
 
     def written_route(self, route: KeyPath) -> KeyPath:
         written: KeyPath = ()
