@@ -38,12 +38,19 @@ class SentConstants:
             if found := list(self._sent(expression, frame, framework, keys)):
                 yield from (SentConstant(*one, frame.file.address(span, "return")) for one in found)
             elif caught and function.parameters and (cls := class_of(caught)):
+                if keys and self._never_has(keys[0], expression, frame, framework):
+                    continue  # which spares parsing every file that raises one
                 for made in (one for member in self._usages.family(cls) for one in self._usages.instances(member)):
                     run = Frame(function, frame.file, frame.tree, frame.outer)
                     run.given = {**frame.given, function.parameters[-1].name: made}
                     for one in self._sent(expression, run, framework, keys):
                         assert made.arguments
                         yield SentConstant(*one, made.arguments.address)
+
+    def _never_has(self, key: str, expression: tree.Expression, frame: Frame, framework: Framework) -> bool:
+        answers = options(self._evaluator.evaluate(expression, frame))
+        bodies = (self._evaluator.force(self._returns.status_and_content(one, framework)[1]) for one in answers)
+        return all(isinstance(body, DictValue) and body.is_whole and key not in body.entries for body in bodies)
 
     def _sent(
         self, expression: tree.Expression, frame: Frame, framework: Framework, keys: Sequence[str]
