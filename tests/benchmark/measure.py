@@ -41,9 +41,9 @@ def with_workers(figure, command, folder=None):
     most = figure.megabytes
     while child.poll() is None:
         with suppress(OSError):
-            workers = Path(f"/proc/{child.pid}/task/{child.pid}/children").read_text().split()
-            # A forked process shares the pages that neither has written to.
-            most = max(most, _megabytes(child.pid, "Rss") + sum(_megabytes(one, "Private_") for one in workers))
+            if workers := Path(f"/proc/{child.pid}/task/{child.pid}/children").read_text().split():
+                # A forked process shares the pages that neither has written to.
+                most = max(most, _megabytes(child.pid, "Rss") + sum(_megabytes(one, "Private_") for one in workers))
         time.sleep(0.002)
     return figure._replace(megabytes=most)
 
