@@ -67,7 +67,7 @@ def standard_values(values: tuple[str, ...], label: str) -> frozenset[str]:
     found.update(value for value in values if "granttype" in label and value in _GRANTS)
     if not _DNS_TYPES.isdisjoint(values):
         records = [value for value in values if value in _DNS_TYPES or value in _OTHER_DNS_TYPES]
-        found.update(records if len(records) > 1 or records != ["MX"] else ())
+        found.update(records if records != ["MX"] else ())  # which is Mexico too
     found.update(_units(values, label), _table(values), _grades(values), _language_tags(values, label))
     for codes, words in _LISTS:
         if not codes.isdisjoint(values):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from memind_lint.contract.standard_names import is_oauth_request
-from memind_lint.model.node import Node, reachable
-from memind_lint.model.objects.operation import Operation
+from memind_lint.model.node import Node
+from memind_lint.model.objects.operation import Operation, used_by
 from memind_lint.model.objects.resolved import ResolvedDocument
 
 _ADDRESSES = ("authorizationUrl", "tokenUrl", "refreshUrl", "deviceAuthorizationUrl")
@@ -17,7 +17,7 @@ def mark_oauth(document: ResolvedDocument) -> None:
     """Marks the operations at a scheme's or OAuth's usual addresses or with its own request, and all they lead to."""
     addresses = {path for scheme in document.nodes("security scheme") for path in _paths(scheme)}
     found = [one for one in document.all_operations if (addresses and _is_at(one, addresses)) or _takes_oauth(one)]
-    for node in reachable(node for operation in found for node in (operation.node, *operation.parameter_sites)):
+    for node in used_by(found):
         node.serves_oauth = True
     # RFC 6750 lets a token travel in the query of any operation.
     for parameter in document.nodes("parameter") if addresses else ():

@@ -12,7 +12,7 @@ from memind_lint.core.address import Address, Key
 from memind_lint.core.cached import cached_property
 from memind_lint.core.problem import Problems
 from memind_lint.model.build.scope import PathItem
-from memind_lint.model.node import Node
+from memind_lint.model.node import Node, reachable
 from memind_lint.model.objects.body import Body
 from memind_lint.model.objects.content import Content, ResponseNode
 from memind_lint.model.objects.error_codes import ErrorCodes
@@ -360,6 +360,11 @@ class Operation:
 
     def __repr__(self) -> str:
         return f"<Operation {self.label}>"
+
+
+def used_by(operations: Iterable[Operation]) -> set[Node]:
+    """The operations, and all that they and their paths' parameters hold or reference."""
+    return reachable(node for operation in operations for node in (operation.node, *operation.parameter_sites))
 
 
 def template(path: str) -> str:

@@ -1,9 +1,8 @@
 """Finds the operations of SCIM, FHIR and the like, which other people's clients call as the standard describes them."""
 
 from memind_lint.contract.protocols import MEDIA_TYPES, is_protocol_address, names_map_service
-from memind_lint.model.node import Node, reachable
 from memind_lint.model.objects.body import Body
-from memind_lint.model.objects.operation import Operation
+from memind_lint.model.objects.operation import Operation, used_by
 from memind_lint.model.objects.resolved import ResolvedDocument
 from memind_lint.model.schema.schema import Schema
 
@@ -18,12 +17,8 @@ def mark_protocols(document: ResolvedDocument) -> None:
     has_sign = has_sign or any(one.name in _SERVICE for one in document.nodes("parameter"))
     found = {one for one in document.all_operations if _is_at_address(one) or (has_sign and _speaks_protocol(one))}
     if found:
-        for node in _used_by(found) - _used_by(set(document.all_operations) - found):
+        for node in used_by(found) - used_by(set(document.all_operations) - found):
             node.serves_protocol = True
-
-
-def _used_by(operations: set[Operation]) -> set[Node]:
-    return reachable(node for operation in operations for node in (operation.node, *operation.parameter_sites))
 
 
 def _is_at_address(operation: Operation) -> bool:
