@@ -159,6 +159,11 @@ def test_a_field_that_a_parameter_sorts_by_stays(project, more):
     assert read("a.json") == json.loads(sorted_by(**more))
 
 
+def test_a_sort_parameter_without_values_holds_no_name(project):
+    project({"a.json": sorted_by().replace("user_key", "None")})
+    assert fix("a.json", select=["naming/field-case"]).findings == []
+
+
 def test_a_field_is_renamed_with_the_enum_that_sorts_by_it(project):
     project({"a.json": sorted_by(schema={"enum": ["user_key", "-user_key"], "default": "user_key"})})
     assert fix("a.json", select=["naming"]).findings == []

@@ -17,7 +17,7 @@ from memind_lint.edit.edits import NAME_TAKEN, THROUGH_ALIAS, Edit, Refusal, put
 from memind_lint.edit.member_changes import existing_part
 from memind_lint.load.data_file import DataFile
 from memind_lint.model.node import closure
-from memind_lint.model.objects.example import examples_in, item_branches
+from memind_lint.model.objects.example import ABSENT, examples_in, item_branches
 from memind_lint.model.objects.operation import Input, Operation
 from memind_lint.model.objects.parameter import Parameter
 from memind_lint.model.validate import assertions
@@ -56,7 +56,7 @@ def _selected_names(context: FixContext) -> set[str]:
         else:
             values += [layer.raw.get("default") for layer in layers]
             values += [one.value for holder in (parameter, *layers) for one in examples_in(holder, None)]
-    return set(re.findall(r"\w[\w-]*", str(values)))
+    return set(re.findall(r"\w[\w-]*", str([one for one in values if one is not None and one is not ABSENT])))
 
 
 def _telling_apart(schema: dict[str, Any], is_field: bool, old: str, new: str) -> str | None:
